@@ -1,0 +1,1 @@
+ail_folder(base LINKS PkgConfig::GLIB)
