@@ -1,13 +1,20 @@
 #include "base/arena.h"
 
-#include <glib.h>
 #include <stdarg.h>
 #include <string.h>
 
 enum { ALIGNMENT = 8, FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
 
+typedef struct Adopted {
+    void *object;
+    GDestroyNotify release;
+    struct Adopted *next;
+} Adopted;
+
 struct Arena {
     GSList *chunks;
+    Adopted *adopted;
+    GHashTable *names;
     char *next;
     size_t room;
     size_t chunk_size; /* doubles, so that a short-lived arena stays cheap */
@@ -20,6 +27,7 @@ Arena *arena_new(void) {
 }
 
 void arena_free(Arena *arena) {
+    for (Adopted *entry = arena->adopted; entry; entry = entry->next) entry->release(entry->object);
     g_slist_free_full(arena->chunks, g_free);
     g_free(arena);
 }
@@ -54,12 +62,42 @@ char *arena_string(Arena *arena, const char *bytes, size_t length) {
     return length ? memcpy(copy, bytes, length) : copy;
 }
 
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments) {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    return arena_string(arena, text, strlen(text));
+}
+
 char *arena_printf(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    char *text = arena_vprintf(arena, format, arguments);
     va_end(arguments);
-    return arena_string(arena, text, strlen(text));
+    return text;
+}
+
+void *arena_adopt(Arena *arena, void *object, GDestroyNotify release) {
+    Adopted *entry = NEW(arena, Adopted);
+    *entry = (Adopted){object, release, arena->adopted};
+    arena->adopted = entry;
+    return object;
+}
+
+static void release_table(void *table) {
+    g_hash_table_unref(table);
+}
+
+GHashTable *arena_table(Arena *arena, GHashFunc hash, GEqualFunc equal) {
+    return arena_adopt(arena, g_hash_table_new(hash, equal), release_table);
+}
+
+Name arena_intern(Arena *arena, const char *text) {
+    if (!arena->names) arena->names = arena_table(arena, g_str_hash, g_str_equal);
+    char *name = g_hash_table_lookup(arena->names, text);
+    if (!name) {
+        name = arena_string(arena, text, strlen(text));
+        g_hash_table_add(arena->names, name);
+    }
+    return name;
 }
 
 void *arena_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t item_size) {

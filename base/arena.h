@@ -2,6 +2,8 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
+#include <glib.h>
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +17,17 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size);
 /* A copy of the bytes with a NUL after them. */
 char *arena_string(Arena *arena, const char *bytes, size_t length);
 __attribute__((format(printf, 2, 3))) char *arena_printf(Arena *arena, const char *format, ...);
+__attribute__((format(printf, 2, 0))) char *arena_vprintf(Arena *arena, const char *format,
+                                                          va_list arguments);
+
+/* Makes arena_free call `release` on the object, which is returned. */
+void *arena_adopt(Arena *arena, void *object, GDestroyNotify release);
+/* A hash table that is freed with the arena. With both functions NULL, keys compare as pointers. */
+GHashTable *arena_table(Arena *arena, GHashFunc hash, GEqualFunc equal);
+
+/* An interned string: equal names from one arena are the same pointer. */
+typedef const char *Name;
+Name arena_intern(Arena *arena, const char *text);
 
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, sizeof(Type)))
 #define NEW_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))

@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 
-#include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     const char *path; /* as the user spelled it */
@@ -15,14 +15,27 @@ typedef struct {
 typedef struct {
     const Source *source;
     uint32_t start, end;   /* byte offsets into the text */
-    uint32_t line, column; /* of `start`, from 1; columns count characters */
+    uint32_t line, column; /* of `start`, from 1; columns count characters. Line 0 is the file as a whole. */
 } Span;
 
+/* Copies the path and the text. */
 Source *source_from_text(Arena *arena, const char *path, const char *text, size_t length);
-/* NULL, with the cause in `error`, unless the file is UTF-8 text of a size that we accept. */
+/* NULL, with the cause in `error`, if the file cannot be read or is too large. The reader checks the
+ * encoding. */
 Source *source_read(Arena *arena, const char *path, GError **error);
+
+/* The empty span before the first character, after any byte-order mark. */
+Span source_start(const Source *source);
+/* The bytes from `start` to `end`, neither of which lies before `from`. Takes time in the distance. */
+Span span_within(Span from, uint32_t start, uint32_t end);
+/* The empty span just after this one. */
+Span span_end(Span span);
 
 /* Appends the span's first line and, under it, marks below the span. */
 void span_append_excerpt(GString *out, Span span);
+/* The same, with the marks in a terminal colour, given as its escape sequence. */
+void span_append_coloured_excerpt(GString *out, Span span, const char *colour);
+/* Appends text with U+FFFD for each control character or stray byte, which a terminal would obey. */
+void append_printable(GString *out, const char *text, size_t length);
 
 #endif

@@ -1,0 +1,149 @@
+/* Collecting errors, and wording them for a terminal. */
+#include "base/diagnostics.h"
+
+#include "base/limits.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *error_code_name(ErrorCode code) {
+#define ERROR_CODE_NAME(id, text) text,
+    static const char *const names[] = {ERROR_CODES(ERROR_CODE_NAME)};
+#undef ERROR_CODE_NAME
+    return names[code];
+}
+
+Diagnostics *diagnostics_new(Arena *arena) {
+    Diagnostics *errors = NEW(arena, Diagnostics);
+    errors->arena = arena;
+    return errors;
+}
+
+bool diagnostics_listening(const Diagnostics *errors) {
+    return !errors->muted && errors->list.count < LIMIT_ERRORS;
+}
+
+Diagnostic *diag_error(Diagnostics *errors, ErrorCode code, Span span, const char *format, ...) {
+    Diagnostic *error = NEW(errors->arena, Diagnostic);
+    *error = (Diagnostic){.arena = errors->arena, .code = code, .span = span};
+    if (!diagnostics_listening(errors)) {
+        errors->truncated |= !errors->muted;
+        return error;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    error->message = arena_vprintf(error->arena, format, arguments);
+    va_end(arguments);
+    PUSH(errors->arena, errors->list, error);
+    return error;
+}
+
+static bool is_kept(const Diagnostic *error) {
+    return error->message != NULL;
+}
+
+void diag_help(Diagnostic *error, const char *format, ...) {
+    if (!is_kept(error)) return;
+    va_list arguments;
+    va_start(arguments, format);
+    error->help = arena_vprintf(error->arena, format, arguments);
+    va_end(arguments);
+}
+
+void diag_note(Diagnostic *error, Span span, const char *format, ...) {
+    if (!is_kept(error)) return;
+    va_list arguments;
+    va_start(arguments, format);
+    Note note = {span, arena_vprintf(error->arena, format, arguments)};
+    va_end(arguments);
+    PUSH(error->arena, error->notes, note);
+}
+
+void diag_edit(Diagnostic *error, Span span, const char *text) {
+    if (!is_kept(error)) return;
+    PUSH(error->arena, error->edits, ((Edit){span, arena_string(error->arena, text, strlen(text))}));
+}
+
+void diag_wrap(Diagnostic *error, Span span, const char *before, const char *after) {
+    if (!is_kept(error)) return;
+    diag_edit(error, span_within(span, span.start, span.start), before);
+    diag_edit(error, span_end(span), after);
+}
+
+Source *source_load(Arena *arena, const char *path, Diagnostics *errors) {
+    g_autoptr(GError) cause = NULL;
+    Source *source = source_read(arena, path, &cause);
+    if (!source) {
+        Span file = {.source = source_from_text(errors->arena, path, "", 0)};
+        diag_error(errors, ERROR_UNREADABLE_FILE, file, "%s", cause->message);
+    }
+    return source;
+}
+
+static int compare_places(const void *left, const void *right, G_GNUC_UNUSED void *context) {
+    Span a = (*(Diagnostic *const *)left)->span, b = (*(Diagnostic *const *)right)->span;
+    if (a.source != b.source) return strcmp(a.source->path, b.source->path);
+    return (a.start > b.start) - (a.start < b.start);
+}
+
+void diagnostics_sort(Diagnostics *errors) {
+    g_qsort_with_data((void *)errors->list.items, (int)errors->list.count, sizeof(Diagnostic *),
+                      compare_places, NULL);
+}
+
+typedef struct {
+    const char *error, *note, *help, *bold, *reset;
+} Palette;
+
+static void append_text(GString *out, const char *text) {
+    append_printable(out, text, strlen(text));
+}
+
+static void append_place(GString *out, Span span) {
+    append_text(out, span.source->path);
+    if (span.line) g_string_append_printf(out, ":%u:%u", span.line, span.column);
+}
+
+static void append_diagnostic(GString *out, const Diagnostic *error, const Palette *palette) {
+    g_string_append(out, palette->bold);
+    append_place(out, error->span);
+    g_string_append_printf(out, ": %serror:%s %s", palette->error, palette->reset, palette->bold);
+    append_text(out, error->message);
+    g_string_append_printf(out, "%s\n", palette->reset);
+    span_append_coloured_excerpt(out, error->span, palette->error);
+    EACH (i, error->notes) {
+        const Note *note = &error->notes.items[i];
+        append_place(out, note->span);
+        g_string_append_printf(out, ": %snote:%s ", palette->note, palette->reset);
+        append_text(out, note->message);
+        g_string_append_c(out, '\n');
+        span_append_coloured_excerpt(out, note->span, palette->note);
+    }
+    if (!error->help) return;
+    g_string_append_printf(out, "%shelp:%s ", palette->help, palette->reset);
+    append_text(out, error->help);
+    g_string_append_c(out, '\n');
+}
+
+void diagnostics_append(GString *out, const Diagnostics *errors, bool colour) {
+    static const Palette plain = {"", "", "", "", ""};
+    static const Palette coloured = {"\033[1;31m", "\033[1;36m", "\033[1;32m", "\033[1m", "\033[0m"};
+    EACH (i, errors->list) {
+        if (i > 0) g_string_append_c(out, '\n');
+        append_diagnostic(out, errors->list.items[i], colour ? &coloured : &plain);
+    }
+    if (errors->truncated)
+        g_string_append_printf(out, "\nonly the first %d errors are shown\n", LIMIT_ERRORS);
+}
+
+bool stream_wants_colour(FILE *stream) {
+    const char *refusal = getenv("NO_COLOR");
+    return isatty(fileno(stream)) && !(refusal && *refusal) && g_strcmp0(getenv("TERM"), "dumb") != 0;
+}
+
+void diagnostics_print(FILE *stream, const Diagnostics *errors) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    diagnostics_append(text, errors, stream_wants_colour(stream));
+    (void)fputs(text->str, stream);
+}

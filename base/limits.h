@@ -1,0 +1,14 @@
+/* The limits on what a source file may hold. docs/limits.md states each of them. */
+#ifndef BASE_LIMITS_H
+#define BASE_LIMITS_H
+
+enum {
+    LIMIT_SOURCE_BYTES = 128 << 20,
+    LIMIT_FORMS = 5000000,       /* atoms and lists in one file */
+    LIMIT_NESTING = 20000,       /* parentheses open at once */
+    LIMIT_TYPE_SIZE = 20000,     /* nodes in one type, written out in full */
+    LIMIT_EFFECT_VARIABLES = 60, /* in one signature */
+    LIMIT_ERRORS = 1000,
+};
+
+#endif

@@ -1,0 +1,15 @@
+/* Finding what a misspelt word was meant to be: offer every candidate, then read `best`. */
+#ifndef BASE_SPELLING_H
+#define BASE_SPELLING_H
+
+#include <stddef.h>
+
+typedef struct {
+    const char *word;
+    const char *best; /* NULL while nothing offered is close */
+    size_t distance;
+} Spelling;
+
+void spelling_offer(Spelling *spelling, const char *candidate);
+
+#endif

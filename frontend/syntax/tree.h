@@ -1,0 +1,218 @@
+/* The syntax tree of terms and patterns. The parser builds it, and the checker fills in the fields that are
+ * marked "checked". A program without errors holds no *_INVALID node. */
+#ifndef FRONTEND_SYNTAX_TREE_H
+#define FRONTEND_SYNTAX_TREE_H
+
+#include "base/source.h"
+
+typedef struct Ctor Ctor;
+typedef struct Decl Decl;
+typedef struct Pattern Pattern;
+typedef struct Term Term;
+typedef struct Type Type;
+typedef struct TypeExpr TypeExpr;
+
+typedef VEC(Pattern *) Patterns;
+typedef VEC(Term *) Terms;
+typedef VEC(Type *) Types;
+typedef VEC(TypeExpr *) TypeExprs;
+
+/* A name where it is written, with its `module.` if it has one. */
+typedef struct {
+    Name name;
+    Span span;
+} Ident;
+typedef VEC(Ident) Idents;
+
+typedef enum { PASSING_INFERRED, PASSING_OWN, PASSING_BORROW } Passing;
+
+/* A type as it is written. */
+typedef enum { TYPE_EXPR_INVALID, TYPE_EXPR_CON, TYPE_EXPR_VAR, TYPE_EXPR_FN } TypeExprKind;
+struct TypeExpr {
+    TypeExprKind kind;
+    Passing passing; /* as a parameter of a function type */
+    Span span;
+    Ident name;          /* CON, VAR */
+    TypeExprs args;      /* CON's arguments, FN's parameters */
+    TypeExpr *result;    /* FN */
+    Idents effects;      /* FN */
+    Span effects_clause; /* FN; without a source if there is none */
+};
+
+/* A parameter, a pattern's name, a loop's binder or a `var`. */
+typedef struct Local {
+    Ident ident;
+    bool is_var;
+    Passing passing;        /* checked: of a `fn`'s or a method's parameter */
+    uint32_t index;         /* checked: below its declaration's `local_count`, and unique there */
+    Type *type;             /* checked */
+    uint32_t lam_depth;     /* checked: how many `lam`s are around it */
+    struct Local *shadowed; /* checked: the local of the same name that it hides */
+} Local;
+
+typedef enum {
+    LITERAL_UNIT,
+    LITERAL_BOOL,
+    LITERAL_INT,
+    LITERAL_FLOAT,
+    LITERAL_CHAR,
+    LITERAL_STR
+} LiteralKind;
+typedef struct {
+    LiteralKind kind;
+    uint32_t length; /* of `bytes` */
+    union {
+        int64_t integer; /* Int, Char, Bool (0 or 1), Unit (0) */
+        double real;
+        const char *bytes;
+    };
+} Literal;
+
+typedef enum {
+    PATTERN_INVALID,
+    PATTERN_ANY,
+    PATTERN_BIND,
+    PATTERN_LITERAL,
+    PATTERN_CTOR,
+    PATTERN_LIST,
+    PATTERN_OR,
+} PatternKind;
+
+struct Pattern {
+    PatternKind kind;
+    Span span;
+    Type *type;           /* checked */
+    TypeExpr *annotation; /* of a `lam`'s parameter, or NULL */
+    Patterns parts;       /* CTOR's fields, LIST's elements, OR's choices */
+    union {
+        Local *local; /* BIND */
+        Literal literal;
+        struct {
+            Ident ctor_name;
+            Ctor *ctor; /* checked */
+        };
+    };
+};
+
+/* A case of `match` or `cond`. */
+typedef struct {
+    Pattern *pattern; /* NULL in `cond` */
+    Term *condition;  /* the `when`, or `cond`'s test; NULL for an unguarded case and for `else` */
+    Term *body;
+} Case;
+
+/* A binder of `loop` or `mut`. */
+typedef struct {
+    Local *local;
+    TypeExpr *annotation;
+    Term *value;
+} Binding;
+
+typedef struct {
+    Ident name;
+    uint32_t index; /* checked: among the constructor's fields */
+    Term *value;    /* NULL in `get` */
+} FieldUse;
+
+typedef enum { SOURCE_LIST, SOURCE_SET, SOURCE_MAP, SOURCE_STR, SOURCE_ITER } SourceKind;
+
+/* Each kind names the member of Term's union that it uses. */
+typedef enum {
+    TERM_INVALID,
+    TERM_LITERAL,   /* literal */
+    TERM_NAME,      /* name; the checker turns it into one of the next three */
+    TERM_LOCAL,     /* name.local */
+    TERM_GLOBAL,    /* name.decl (a fn, const or method) and name.type_args */
+    TERM_CTOR,      /* name.ctor and name.type_args */
+    TERM_CALL,      /* call: `app`, `tail-app`, and `do`, whose callee is the prelude's `io/...` */
+    TERM_LAM,       /* lam */
+    TERM_BLOCK,     /* terms: also `seq`, and a `let` with a block, which is a block that starts with a LET */
+    TERM_LET,       /* let: only directly in a BLOCK, for the rest of which it binds; Unit */
+    TERM_IF,        /* branch */
+    TERM_COND,      /* match, without a subject; the last case is the `else` */
+    TERM_AND,       /* terms */
+    TERM_OR,        /* terms */
+    TERM_MATCH,     /* match */
+    TERM_LOOP,      /* scope */
+    TERM_RECUR,     /* terms */
+    TERM_MUT,       /* scope */
+    TERM_ASSIGN,    /* assign */
+    TERM_WHILE,     /* branch: `then` is the block */
+    TERM_FOR,       /* each */
+    TERM_FOR_YIELD, /* each */
+    TERM_BREAK,
+    TERM_CONTINUE,
+    TERM_RETURN, /* operand */
+    TERM_TRY,    /* operand */
+    TERM_LIST,   /* terms */
+    TERM_STR,    /* terms */
+    TERM_GET,    /* record, with one field */
+    TERM_WITH,   /* record */
+    TERM_CATCH,  /* operand */
+    TERM_THE,    /* the */
+} TermKind;
+
+struct Term {
+    TermKind kind;
+    Span span;
+    Type *type; /* checked; a jump has the type that its place asks for */
+    union {
+        Literal literal;
+        Terms terms;
+        Term *operand;
+        struct {
+            Name text;
+            union {
+                Local *local;
+                Decl *decl;
+                Ctor *ctor;
+            };
+            Types type_args; /* one for each variable of the declaration; Unit for an effect variable */
+        } name;
+        struct {
+            Term *callee;
+            Terms args;
+            bool is_tail, is_do;
+        } call;
+        struct {
+            Patterns params;
+            Term *body;
+        } lam;
+        struct {
+            Pattern *pattern;
+            Term *value;
+        } let;
+        struct {
+            Term *condition, *then, *otherwise; /* `otherwise` may be NULL */
+        } branch;
+        struct {
+            Term *subject;
+            VEC(Case) cases;
+        } match;
+        struct {
+            VEC(Binding) bindings;
+            Term *body;
+        } scope;
+        struct {
+            Term *target, *value; /* checked: the target is the LOCAL of a `var` */
+        } assign;
+        struct {
+            Pattern *pattern;
+            Term *source, *body;
+            SourceKind source_kind; /* checked */
+        } each;
+        struct {
+            Term *subject;
+            VEC(FieldUse) fields;
+        } record;
+        struct {
+            TypeExpr *annotation;
+            Term *value;
+        } the;
+    };
+};
+
+/* Calls `visit` on each term directly inside this one, in source order. */
+void term_each_child(Term *term, void (*visit)(Term *child, void *context), void *context);
+
+#endif
