@@ -24,6 +24,11 @@ bool diagnostics_listening(const Diagnostics *errors) {
     return !errors->muted && errors->list.count < LIMIT_ERRORS;
 }
 
+void diagnostics_rewind(Diagnostics *errors, uint32_t count) {
+    errors->list.count = count;
+    errors->truncated &= count == LIMIT_ERRORS;
+}
+
 Diagnostic *diag_error(Diagnostics *errors, ErrorCode code, Span span, const char *format, ...) {
     Diagnostic *error = NEW(errors->arena, Diagnostic);
     *error = (Diagnostic){.arena = errors->arena, .code = code, .span = span};

@@ -43,6 +43,8 @@ typedef struct {
 Diagnostics *diagnostics_new(Arena *arena);
 /* Whether a new error would be kept. Ask before working out a costly hint. */
 bool diagnostics_listening(const Diagnostics *errors);
+/* Drops all but the first `count` errors. */
+void diagnostics_rewind(Diagnostics *errors, uint32_t count);
 
 /* Never returns NULL, even for an error that is not kept. */
 __attribute__((format(printf, 4, 5))) Diagnostic *diag_error(Diagnostics *errors, ErrorCode code, Span span,

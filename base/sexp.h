@@ -30,15 +30,23 @@ struct Sexp {
 typedef struct {
     Sexp top;           /* a list, without parentheses, of the file's forms */
     VEC(Span) comments; /* in order, each from its `;` (or the first line's `#!`) to before the line break */
-    VEC(Span) repairs;  /* where the reader guessed at broken text; what surrounds them may be misread */
-    bool abandoned;     /* the text is not UTF-8, or is past a limit: `top` is empty */
+    bool unbalanced;    /* a `)` was missing or extra */
+    bool abandoned;     /* the text is not UTF-8, is past a limit or ends inside a Str: `top` is empty */
 } SexpFile;
 
-/* The text is well formed if no error was added. Otherwise the tree is the reader's best guess.
- * Does not recurse, and refuses nesting beyond LIMIT_NESTING. */
+/* The text is well formed if no error was added. Does not recurse, and refuses nesting beyond LIMIT_NESTING.
+ * For AILang, parse_module places a missing or extra `)` better. */
 SexpFile *sexp_read(Arena *arena, const Source *source, Diagnostics *errors);
-/* Reads only the span, of a text that is known to be UTF-8. */
-SexpFile *sexp_read_span(Arena *arena, Span span, Diagnostics *errors);
+
+/* A correction that the reader makes as it goes. */
+typedef struct {
+    uint32_t offset;
+    bool insert; /* read a `)` before the offset; otherwise skip the one at it */
+} ParenPatch;
+typedef VEC(ParenPatch) ParenPatches; /* in the order of their offsets */
+
+/* Reads only the span, of a text that is known to be UTF-8. `patches` may be NULL. */
+SexpFile *sexp_read_span(Arena *arena, Span span, const ParenPatches *patches, Diagnostics *errors);
 
 bool sexp_is_name(const Sexp *sexp, const char *name);
 /* The name that a list starts with, or NULL. */

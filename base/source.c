@@ -51,10 +51,10 @@ static bool starts_character(char byte) {
     return (byte & 0xC0) != 0x80;
 }
 
-Span source_start(const Source *source) {
+Span source_span(const Source *source) {
     static const char mark[] = "\xEF\xBB\xBF";
     uint32_t start = strncmp(source->text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-    return (Span){source, start, start, 1, 1};
+    return (Span){source, start, source->length, 1, 1};
 }
 
 Span span_within(Span from, uint32_t start, uint32_t end) {
@@ -107,7 +107,7 @@ typedef struct {
 
 static Excerpt cut_excerpt(Span span) {
     const char *text = span.source->text;
-    uint32_t first = source_start(span.source).start, from = span.start, to = span.start;
+    uint32_t first = source_span(span.source).start, from = span.start, to = span.start;
     for (int shown = 0; from > first && text[from - 1] != '\n' && shown < SHOWN_BEFORE;)
         shown += starts_character(text[--from]);
     for (int shown = 0; !ends_line(span.source, to); to++)

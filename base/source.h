@@ -24,8 +24,8 @@ Source *source_from_text(Arena *arena, const char *path, const char *text, size_
  * encoding. */
 Source *source_read(Arena *arena, const char *path, GError **error);
 
-/* The empty span before the first character, after any byte-order mark. */
-Span source_start(const Source *source);
+/* All of the text after any byte-order mark. */
+Span source_span(const Source *source);
 /* The bytes from `start` to `end`, neither of which lies before `from`. Takes time in the distance. */
 Span span_within(Span from, uint32_t start, uint32_t end);
 /* The empty span just after this one. */

@@ -14,5 +14,12 @@ void parse_skimmed(Arena *arena, Decl *decl, Diagnostics *errors);
 
 /* The words that start a term; NULL past the last. */
 const char *term_head_word(size_t index);
+/* The head word that a misspelling, or another language's word, stands for; or NULL. */
+const char *suggest_head_word(const char *word);
+
+/* Where the `x` of `m.x` starts; the name itself if it has no module. */
+const char *name_without_module(const char *name);
+/* Whether it is the name of a type, a constructor, a class or an effect. */
+bool name_is_capitalised(const char *name);
 
 #endif

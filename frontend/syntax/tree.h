@@ -173,6 +173,7 @@ struct Term {
             Term *callee;
             Terms args;
             bool is_tail, is_do;
+            bool lacks_app; /* written `(f x)`, which has been reported */
         } call;
         struct {
             Patterns params;
