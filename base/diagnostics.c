@@ -24,6 +24,27 @@ bool diagnostics_listening(const Diagnostics *errors) {
     return !errors->muted && errors->list.count < LIMIT_ERRORS;
 }
 
+bool diagnostics_mute(Diagnostics *errors, bool mute) {
+    bool was_muted = errors->muted;
+    errors->muted |= mute;
+    return was_muted;
+}
+
+/* Returns whether there was room for it. */
+static bool keep(Diagnostics *errors, Diagnostic *error) {
+    if (!diagnostics_listening(errors)) {
+        errors->truncated |= !errors->muted;
+        return false;
+    }
+    PUSH(errors->arena, errors->list, error);
+    return true;
+}
+
+void diagnostics_add_all(Diagnostics *errors, const Diagnostics *more) {
+    EACH (i, more->list) keep(errors, more->list.items[i]);
+    errors->truncated |= more->truncated;
+}
+
 void diagnostics_rewind(Diagnostics *errors, uint32_t count) {
     errors->list.count = count;
     errors->truncated &= count == LIMIT_ERRORS;
@@ -32,15 +53,11 @@ void diagnostics_rewind(Diagnostics *errors, uint32_t count) {
 Diagnostic *diag_error(Diagnostics *errors, ErrorCode code, Span span, const char *format, ...) {
     Diagnostic *error = NEW(errors->arena, Diagnostic);
     *error = (Diagnostic){.arena = errors->arena, .code = code, .span = span};
-    if (!diagnostics_listening(errors)) {
-        errors->truncated |= !errors->muted;
-        return error;
-    }
+    if (!keep(errors, error)) return error;
     va_list arguments;
     va_start(arguments, format);
     error->message = arena_vprintf(error->arena, format, arguments);
     va_end(arguments);
-    PUSH(errors->arena, errors->list, error);
     return error;
 }
 
@@ -72,7 +89,7 @@ void diag_edit(Diagnostic *error, Span span, const char *text) {
 
 void diag_wrap(Diagnostic *error, Span span, const char *before, const char *after) {
     if (!is_kept(error)) return;
-    diag_edit(error, span_within(span, span.start, span.start), before);
+    diag_edit(error, span_start(span), before);
     diag_edit(error, span_end(span), after);
 }
 

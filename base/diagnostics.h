@@ -43,6 +43,10 @@ typedef struct {
 Diagnostics *diagnostics_new(Arena *arena);
 /* Whether a new error would be kept. Ask before working out a costly hint. */
 bool diagnostics_listening(const Diagnostics *errors);
+/* Mutes the errors if `mute` is true. Returns the earlier setting, which the caller puts back. */
+bool diagnostics_mute(Diagnostics *errors, bool mute);
+/* Adds errors that were collected apart, in the same arena. */
+void diagnostics_add_all(Diagnostics *errors, const Diagnostics *more);
 /* Drops all but the first `count` errors. */
 void diagnostics_rewind(Diagnostics *errors, uint32_t count);
 

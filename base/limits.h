@@ -7,6 +7,7 @@ enum {
     LIMIT_FORMS = 5000000,       /* atoms and lists in one file */
     LIMIT_NESTING = 20000,       /* parentheses open at once */
     LIMIT_TYPE_SIZE = 20000,     /* nodes in one type, written out in full */
+    LIMIT_TYPE_VARIABLES = 256,  /* in one declaration */
     LIMIT_EFFECT_VARIABLES = 60, /* in one signature */
     LIMIT_ERRORS = 1000,
 };

@@ -132,7 +132,7 @@ static bool looks_like_utf16(const Source *source) {
 
 static bool check_text(Span whole, Diagnostics *errors) {
     const Source *source = whole.source;
-    Span start = span_within(whole, whole.start, whole.start);
+    Span start = span_start(whole);
     if (source->length > LIMIT_SOURCE_BYTES) {
         diag_error(errors, ERROR_LIMIT, start, "the text is larger than the limit of %d MiB",
                    LIMIT_SOURCE_BYTES >> 20);

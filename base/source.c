@@ -67,6 +67,14 @@ Span span_within(Span from, uint32_t start, uint32_t end) {
     return span;
 }
 
+Span span_start(Span span) {
+    return span_within(span, span.start, span.start);
+}
+
+char *span_text(Arena *arena, Span span) {
+    return arena_string(arena, span.source->text + span.start, span.end - span.start);
+}
+
 Span span_end(Span span) {
     return span_within(span, span.end, span.end);
 }

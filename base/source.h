@@ -28,8 +28,10 @@ Source *source_read(Arena *arena, const char *path, GError **error);
 Span source_span(const Source *source);
 /* The bytes from `start` to `end`, neither of which lies before `from`. Takes time in the distance. */
 Span span_within(Span from, uint32_t start, uint32_t end);
-/* The empty span just after this one. */
+/* The empty spans just before and just after this one. */
+Span span_start(Span span);
 Span span_end(Span span);
+char *span_text(Arena *arena, Span span);
 
 /* Appends the span's first line and, under it, marks below the span. */
 void span_append_excerpt(GString *out, Span span);

@@ -33,3 +33,10 @@ void spelling_offer(Spelling *spelling, const char *candidate) {
     spelling->best = candidate;
     spelling->distance = distance;
 }
+
+bool suggest_spelling(Diagnostic *error, Span misspelt, const char *best) {
+    if (!best) return false;
+    diag_help(error, "did you mean `%s`?", best);
+    diag_edit(error, misspelt, best);
+    return true;
+}

@@ -2,7 +2,7 @@
 #ifndef BASE_SPELLING_H
 #define BASE_SPELLING_H
 
-#include <stddef.h>
+#include "base/diagnostics.h"
 
 typedef struct {
     const char *word;
@@ -11,5 +11,7 @@ typedef struct {
 } Spelling;
 
 void spelling_offer(Spelling *spelling, const char *candidate);
+/* Unless `best` is NULL, makes it the error's help and its edit. Returns whether it did. */
+bool suggest_spelling(Diagnostic *error, Span misspelt, const char *best);
 
 #endif

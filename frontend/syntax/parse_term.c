@@ -1,0 +1,436 @@
+/* Parsing terms. The table `forms` lists every head word with its shape, and the function that reads the
+ * rest. */
+#include "base/spelling.h"
+#include "frontend/syntax/parsing.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *word;
+    TermKind kind;
+    uint32_t least, most; /* operands */
+    void (*parse)(Parser *parser, const Sexp *form, Term *term);
+    const char *shape;
+} TermForm;
+
+static const TermForm *find_form(const char *word);
+static Term *parse_term(Parser *parser, const Sexp *item);
+
+static Term *new_term(Parser *parser, TermKind kind, Span span) {
+    Term *term = NEW(parser->arena, Term);
+    term->kind = kind;
+    term->span = span;
+    return term;
+}
+
+static const char *shape_of(const Sexp *form) {
+    return find_form(sexp_head(form))->shape;
+}
+
+static void reject_part(Parser *parser, const Sexp *form, const Sexp *part, const char *wanted, Term *term) {
+    diag_help(report_expected(parser, part, wanted), "write `%s`", shape_of(form));
+    term->kind = TERM_INVALID;
+}
+
+/* Room for exactly `count` terms. */
+static Terms reserve_terms(Parser *parser, uint32_t count) {
+    return (Terms){NEW_ARRAY(parser->arena, Term *, count), .capacity = count};
+}
+
+static Terms parse_terms(Parser *parser, const Sexp *form, uint32_t first) {
+    Terms terms = reserve_terms(parser, form->count - first);
+    for (uint32_t i = first; i < form->count; i++)
+        PUSH(parser->arena, terms, parse_term(parser, &form->items[i]));
+    return terms;
+}
+
+/* From the item at `first` to the form's last. */
+static Span span_of_rest(const Sexp *form, uint32_t first) {
+    Span span = form->items[first].span;
+    span.end = form->items[form->count - 1].span.end;
+    return span;
+}
+
+static Term *parse_binding(Parser *parser, const Sexp *form, const Sexp *value) {
+    Term *let = new_term(parser, TERM_LET, form->span);
+    let->let.pattern = parse_pattern(parser, &form->items[1]);
+    let->let.value = parse_term(parser, value);
+    return let;
+}
+
+static Term *parse_statement(Parser *parser, const Sexp *item) {
+    if (!sexp_has_head(item, "let")) return parse_term(parser, item);
+    if (item->count == 3) return parse_binding(parser, item, &item->items[2]);
+    if (item->count != 4 ||
+        !(sexp_has_head(&item->items[2], "con") || sexp_has_head(&item->items[2], "fn-type"))) {
+        parser->decl->is_damaged |= item->count < 3;
+        return parse_term(parser, item);
+    }
+    Diagnostic *error = diag_error(parser->errors, ERROR_SYNTAX, item->items[2].span, "a `let` has no type");
+    diag_help(error, "leave the type out, or write `(let PATTERN (the TYPE TERM))`");
+    diag_wrap(error, span_of_rest(item, 2), "(the ", ")");
+    return parse_binding(parser, item, &item->items[3]);
+}
+
+static void add_statements(Parser *parser, const Sexp *form, uint32_t first, Term *block) {
+    for (uint32_t i = first; i < form->count; i++)
+        PUSH(parser->arena, block->terms, parse_statement(parser, &form->items[i]));
+}
+
+/* BLOCK = (TERM | (let PAT TERM))+ */
+Term *parse_block(Parser *parser, const Sexp *form, uint32_t first) {
+    if (first >= form->count) {
+        diag_help(
+            diag_error(parser->errors, ERROR_SYNTAX, form->span, "this `%s` has no block", sexp_head(form)),
+            "a block is one term or more; `unit` does nothing");
+        return new_term(parser, TERM_INVALID, form->span);
+    }
+    if (first + 1 == form->count && !sexp_has_head(&form->items[first], "let"))
+        return parse_term(parser, &form->items[first]);
+    Term *block = new_term(parser, TERM_BLOCK, span_of_rest(form, first));
+    block->terms = reserve_terms(parser, form->count - first);
+    add_statements(parser, form, first, block);
+    return block;
+}
+
+static void parse_seq(Parser *parser, const Sexp *form, Term *term) {
+    add_statements(parser, form, 1, term);
+}
+
+static void parse_let(Parser *parser, const Sexp *form, Term *term) {
+    if (form->count == 3) {
+        diag_help(diag_error(parser->errors, ERROR_SYNTAX, form->span,
+                             "this `let` has no block to bind its pattern in"),
+                  "write `(let PATTERN TERM BLOCK)`, or put it and the terms that use it in a `(seq ...)`");
+        term->kind = TERM_INVALID;
+        parser->decl->is_damaged = true;
+        return;
+    }
+    PUSH(parser->arena, term->terms, parse_binding(parser, form, &form->items[2]));
+    add_statements(parser, form, 3, term);
+}
+
+static void parse_operands(Parser *parser, const Sexp *form, Term *term) {
+    term->terms = parse_terms(parser, form, 1);
+}
+
+static void parse_catch(Parser *parser, const Sexp *form, Term *term) {
+    term->operand = parse_block(parser, form, 1);
+}
+
+static void parse_operand(Parser *parser, const Sexp *form, Term *term) {
+    term->operand = parse_term(parser, &form->items[1]);
+}
+
+static void parse_call(Parser *parser, const Sexp *form, Term *term) {
+    term->call.is_tail = sexp_has_head(form, "tail-app");
+    term->call.is_do = sexp_has_head(form, "do");
+    if (term->call.is_do && form->items[1].kind != SEXP_NAME) {
+        diag_help(report_expected(parser, &form->items[1], "an operation such as `io/print_str`"),
+                  "to run several terms in order, write `(seq TERM...)`");
+        term->kind = TERM_INVALID;
+        return;
+    }
+    term->call.callee = parse_term(parser, &form->items[1]);
+    term->call.args = parse_terms(parser, form, 2);
+}
+
+static void parse_lam(Parser *parser, const Sexp *form, Term *term) {
+    static const ClauseForm rules = {"(lam (params PARAM...) (body BLOCK))",
+                                     1,
+                                     {{"params", 0, .required = true}, {"body", 1, .required = true}}};
+    if (!check_clauses(parser, form, &rules)) {
+        term->kind = TERM_INVALID;
+        return;
+    }
+    const Sexp *params = find_clause(form, &rules, "params");
+    for (uint32_t i = 1; i < params->count; i++)
+        PUSH(parser->arena, term->lam.params, parse_lam_param(parser, &params->items[i]));
+    term->lam.body = parse_block(parser, find_clause(form, &rules, "body"), 1);
+}
+
+static void parse_if(Parser *parser, const Sexp *form, Term *term) {
+    if (form->count > 4) {
+        diag_help(diag_error(parser->errors, ERROR_MISSING_SEQ, form->items[4].span,
+                             "an `if` has at most two arms"),
+                  "wrap the terms of one arm in `(seq ...)`");
+        term->kind = TERM_INVALID;
+        return;
+    }
+    term->branch.condition = parse_term(parser, &form->items[1]);
+    term->branch.then = parse_term(parser, &form->items[2]);
+    if (form->count == 4) term->branch.otherwise = parse_term(parser, &form->items[3]);
+}
+
+static void parse_cond(Parser *parser, const Sexp *form, Term *term) {
+    static const ClauseForm rules = {
+        "(cond (case CONDITION BLOCK)... (else BLOCK))",
+        1,
+        {{"case", 0, .required = true, .repeats = true}, {"else", 1, .required = true}}};
+    if (!check_clauses(parser, form, &rules)) {
+        term->kind = TERM_INVALID;
+        return;
+    }
+    for (const Sexp *item = form->items + 1; item < form->items + form->count; item++) {
+        if (!sexp_has_head(item, "case") ||
+            !has_operands(parser, item, 2, ANY_NUMBER, "(case CONDITION BLOCK)"))
+            continue;
+        Term *condition = parse_term(parser, &item->items[1]);
+        PUSH(parser->arena, term->match.cases, ((Case){NULL, condition, parse_block(parser, item, 2)}));
+    }
+    PUSH(parser->arena, term->match.cases,
+         ((Case){.body = parse_block(parser, find_clause(form, &rules, "else"), 1)}));
+}
+
+/* (case PAT (when C)? BLOCK) */
+static Case parse_case(Parser *parser, const Sexp *form) {
+    Case arm = {.pattern = parse_pattern(parser, &form->items[1])};
+    const Sexp *guard = form->count > 2 && sexp_has_head(&form->items[2], "when") ? &form->items[2] : NULL;
+    if (guard && has_operands(parser, guard, 1, 1, "(when CONDITION)"))
+        arm.condition = parse_term(parser, &guard->items[1]);
+    arm.body = parse_block(parser, form, guard ? 3 : 2);
+    return arm;
+}
+
+static void parse_match(Parser *parser, const Sexp *form, Term *term) {
+    term->match.subject = parse_term(parser, &form->items[1]);
+    for (const Sexp *item = form->items + 2; item < form->items + form->count; item++) {
+        if (sexp_has_head(item, "case") && item->count > 1) {
+            PUSH(parser->arena, term->match.cases, parse_case(parser, item));
+        } else if (sexp_has_head(item, "else")) {
+            Diagnostic *error =
+                diag_error(parser->errors, ERROR_SYNTAX, item->items[0].span, "a `match` has no `else`");
+            diag_help(error, "write `(case _ ...)`");
+            diag_edit(error, item->items[0].span, "case _");
+            term->kind = TERM_INVALID;
+        } else {
+            reject_part(parser, form, item, "`(case PATTERN BLOCK)`", term);
+            return;
+        }
+    }
+}
+
+/* `items` is: name TYPE TERM */
+static void add_binding(Parser *parser, const Sexp *items, Term *term) {
+    Binding binding = {.local = parse_local(parser, &items[0])};
+    binding.local->is_var = term->kind == TERM_MUT;
+    binding.annotation = parse_type(parser, &items[1]);
+    binding.value = parse_term(parser, &items[2]);
+    PUSH(parser->arena, term->scope.bindings, binding);
+}
+
+/* A binder may be named like a head word; then only its type tells it from a term. */
+static bool is_loop_binder(const Parser *parser, const Sexp *item) {
+    if (!sexp_head(item)) return false;
+    if (!find_form(sexp_head(item))) return true;
+    return item->count == 3 && looks_like_type(parser, &item->items[1]);
+}
+
+static void parse_loop(Parser *parser, const Sexp *form, Term *term) {
+    uint32_t last = form->count - 1, body = 1;
+    for (; body < last; body++) {
+        const Sexp *item = &form->items[body];
+        if (!is_loop_binder(parser, item)) break;
+        if (item->count != 3) {
+            reject_part(parser, form, item, "a binder, `(name TYPE TERM)`", term);
+            return;
+        }
+        add_binding(parser, item->items, term);
+    }
+    if (body == last) {
+        term->scope.body = parse_term(parser, &form->items[last]);
+        return;
+    }
+    Span terms = span_of_rest(form, body);
+    Diagnostic *error = diag_error(parser->errors, ERROR_MISSING_SEQ, terms,
+                                   "a `loop` has one term after its binders, not %u", form->count - body);
+    diag_help(error, "wrap them in `(seq ...)`");
+    diag_wrap(error, terms, "(seq ", ")");
+    term->scope.body = parse_block(parser, form, body);
+}
+
+static void parse_mut(Parser *parser, const Sexp *form, Term *term) {
+    uint32_t body = 1;
+    for (; body < form->count && sexp_has_head(&form->items[body], "var"); body++) {
+        if (!has_operands(parser, &form->items[body], 3, 3, "(var name TYPE TERM)")) {
+            term->kind = TERM_INVALID;
+            return;
+        }
+        add_binding(parser, form->items[body].items + 1, term);
+    }
+    if (body == 1)
+        reject_part(parser, form, &form->items[1], "`(var name TYPE TERM)`", term);
+    else
+        term->scope.body = parse_block(parser, form, body);
+}
+
+static void parse_assign(Parser *parser, const Sexp *form, Term *term) {
+    term->assign.target = parse_term(parser, &form->items[1]);
+    term->assign.value = parse_term(parser, &form->items[2]);
+    if (term->assign.target->kind == TERM_NAME) return;
+    diag_help(report_expected(parser, &form->items[1], "the name of a `var`"),
+              "assign the whole variable; `with`, `list_set` and `map_put` give its new value");
+    term->kind = TERM_INVALID;
+}
+
+static void parse_while(Parser *parser, const Sexp *form, Term *term) {
+    term->branch.condition = parse_term(parser, &form->items[1]);
+    term->branch.then = parse_block(parser, form, 2);
+}
+
+static void parse_for(Parser *parser, const Sexp *form, Term *term) {
+    term->each.pattern = parse_pattern(parser, &form->items[1]);
+    term->each.source = parse_term(parser, &form->items[2]);
+    term->each.body = parse_block(parser, form, 3);
+}
+
+static void add_field(Parser *parser, const Sexp *name, const Sexp *value, Term *term) {
+    FieldUse field = {.name = parse_name(parser, name, NAME_EITHER, "a field's name")};
+    if (value) field.value = parse_term(parser, value);
+    if (!field.name.name) term->kind = TERM_INVALID;
+    PUSH(parser->arena, term->record.fields, field);
+}
+
+static void parse_get(Parser *parser, const Sexp *form, Term *term) {
+    term->record.subject = parse_term(parser, &form->items[1]);
+    add_field(parser, &form->items[2], NULL, term);
+}
+
+static void parse_with(Parser *parser, const Sexp *form, Term *term) {
+    term->record.subject = parse_term(parser, &form->items[1]);
+    for (const Sexp *item = form->items + 2; item < form->items + form->count; item++) {
+        if (!sexp_head(item) || item->count != 2) {
+            reject_part(parser, form, item, "a field's name and its new value, `(name TERM)`", term);
+            return;
+        }
+        add_field(parser, &item->items[0], &item->items[1], term);
+    }
+}
+
+static void parse_the(Parser *parser, const Sexp *form, Term *term) {
+    term->the.annotation = parse_type(parser, &form->items[1]);
+    term->the.value = parse_term(parser, &form->items[2]);
+}
+
+static const TermForm forms[] = {
+    {"app", TERM_CALL, 1, ANY_NUMBER, parse_call, "(app FUNCTION TERM...)"},
+    {"let", TERM_BLOCK, 2, ANY_NUMBER, parse_let, "(let PATTERN TERM)"},
+    {"if", TERM_IF, 2, ANY_NUMBER, parse_if, "(if CONDITION TERM TERM)"},
+    {"match", TERM_MATCH, 2, ANY_NUMBER, parse_match, "(match TERM (case PATTERN BLOCK)...)"},
+    {"assign", TERM_ASSIGN, 2, 2, parse_assign, "(assign name TERM)"},
+    {"get", TERM_GET, 2, 2, parse_get, "(get TERM field)"},
+    {"tail-app", TERM_CALL, 1, ANY_NUMBER, parse_call, "(tail-app FUNCTION TERM...)"},
+    {"do", TERM_CALL, 1, ANY_NUMBER, parse_call, "(do OPERATION TERM...)"},
+    {"lam", TERM_LAM, 0, ANY_NUMBER, parse_lam, "(lam (params PARAM...) (body BLOCK))"},
+    {"seq", TERM_BLOCK, 1, ANY_NUMBER, parse_seq, "(seq BLOCK)"},
+    {"cond", TERM_COND, 0, ANY_NUMBER, parse_cond, "(cond (case CONDITION BLOCK)... (else BLOCK))"},
+    {"and", TERM_AND, 1, ANY_NUMBER, parse_operands, "(and TERM...)"},
+    {"or", TERM_OR, 1, ANY_NUMBER, parse_operands, "(or TERM...)"},
+    {"loop", TERM_LOOP, 1, ANY_NUMBER, parse_loop, "(loop (name TYPE TERM)... TERM)"},
+    {"recur", TERM_RECUR, 0, ANY_NUMBER, parse_operands, "(recur TERM...)"},
+    {"mut", TERM_MUT, 1, ANY_NUMBER, parse_mut, "(mut (var name TYPE TERM)... BLOCK)"},
+    {"while", TERM_WHILE, 2, ANY_NUMBER, parse_while, "(while CONDITION BLOCK)"},
+    {"for", TERM_FOR, 3, ANY_NUMBER, parse_for, "(for PATTERN SOURCE BLOCK)"},
+    {"for-yield", TERM_FOR_YIELD, 3, ANY_NUMBER, parse_for, "(for-yield PATTERN SOURCE BLOCK)"},
+    {"break", TERM_BREAK, 0, 0, parse_operands, "(break)"},
+    {"continue", TERM_CONTINUE, 0, 0, parse_operands, "(continue)"},
+    {"return", TERM_RETURN, 1, 1, parse_operand, "(return TERM)"},
+    {"try", TERM_TRY, 1, 1, parse_operand, "(try TERM)"},
+    {"list", TERM_LIST, 0, ANY_NUMBER, parse_operands, "(list TERM...)"},
+    {"str", TERM_STR, 0, ANY_NUMBER, parse_operands, "(str TERM...)"},
+    {"with", TERM_WITH, 2, ANY_NUMBER, parse_with, "(with TERM (field TERM)...)"},
+    {"catch", TERM_CATCH, 1, ANY_NUMBER, parse_catch, "(catch BLOCK)"},
+    {"the", TERM_THE, 2, 2, parse_the, "(the TYPE TERM)"},
+};
+
+const char *term_head_word(size_t index) {
+    return index < G_N_ELEMENTS(forms) ? forms[index].word : NULL;
+}
+
+static const TermForm *find_form(const char *word) {
+    for (const TermForm *form = forms; form < forms + G_N_ELEMENTS(forms); form++)
+        if (strcmp(form->word, word) == 0) return form;
+    return NULL;
+}
+
+const char *suggest_head_word(const char *word) {
+    static const char *const foreign[][2] = {
+        {"lambda", "lam"}, {"fn", "lam"},       {"fun", "lam"},     {"begin", "seq"}, {"progn", "seq"},
+        {"block", "seq"},  {"set", "assign"},   {"set!", "assign"}, {"call", "app"},  {"apply", "app"},
+        {"ap", "app"},     {"switch", "match"}, {"define", "let"},  {"def", "let"},   {"&&", "and"},
+        {"||", "or"},      {"foreach", "for"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
+        if (strcmp(foreign[i][0], word) == 0) return foreign[i][1];
+    Spelling spelling = {.word = word};
+    for (size_t i = 0; term_head_word(i); i++) spelling_offer(&spelling, term_head_word(i));
+    return spelling.best;
+}
+
+/* Where a clause belongs, for one that has strayed among terms; NULL for any other word. */
+static const char *home_of_clause(const char *word) {
+    static const char *const homes[][2] = {
+        {"case", "`case` belongs directly in a `match` or a `cond`"},
+        {"else", "`else` ends a `cond`; an `if` is written `(if CONDITION TERM TERM)`"},
+        {"when", "`when` follows the pattern of a `case`; elsewhere write `(if CONDITION TERM)`"},
+        {"var", "a `var` is declared at the start of a `(mut (var name TYPE TERM)... BLOCK)`"},
+        {"params", "`params` belongs directly in a `fn`, a `method` or a `lam`"},
+        {"body", "`body` belongs directly in a `fn`, a `const`, a `method` or a `lam`"},
+        {"con", "`con` starts a type; to give a term a type, write `(the TYPE TERM)`"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(homes); i++)
+        if (strcmp(homes[i][0], word) == 0) return homes[i][1];
+    return NULL;
+}
+
+/* Reads `(f x)` as the call that it most likely is. The checker, which knows whether `f` exists, may reword
+ * the error. */
+static Term *parse_call_without_app(Parser *parser, const Sexp *form) {
+    const char *word = sexp_head(form), *head = word && g_str_has_prefix(word, "io/") ? "do" : "app";
+    Diagnostic *error =
+        word ? diag_error(parser->errors, ERROR_MISSING_APP, form->span, "the call of `%s` needs `%s`", word,
+                          head)
+             : diag_error(parser->errors, ERROR_MISSING_APP, form->span, "this call needs `app`");
+    diag_help(error, "write `(%s %s%s)`", head, word ? word : "FUNCTION", form->count > 1 ? " ..." : "");
+    diag_edit(error, span_start(form->items[0].span), arena_printf(parser->arena, "%s ", head));
+
+    Term *term = new_term(parser, TERM_CALL, form->span);
+    term->call.lacks_app = true;
+    term->call.is_do = strcmp(head, "do") == 0;
+    term->call.callee = parse_term(parser, &form->items[0]);
+    bool was_muted = diagnostics_mute(parser->errors, word && suggest_head_word(word));
+    term->call.args = parse_terms(parser, form, 1);
+    parser->errors->muted = was_muted;
+    return term;
+}
+
+static Term *parse_headless(Parser *parser, const Sexp *form) {
+    const char *home = sexp_head(form) ? home_of_clause(sexp_head(form)) : NULL;
+    bool callable =
+        form->count > 0 && (sexp_head(form) || (form->count > 1 && form->items[0].kind == SEXP_LIST));
+    if (callable && !home) return parse_call_without_app(parser, form);
+    const char *help = form->count == 0 ? "the empty value is `unit`, and the empty List is `(list)`"
+                                        : "parentheses do not group: every compound term starts with a head "
+                                          "word, such as `app`, `seq` or `list`";
+    diag_help(report_expected(parser, form, "a term"), "%s", home ? home : help);
+    parser->decl->is_damaged |= sexp_has_head(form, "var");
+    return new_term(parser, TERM_INVALID, form->span);
+}
+
+static Term *parse_atom(Parser *parser, const Sexp *item) {
+    Term *term = new_term(parser, TERM_LITERAL, item->span);
+    if (parse_literal(parser, item, &term->literal)) return term;
+    term->kind = item->kind == SEXP_NAME ? TERM_NAME : TERM_INVALID;
+    if (term->kind == TERM_NAME) term->name.text = arena_intern(parser->arena, item->text);
+    return term;
+}
+
+static Term *parse_term(Parser *parser, const Sexp *item) {
+    if (item->kind != SEXP_LIST) return parse_atom(parser, item);
+    const TermForm *form = sexp_head(item) ? find_form(sexp_head(item)) : NULL;
+    if (!form) return parse_headless(parser, item);
+    if (!has_operands(parser, item, form->least, form->most, form->shape))
+        return new_term(parser, TERM_INVALID, item->span);
+    Term *term = new_term(parser, form->kind, item->span);
+    form->parse(parser, item, term);
+    return term;
+}

@@ -1,0 +1,141 @@
+/* Parsing whole files: a user's module, with a second attempt if its parentheses are wrong, and the prelude.
+ */
+#include "base/stack.h"
+#include "frontend/syntax/parsing.h"
+
+#include <string.h>
+
+static Parser parser_new(Arena *arena, const Source *source, Diagnostics *errors) {
+    Module *module = NEW(arena, Module);
+    module->source = source;
+    return (Parser){.arena = arena, .errors = errors, .module = module};
+}
+
+/* Where the parentheses were guessed, the guess may be wrong, and any further error with it. */
+static void parse_declarations(Parser *parser, const Sexp *items, uint32_t count,
+                               const ParenPatches *guesses) {
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = next, end = i + 1 < count ? items[i + 1].span.start : UINT32_MAX;
+        while (next < guesses->count && guesses->items[next].offset < end) next++;
+        bool was_muted = diagnostics_mute(parser->errors, next > first);
+        parse_declaration(parser, &items[i]);
+        parser->errors->muted = was_muted;
+    }
+}
+
+static void report_missing_module(Parser *parser, const Sexp *top) {
+    Diagnostic *error = top->count > 0 ? report_expected(parser, top->items, "`(module name ...)`")
+                                       : diag_error(parser->errors, ERROR_SYNTAX, span_start(top->span),
+                                                    "the file is empty: it declares no module");
+    diag_help(error, "a file is one `(module name DECLARATION...)`");
+    parser->module->is_damaged = true;
+}
+
+/* FILE = (module name DECL*) */
+static void parse_file(Parser *parser, const Sexp *top, const ParenPatches *guesses) {
+    const Sexp *form = top->items;
+    if (top->count == 0 || !sexp_has_head(form, "module")) {
+        report_missing_module(parser, top);
+        return;
+    }
+    if (!has_operands(parser, form, 1, ANY_NUMBER, "(module name DECLARATION...)")) return;
+    parser->module->ident = parse_name(parser, &form->items[1], NAME_EITHER, "the module's name");
+    uint32_t first = form->items[1].kind == SEXP_LIST ? 1 : 2;
+    parse_declarations(parser, form->items + first, form->count - first, guesses);
+    if (top->count == 1) return;
+    diag_help(report_expected(parser, &top->items[1], "the end of the file after the module"),
+              "a file is one module, and every declaration goes inside its parentheses");
+    parser->module->is_damaged = true;
+}
+
+bool parses_cleanly(Span text, const ParenPatches *patches) {
+    Arena *arena = arena_new();
+    Parser parser = parser_new(arena, text.source, diagnostics_new(arena));
+    const Sexp *top = &sexp_read_span(arena, text, patches, parser.errors)->top;
+    if (top->count > 0 && sexp_has_head(top->items, "module"))
+        parse_file(&parser, top, &(ParenPatches){0});
+    else
+        parse_declarations(&parser, top->items, top->count, &(ParenPatches){0});
+    bool clean = parser.errors->list.count == 0;
+    arena_free(arena);
+    return clean;
+}
+
+/* Replaces the errors of the first attempt, if the layout shows which parentheses caused them. */
+static void parse_again(Parser *parser, Arena *scratch, uint32_t earlier_errors) {
+    const Source *source = parser->module->source;
+    Diagnostics *found = diagnostics_new(parser->errors->arena);
+    ParenPatches patches = find_paren_patches(scratch, source, found);
+    if (patches.count == 0) return;
+    diagnostics_rewind(parser->errors, earlier_errors);
+    diagnostics_add_all(parser->errors, found);
+    *parser = parser_new(parser->arena, source, parser->errors);
+    const SexpFile *file = sexp_read_span(scratch, source_span(source), &patches, parser->errors);
+    if (!file->abandoned) parse_file(parser, &file->top, &patches);
+    parser->module->is_damaged = true;
+}
+
+static void parse_source(void *context) {
+    Parser *parser = context;
+    Arena *scratch = arena_new();
+    uint32_t earlier_errors = parser->errors->list.count;
+    const SexpFile *file = sexp_read(scratch, parser->module->source, parser->errors);
+    parser->module->is_damaged = file->abandoned || file->unbalanced;
+    if (!parser->module->is_damaged) parse_file(parser, &file->top, &(ParenPatches){0});
+    if (!file->abandoned && parser->errors->list.count > earlier_errors)
+        parse_again(parser, scratch, earlier_errors);
+    arena_free(scratch);
+}
+
+Module *parse_module(Arena *arena, const Source *source, Diagnostics *errors) {
+    Parser parser = parser_new(arena, source, errors);
+    run_on_large_stack(parse_source, &parser);
+    return parser.module;
+}
+
+static const Sexp *read_one_form(Parser *parser, Span span) {
+    return sexp_read_span(parser->arena, span, NULL, parser->errors)->top.items;
+}
+
+static void skim_declaration(Parser *parser, Span span) {
+    static const char function[] = "(fn ";
+    const char *text = span.source->text + span.start;
+    if (strncmp(text, function, strlen(function)) != 0) {
+        parse_declaration(parser, read_one_form(parser, span));
+        return;
+    }
+    uint32_t start = span.start + strlen(function);
+    Span name = span_within(span, start, start + strcspn(span.source->text + start, " \n"));
+    Ident ident = {arena_intern(parser->arena, span_text(parser->arena, name)), name};
+    PUSH(parser->arena, parser->module->decls, new_decl(parser, DECL_FN, ident, span));
+    parser->decl->stage = STAGE_SKIMMED;
+}
+
+/* The prelude is in the canonical layout, where a line starts with two spaces and a `(` only at a
+ * declaration. A span runs on to the next one; the last ends before the module's own `)`. */
+Module *skim_prelude(Arena *arena, const Source *source, Diagnostics *errors) {
+    static const char indent[] = "  (";
+    Parser parser = parser_new(arena, source, errors);
+    parser.module->is_prelude = true;
+    parser.module->ident = (Ident){arena_intern(arena, "prelude"), span_start(source_span(source))};
+    Span open = {0};
+    uint32_t line = 2;
+    for (const char *at = strchr(source->text, '\n'); at; at = strchr(at + 1, '\n'), line++) {
+        if (strncmp(at + 1, indent, strlen(indent)) != 0) continue;
+        open.end = at - source->text;
+        if (open.source) skim_declaration(&parser, open);
+        open = (Span){source, open.end + strlen(indent), .line = line, .column = strlen(indent)};
+    }
+    open.end = strrchr(source->text, ')') - source->text;
+    if (open.source) skim_declaration(&parser, open);
+    return parser.module;
+}
+
+void parse_skimmed(Arena *arena, Decl *decl, Diagnostics *errors) {
+    Parser parser = {arena, errors, decl->module, decl};
+    const Sexp *form = read_one_form(&parser, decl->span);
+    decl->span = form->span;
+    decl->stage = STAGE_PARSED;
+    parse_fn(&parser, form);
+}
