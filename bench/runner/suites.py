@@ -86,18 +86,18 @@ def growth(before: float, after: float, digits: int) -> list[str]:
     return [f"{before:.{digits}f}", f"{after:.{digits}f}", f"{after / before:.1f}"]
 
 
+def scaling_job(ail: Path, verb: str, source: Path) -> Job:
+    output: Command = ["-o", source.with_suffix("")] if verb == "aot" else []
+    return Job([ail, verb, source, *output])
+
+
 def scale_shape(settings: Settings, shape: str) -> list[list[str]]:
     sources = [settings.scratch / f"{shape}_{size}.ail" for size in ("small", "large")]
     for source, lines in zip(sources, (settings.lines // 10, settings.lines), strict=True):
         source.write_text(generate.program(shape, lines))
     rows = []
     for verb in ("check", "eval", "aot"):
-        jobs = {
-            source.name: Job(
-                [settings.ail, verb, source, *(["-o", source.with_suffix("")] if verb == "aot" else [])]
-            )
-            for source in sources
-        }
+        jobs = {source.name: scaling_job(settings.ail, verb, source) for source in sources}
         small, large = measure(jobs, settings.rounds).values()
         progress(f"{verb} {shape}: {small.seconds:.3f} s, then {large.seconds:.3f} s")
         time, memory = growth(small.seconds, large.seconds, 3), growth(small.mebibytes, large.mebibytes, 0)

@@ -13,7 +13,7 @@ def main(n: int) -> None:
             first_leg = row[k]
             for j, second_leg in enumerate(onward):
                 through = first_leg + second_leg
-                if through < row[j]:
+                if through < row[j]:  # noqa: PLR1730 (a call of min is slower)
                     row[j] = through
     print(sum(map(sum, distance)))
 
