@@ -22,7 +22,7 @@ static bool within_edits(const char *a, const char *b, size_t edits) {
 
 void spelling_offer(Spelling *spelling, const char *candidate) {
     size_t length = strnlen(spelling->word, LONGEST_WORD);
-    if (length == LONGEST_WORD || strcmp(spelling->word, candidate) == 0) return;
+    if (length == LONGEST_WORD) return;
     size_t allowed =
         spelling->best ? spelling->distance : MIN(length / CHARACTERS_PER_EDIT, (size_t)MOST_EDITS);
     if (!within_edits(spelling->word, candidate, allowed)) return;

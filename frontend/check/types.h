@@ -13,7 +13,7 @@ typedef enum {
     TYPE_INVALID, /* only in a program with errors; it fits every type */
 } TypeKind;
 
-/* IO, Mut, then one bit for each effect variable of the signature, in the order of its `vars`. */
+/* IO, Mut, then one bit for each effect variable of the signature. */
 typedef uint64_t EffectSet;
 enum { EFFECT_IO = 1, EFFECT_MUT = 2, EFFECT_FIRST_VARIABLE = 4 };
 

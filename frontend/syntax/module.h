@@ -71,7 +71,7 @@ typedef enum {
     DECL_DATA,   /* also a built-in type */
     DECL_ALIAS,
     DECL_CLASS,
-    DECL_INSTANCE, /* its name is its class's */
+    DECL_INSTANCE, /* its name is its class's; checked: its `vars` are in the order of its type's arguments */
 } DeclKind;
 
 typedef enum {
@@ -115,7 +115,9 @@ struct Decl {
             Decls methods;              /* checked: an instance's are in the order of its class's */
             Decl *class;                /* checked: of an instance */
             BuiltinClass builtin_class; /* of a class */
-            GHashTable *instances;      /* checked: of a class; see class_instance */
+            bool
+                has_lost_instance; /* checked: of a class; one is in error, so any type may have been meant */
+            GHashTable *instances; /* checked: of a class; see class_instance */
         };
     };
     uint32_t method_index; /* METHOD: among its class's */

@@ -73,7 +73,6 @@ static void parse_again(Parser *parser, Arena *scratch, uint32_t earlier_errors)
     *parser = parser_new(parser->arena, source, parser->errors);
     const SexpFile *file = sexp_read_span(scratch, source_span(source), &patches, parser->errors);
     if (!file->abandoned) parse_file(parser, &file->top, &patches);
-    parser->module->is_damaged = true;
 }
 
 static void parse_source(void *context) {

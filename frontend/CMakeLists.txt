@@ -1,0 +1,2 @@
+ail_folder(frontend USES base)
+ail_embed(ail_frontend prelude_text ${PROJECT_SOURCE_DIR}/std/prelude.ail)

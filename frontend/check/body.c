@@ -1,0 +1,122 @@
+/* Checking a body from its parameters to the questions that wait for its end, and the scope of its locals. */
+#include "frontend/check/body.h"
+
+#include <string.h>
+
+Type *give_up(Body *body) {
+    body->tainted = true;
+    return body->checker->invalid;
+}
+
+Type *resolve_annotation(Body *body, const TypeExpr *written) {
+    return resolve_type(body->checker, body->decl, written);
+}
+
+const char *show_type(Body *body, Type *type) {
+    return type_text(body->checker, type, body->decl);
+}
+
+static bool is_ignored(const Local *local) {
+    return strcmp(local->ident.name, "_") == 0;
+}
+
+void bind_local(Body *body, Local *local, Type *type) {
+    local->type = type;
+    local->index = body->decl->local_count++;
+    local->lam_depth = body->function->lam_depth;
+    if (is_ignored(local)) return;
+    local->shadowed = g_hash_table_lookup(body->locals, local->ident.name);
+    g_hash_table_insert(body->locals, (void *)local->ident.name, local);
+    PUSH(body->arena, body->scope, local);
+    add_mention(body->checker, (Mention){local->ident.span, local->ident.span, type, NULL, body->decl});
+}
+
+void report_repeated_locals(Body *body, uint32_t first) {
+    for (uint32_t i = first; i < body->scope.count; i++) {
+        const Local *local = body->scope.items[i];
+        if (!local->shadowed || local->shadowed->index < body->scope.items[first]->index) continue;
+        Diagnostic *error = diag_error(body->errors, ERROR_DUPLICATE_NAME, local->ident.span,
+                                       "`%s` is bound twice", local->ident.name);
+        diag_help(error, "give each its own name, or write `_` for one that is not used");
+    }
+}
+
+void leave_scope(Body *body, uint32_t first) {
+    while (body->scope.count > first) {
+        const Local *local = body->scope.items[--body->scope.count];
+        if (local->shadowed)
+            g_hash_table_insert(body->locals, (void *)local->ident.name, local->shadowed);
+        else
+            g_hash_table_remove(body->locals, local->ident.name);
+    }
+}
+
+static void bind_params(Body *body) {
+    Decl *decl = body->decl;
+    bool typed = decl->type->kind == TYPE_FN;
+    if (typed && decl->params.count != decl->type->args.count) {
+        diag_help(diag_error(body->errors, ERROR_ARGUMENT_COUNT, decl->params_clause,
+                             "`%s` names %u parameter%s, but its type has %u", decl->ident.name,
+                             decl->params.count, decl->params.count == 1 ? "" : "s", decl->type->args.count),
+                  "its type is `%s`", show_type(body, decl->type));
+        typed = false;
+    }
+    EACH (i, decl->params) {
+        if (typed) decl->params.items[i]->passing = decl->written->args.items[i]->passing;
+        bind_local(body, decl->params.items[i], typed ? decl->type->args.items[i] : give_up(body));
+    }
+    report_repeated_locals(body, 0);
+}
+
+static Function outermost_function(Body *body) {
+    const Decl *decl = body->decl;
+    if (decl->kind == DECL_CONST) return (Function){.result = decl->type};
+    if (decl->kind == DECL_TEST)
+        return (Function){.result = decl->type, .effects.known = EFFECT_IO | EFFECT_MUT};
+    if (decl->type->kind != TYPE_FN)
+        return (Function){.result = give_up(body), .effects.known = ~(EffectSet)0};
+    return (Function){.result = decl->type->result, .effects = decl->type->effects};
+}
+
+/* The vectors keep their room from one body to the next. */
+static Body *begin_body(Checker *checker, Decl *decl) {
+    if (!checker->body) {
+        checker->body = NEW(checker->arena, Body);
+        *checker->body = (Body){checker, checker->arena, checker->errors,
+                                .locals = arena_table(checker->arena, NULL, NULL)};
+    }
+    Body *body = checker->body;
+    body->decl = decl;
+    body->tainted = body->too_large = false;
+    body->unknowns.count = body->demands.count = body->obligations.count = body->bounds.count = 0;
+    return body;
+}
+
+static void finish_body(Body *body) {
+    leave_scope(body, 0);
+    report_unsettled_demands(body);
+    finish_unknowns(body);
+    report_effects(body);
+    for (uint32_t i = 0; !body->too_large && i < body->obligations.count; i++) {
+        const Obligation *obligation = &body->obligations.items[i];
+        require_class(body->checker, body->decl, obligation->class, obligation->type, obligation->user);
+    }
+    body->function = NULL;
+}
+
+void check_body(Checker *checker, Decl *decl) {
+    resolve_decl(checker, decl);
+    if (decl->stage == STAGE_CHECKED || decl->kind == DECL_METHOD || !decl->body) return;
+    decl->stage = STAGE_CHECKED;
+    bool was_muted = diagnostics_mute(checker->errors, decl->is_damaged);
+    uint32_t earlier_errors = checker->errors->list.count;
+    Body *body = begin_body(checker, decl);
+    Function function = outermost_function(body);
+    body->function = &function;
+    if (decl->kind == DECL_FN) bind_params(body);
+    const char *why = decl->kind == DECL_TEST ? "a test gives Unit; check a condition with `assert`" : NULL;
+    check_term(body, decl->body, (Place){function.result, .is_tail = true, .why = why});
+    body->tainted |= checker->errors->list.count > earlier_errors;
+    finish_body(body);
+    checker->errors->muted = was_muted;
+}

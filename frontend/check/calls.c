@@ -1,0 +1,233 @@
+/* Checking names, calls and closures. */
+#include "base/spelling.h"
+#include "frontend/check/body.h"
+#include "frontend/syntax/parser.h"
+
+#include <string.h>
+
+bool require_function(Body *body, const Term *term, const char *word) {
+    if (body->function->lam || body->decl->kind == DECL_FN) return true;
+    diag_error(body->errors, ERROR_MISPLACED_JUMP, term->span,
+               "`%s` leaves a function, so it cannot stand directly in a `%s`", word,
+               body->decl->kind == DECL_CONST ? "const" : "test");
+    return false;
+}
+
+/* Reports a `var` that belongs outside the current `lam`, once for each `lam` that captures it. */
+static void check_capture(Body *body, const Term *use, Local *local, bool assigns) {
+    Function *captor = body->function;
+    if (!local->is_var || local->lam_depth == captor->lam_depth || !diagnostics_listening(body->errors))
+        return;
+    while (captor->lam_depth > local->lam_depth + 1) captor = captor->outer;
+    for (uint32_t i = 0; !assigns && i < captor->captured_vars.count; i++)
+        if (captor->captured_vars.items[i] == local) return;
+    PUSH(body->arena, captor->captured_vars, local);
+    Name name = local->ident.name;
+    Diagnostic *error = diag_error(body->errors, ERROR_CAPTURED_VAR, use->span,
+                                   "a `lam` cannot %s `%s`, a `var` of the function around it",
+                                   assigns ? "assign" : "read", name);
+    if (assigns) {
+        diag_help(error, "use a `for` loop in place of the `lam`, return the new value, or keep it in a Ref");
+        return;
+    }
+    diag_help(error, "copy it with `let` before the `lam`: `(let %s %s (lam ...))`", name, name);
+    diag_wrap(error, captor->lam->span, arena_printf(body->arena, "(let %s %s ", name, name), ")");
+}
+
+static Type *use_local(Body *body, Term *term, Local *local, bool assigns) {
+    term->kind = TERM_LOCAL;
+    term->name.local = local;
+    check_capture(body, term, local, assigns);
+    add_mention(body->checker, (Mention){term->span, local->ident.span, local->type, NULL, body->decl});
+    return local->type;
+}
+
+Type *instantiate_ctor(Body *body, const Ctor *ctor, Ident use, Types *type_args) {
+    *type_args = new_unknowns(body, ctor->data->vars.count);
+    Type *type = substitute(body->checker, ctor->type, &(Substitution){.types = *type_args});
+    add_mention(body->checker, (Mention){use.span, ctor->ident.span, type, ctor->data, body->decl});
+    return type;
+}
+
+static bool is_prelude_iter(const Decl *decl) {
+    return decl->module->is_prelude && strcmp(decl->ident.name, "iter") == 0;
+}
+
+static Type *use_global(Body *body, Term *term, Decl *decl) {
+    resolve_decl(body->checker, decl);
+    term->kind = TERM_GLOBAL;
+    term->name.decl = decl;
+    Types args = term->name.type_args = new_unknowns(body, decl->vars.count);
+    uint8_t last_effect = 0;
+    EACH (i, decl->vars) last_effect = MAX(last_effect, decl->var_uses[i]);
+    Substitution substitution = {args, last_effect >= VAR_FIRST_EFFECT
+                                           ? NEW_ARRAY(body->arena, EffectUnknown, last_effect + 1)
+                                           : NULL};
+    Type *type = substitute(body->checker, decl->type, &substitution);
+
+    Ident user = {term->name.text, term->span};
+    EACH (i, decl->constraints) {
+        const Constraint *constraint = &decl->constraints.items[i];
+        if (constraint->class)
+            PUSH(body->arena, body->obligations,
+                 ((Obligation){constraint->class, args.items[constraint->var], user}));
+    }
+    if (is_prelude_iter(decl))
+        add_demand(body, (Demand){DEMAND_SOURCE, term, args.items[0], term->span,
+                                  .parts = {&args.items[1], .count = 1}});
+    add_mention(body->checker, (Mention){term->span, decl->ident.span, type, decl, body->decl});
+    return decl->is_damaged ? give_up(body) : type;
+}
+
+static Type *reject_name(Body *body, Term *term) {
+    term->kind = TERM_INVALID;
+    return give_up(body);
+}
+
+Type *infer_name(Body *body, Term *term) {
+    Ident ident = {term->name.text, term->span};
+    Local *local = g_hash_table_lookup(body->locals, ident.name);
+    if (local) return use_local(body, term, local, false);
+    if (!name_is_capitalised(ident.name)) {
+        Decl *decl = require_name(body->checker, body->decl->module, SPACE_VALUE, ident, body->locals);
+        return decl ? use_global(body, term, decl) : reject_name(body, term);
+    }
+    term->kind = TERM_CTOR;
+    term->name.ctor = require_name(body->checker, body->decl->module, SPACE_CTOR, ident, NULL);
+    if (!term->name.ctor || term->name.ctor->data->is_damaged) return reject_name(body, term);
+    return instantiate_ctor(body, term->name.ctor, ident, &term->name.type_args);
+}
+
+Type *infer_assign(Body *body, Term *term) {
+    Term *target = term->assign.target;
+    Name name = target->name.text;
+    Local *local = g_hash_table_lookup(body->locals, name);
+    target->type = local ? use_local(body, target, local, true) : infer_name(body, target);
+    bool assignable = local && local->is_var;
+    if (!assignable && target->kind != TERM_INVALID) {
+        Diagnostic *error = diag_error(body->errors, ERROR_NOT_A_VAR, target->span,
+                                       "`%s` is not a `var`, so it cannot be assigned", name);
+        if (local) diag_note(error, local->ident.span, "it is bound here");
+        diag_help(error, "declare it with `(mut (var %s TYPE TERM) BLOCK)`", name);
+    }
+    check_operand(body, term->assign.value, assignable ? local->type : give_up(body));
+    return scalar_type(body->checker, BUILTIN_UNIT);
+}
+
+/* The parser took `(f x)` for a call. If there is no `f`, it may rather be a head word that is misspelt. */
+static bool reword_as_head_word(Body *body, const Term *term) {
+    const Term *callee = term->call.callee;
+    const char *word = callee->kind == TERM_NAME ? suggest_head_word(callee->name.text) : NULL;
+    if (!word || g_hash_table_contains(body->locals, callee->name.text)) return false;
+    NameSpace space = name_is_capitalised(callee->name.text) ? SPACE_CTOR : SPACE_VALUE;
+    if (find_name(body->checker, body->decl->module, space, callee->name.text)) return false;
+    EACH (i, body->errors->list) {
+        Diagnostic *error = body->errors->list.items[i];
+        if (error->code != ERROR_MISSING_APP || error->span.source != term->span.source ||
+            error->span.start != term->span.start)
+            continue;
+        *error =
+            (Diagnostic){error->arena, ERROR_SYNTAX, callee->span,
+                         .message = arena_printf(error->arena, "unknown head word `%s`", callee->name.text)};
+        suggest_spelling(error, callee->span, word);
+    }
+    return true;
+}
+
+static Type *infer_callee(Body *body, const Term *term) {
+    Term *callee = term->call.callee;
+    if (callee->kind != TERM_NAME) return infer_term(body, callee);
+    if (!term->call.is_do) return callee->type = infer_name(body, callee);
+    Decl *operation = require_operation(body->checker, (Ident){callee->name.text, callee->span});
+    return callee->type = operation ? use_global(body, callee, operation) : reject_name(body, callee);
+}
+
+const char *callee_title(Body *body, const Term *call) {
+    const Term *callee = call->call.callee;
+    bool named = callee->kind == TERM_GLOBAL || callee->kind == TERM_LOCAL || callee->kind == TERM_CTOR;
+    return named ? arena_printf(body->arena, "`%s`", callee->name.text) : "the callee";
+}
+
+static void report_bad_call(Body *body, const Term *term, Type *type) {
+    const Term *callee = term->call.callee;
+    uint32_t given = term->call.args.count;
+    if (type->kind == TYPE_FN) {
+        diag_help(diag_error(body->errors, ERROR_ARGUMENT_COUNT, term->span,
+                             "%s takes %u argument%s, but is given %u", callee_title(body, term),
+                             type->args.count, type->args.count == 1 ? "" : "s", given),
+                  "its type is `%s`",
+                  callee->kind == TERM_GLOBAL ? signature_text(body->checker, callee->name.decl)
+                                              : show_type(body, type));
+        return;
+    }
+    Diagnostic *error = diag_error(body->errors, ERROR_TYPE_MISMATCH, callee->span,
+                                   "expected a function, but %s has the type `%s`", callee_title(body, term),
+                                   show_type(body, type));
+    if (callee->kind == TERM_LOCAL &&
+        find_name(body->checker, body->decl->module, SPACE_VALUE, callee->name.text)) {
+        diag_note(error, callee->name.local->ident.span, "this local hides the other `%s`",
+                  callee->name.text);
+        diag_help(error, "give the local another name");
+    } else if (given == 0) {
+        diag_help(error, "it is a value already: leave out the `app` and its parentheses");
+        diag_edit(error, term->span, span_text(body->arena, callee->span));
+    }
+}
+
+static void check_tail_call(Body *body, const Term *term, Place place) {
+    if (!require_function(body, term, "tail-app") || place.is_tail) return;
+    diag_help(diag_error(body->errors, ERROR_NOT_IN_TAIL_POSITION, term->span,
+                         "call marked `tail` is not in tail position"),
+              "use `app`, or make the call the last term of the function, outside any `catch`, `return`, "
+              "`while` or `for`");
+}
+
+Type *infer_call(Body *body, Term *term, Place place) {
+    if (term->call.lacks_app && reword_as_head_word(body, term)) return reject_name(body, term);
+    if (term->call.is_tail) check_tail_call(body, term, place);
+    Terms args = term->call.args;
+    Type *type = type_resolve(infer_callee(body, term));
+    if (type->kind == TYPE_UNKNOWN) {
+        unify(
+            body, type,
+            new_fn_type(body->checker, new_unknowns(body, args.count), new_unknown(body), new_effects(body)),
+            term->span);
+        type = type_resolve(type);
+    }
+    if (type->kind != TYPE_FN || type->args.count != args.count) {
+        if (type->kind != TYPE_INVALID && !term->call.lacks_app) report_bad_call(body, term, type);
+        EACH (i, args) check_operand(body, args.items[i], give_up(body));
+        return give_up(body);
+    }
+    EACH (i, args) check_term(body, args.items[i], (Place){type->args.items[i], .callee = term->call.callee});
+    bound_effects(body, type->effects, body->function->effects, term->span, term);
+    return type->result;
+}
+
+static void bind_lam_params(Body *body, const Term *term, Types types) {
+    uint32_t first = body->scope.count, earlier_errors = body->errors->list.count;
+    EACH (i, term->lam.params) {
+        Pattern *param = term->lam.params.items[i];
+        Type *type = param->annotation ? resolve_annotation(body, param->annotation) : types.items[i];
+        if (!unify(body, type, types.items[i], param->span))
+            report_mismatch(body, param->annotation->span, type, types.items[i]);
+        check_irrefutable(body, param, type, "lam");
+    }
+    if (body->errors->list.count == earlier_errors) report_repeated_locals(body, first);
+}
+
+/* Takes what it can from the expected type, so that errors show inside the `lam`, where their causes are. */
+Type *infer_lam(Body *body, Term *term, Type *expected) {
+    expected = type_resolve(expected);
+    bool guided = expected->kind == TYPE_FN && expected->args.count == term->lam.params.count;
+    Types params = guided ? expected->args : new_unknowns(body, term->lam.params.count);
+    Function function = {body->function, term, body->function->lam_depth + 1,
+                         guided ? expected->result : new_unknown(body), .effects = new_effects(body)};
+    uint32_t scope = body->scope.count;
+    body->function = &function;
+    bind_lam_params(body, term, params);
+    check_term(body, term->lam.body, (Place){function.result, .is_tail = true});
+    body->function = function.outer;
+    leave_scope(body, scope);
+    return new_fn_type(body->checker, params, function.result, function.effects);
+}

@@ -1,0 +1,164 @@
+/* The rules that need to know a type's name: what a source yields, which field is meant, and what `try`
+ * unwraps. Each is settled as soon as its subject is known, which may be later in the declaration. */
+#include "base/spelling.h"
+#include "frontend/check/body.h"
+
+static void abandon(Body *body, const Demand *demand) {
+    EACH (i, demand->parts)
+        if (demand->kind != DEMAND_TRY || i == 0)
+            unify(body, demand->parts.items[i], give_up(body), demand->span);
+}
+
+static Type *element_of(Body *body, const Type *source, SourceKind *kind) {
+    switch (source->kind == TYPE_CON ? source->decl->builtin : BUILTIN_NONE) {
+    case BUILTIN_LIST: *kind = SOURCE_LIST; return source->args.items[0];
+    case BUILTIN_SET: *kind = SOURCE_SET; return source->args.items[0];
+    case BUILTIN_ITER: *kind = SOURCE_ITER; return source->args.items[0];
+    case BUILTIN_STR: *kind = SOURCE_STR; return scalar_type(body->checker, BUILTIN_CHAR);
+    case BUILTIN_MAP:
+        *kind = SOURCE_MAP;
+        return builtin_type(body->checker, BUILTIN_PAIR, source->args.items[0], source->args.items[1]);
+    default: return NULL;
+    }
+}
+
+static void provide(Body *body, Type *actual, Type *wanted, Span span) {
+    if (!fits(body, actual, wanted, span)) report_mismatch(body, span, actual, wanted);
+}
+
+static bool settle_source(Body *body, const Demand *demand, Type *source) {
+    SourceKind kind;
+    Type *element = element_of(body, source, &kind);
+    if (!element) {
+        Diagnostic *error = diag_error(body->errors, ERROR_TYPE_MISMATCH, demand->span,
+                                       "expected a List, Set, Map, Str or Iter to go through, found `%s`",
+                                       show_type(body, source));
+        if (type_builtin(source) == BUILTIN_INT) diag_help(error, "count with `(app range 0 n)`");
+        return false;
+    }
+    if (demand->term->kind != TERM_GLOBAL) demand->term->each.source_kind = kind;
+    provide(body, element, demand->parts.items[0], demand->span);
+    return true;
+}
+
+/* The one constructor of a type with named fields. Reports any other type. */
+static const Ctor *require_record(Body *body, Type *type, Ident field) {
+    const Decl *data = type->kind == TYPE_CON ? type->decl : NULL;
+    if (data && data->is_damaged) return NULL;
+    if (data && data->is_private && data->module != body->decl->module) {
+        diag_note(diag_error(body->errors, ERROR_PRIVATE_NAME, field.span,
+                             "the field `%s` is hidden, because `%s` is private", field.name,
+                             data->ident.name),
+                  data->ident.span, "it is declared `(private)`");
+        return NULL;
+    }
+    if (data && data->ctors.count == 1 && data->ctors.items[0]->field_by_name) return data->ctors.items[0];
+    Diagnostic *error = diag_error(body->errors, ERROR_FIELD, field.span, "`%s` has no field `%s`",
+                                   show_type(body, type), field.name);
+    if (data && data->ctors.count > 0)
+        diag_help(error, "`get` and `with` need a type with one constructor and named fields; take this one "
+                         "apart with `match`");
+    return NULL;
+}
+
+static const Field *require_field(Body *body, const Ctor *ctor, Ident name) {
+    enum { LONGEST_LISTING = 200 };
+    const Field *field = g_hash_table_lookup(ctor->field_by_name, name.name);
+    if (field) return field;
+    Diagnostic *error = diag_error(body->errors, ERROR_FIELD, name.span, "`%s` has no field `%s`",
+                                   ctor->data->ident.name, name.name);
+    Spelling spelling = {.word = name.name};
+    g_autoptr(GString) listing = g_string_new(NULL);
+    for (uint32_t i = 0; diagnostics_listening(body->errors) && i < ctor->fields.count; i++) {
+        Name other = ctor->fields.items[i].ident.name;
+        if (other) spelling_offer(&spelling, other);
+        if (other && listing->len < LONGEST_LISTING) g_string_append_printf(listing, " `%s`", other);
+    }
+    if (!suggest_spelling(error, name.span, spelling.best))
+        diag_help(error, "its fields include%s", listing->str);
+    return NULL;
+}
+
+static bool settle_fields(Body *body, const Demand *demand, Type *record) {
+    const Term *term = demand->term;
+    const Ctor *ctor = require_record(body, record, term->record.fields.items[0].name);
+    if (!ctor) return false;
+    bool all_known = true;
+    EACH (i, term->record.fields) {
+        FieldUse *use = &term->record.fields.items[i];
+        const Field *field = require_field(body, ctor, use->name);
+        all_known &= field != NULL;
+        if (!field) continue;
+        use->index = field - ctor->fields.items;
+        Type *type = substitute(body->checker, field->type, &(Substitution){.types = record->args}),
+             *part = demand->parts.items[i];
+        add_mention(body->checker,
+                    (Mention){use->name.span, field->ident.span, type, ctor->data, body->decl});
+        if (!use->value)
+            provide(body, type, part, term->span);
+        else if (!unify(body, part, type, use->value->span))
+            report_mismatch(body, use->value->span, part, type);
+    }
+    return all_known;
+}
+
+static bool settle_try(Body *body, const Demand *demand, Type *subject) {
+    BuiltinType builtin = type_builtin(subject);
+    if (builtin != BUILTIN_OPTION && builtin != BUILTIN_RESULT) {
+        diag_error(body->errors, ERROR_TYPE_MISMATCH, demand->span,
+                   "`try` needs an Option or a Result, found `%s`", show_type(body, subject));
+        return false;
+    }
+    provide(body, subject->args.items[0], demand->parts.items[0], demand->term->span);
+    Type *returned = builtin_type(body->checker, builtin, new_unknown(body),
+                                  builtin == BUILTIN_RESULT ? subject->args.items[1] : NULL);
+    if (!unify(body, returned, demand->parts.items[1], demand->term->span))
+        diag_help(diag_error(body->errors, ERROR_TYPE_MISMATCH, demand->term->span,
+                             "this `try` may return `%s`, but the function's result is `%s`",
+                             show_type(body, returned), show_type(body, demand->parts.items[1])),
+                  "`try` returns an `Err` or a `None` as it is; use `match` to turn it into something else");
+    return true;
+}
+
+static void attempt(Body *body, Demand *demand) {
+    static bool (*const rules[])(Body *, const Demand *, Type *) = {
+        [DEMAND_SOURCE] = settle_source, [DEMAND_FIELDS] = settle_fields, [DEMAND_TRY] = settle_try};
+    Type *subject = type_resolve(demand->subject);
+    if (subject->kind == TYPE_UNKNOWN) {
+        demand->next = subject->waiting;
+        subject->waiting = demand;
+        return;
+    }
+    demand->settled = true;
+    if (subject->kind == TYPE_INVALID || !rules[demand->kind](body, demand, subject)) abandon(body, demand);
+}
+
+void add_demand(Body *body, Demand demand) {
+    if (type_resolve(demand.subject)->kind != TYPE_UNKNOWN) {
+        attempt(body, &demand);
+        return;
+    }
+    Demand *waiting = arena_copy(body->arena, &demand, sizeof demand);
+    PUSH(body->arena, body->demands, waiting);
+    attempt(body, waiting);
+}
+
+void settle_ready_demands(Body *body) {
+    while (body->ready.count > 0) attempt(body, body->ready.items[--body->ready.count]);
+}
+
+void report_unsettled_demands(Body *body) {
+    settle_ready_demands(body);
+    bool explained = body->tainted;
+    EACH (i, body->demands) {
+        const Demand *demand = body->demands.items[i];
+        if (demand->settled) continue;
+        if (!explained)
+            diag_help(diag_error(body->errors, ERROR_UNDETERMINED_TYPE, demand->span,
+                                 "the type here must be known, but nothing in `%s` determines it",
+                                 body->decl->ident.name),
+                      "give it with `(the TYPE TERM)`, or write a `lam`'s parameter as `(name TYPE)`");
+        unify(body, demand->subject, give_up(body), demand->span);
+        settle_ready_demands(body);
+    }
+}

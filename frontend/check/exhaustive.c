@@ -1,0 +1,170 @@
+/* Exhaustiveness: search for a value that no pattern matches (Maranget's usefulness of a row of wildcards).
+ *
+ * The patterns are rows of a matrix whose columns are the parts of the value still to be looked at. If the
+ * first column names every constructor of its type, each is tried with the rows that allow it. Otherwise a
+ * value can avoid all those that are named, so only the rows that start with a wildcard remain. The problem
+ * is hard in general, so the search has a budget, which grows with the size of the patterns. */
+#include "frontend/check/body.h"
+
+enum { BASE_BUDGET = 20000000, BUDGET_PER_PATTERN = 50, DEEPEST_SEARCH = 200000, LONGEST_EXAMPLE = 300 };
+
+/* A row is a list, so that rows share the columns that they have not reached. NULL is a row of wildcards. */
+typedef struct Cell {
+    const Pattern *pattern; /* NULL for a wildcard */
+    const struct Cell *rest;
+} Cell;
+
+/* A row whose first column has been taken off. */
+typedef struct {
+    uint64_t choice; /* which constructor, Bool or length of List; 0 for other literals */
+    const Pattern *head;
+    const Cell *rest;
+} Split;
+
+typedef struct {
+    Body *body;
+    int64_t budget;
+    uint32_t depth;
+    GPtrArray *example; /* the missing value's columns, last first; those that are absent read `_` */
+} Search;
+
+static bool find_gap(Search *search, const Cell *const *rows, uint32_t count);
+
+static bool is_wildcard(const Pattern *pattern) {
+    return !pattern || pattern->kind == PATTERN_ANY || pattern->kind == PATTERN_BIND;
+}
+
+static uint64_t choice_of(const Pattern *head) {
+    if (head->kind == PATTERN_CTOR) return head->ctor->index;
+    if (head->kind == PATTERN_LIST) return head->parts.count;
+    return head->literal.kind == LITERAL_BOOL ? head->literal.integer : 0;
+}
+
+static uint64_t choice_count(const Pattern *head) {
+    if (head->kind == PATTERN_CTOR) return head->ctor->data->ctors.count;
+    if (head->kind == PATTERN_LITERAL && head->literal.kind == LITERAL_UNIT) return 1;
+    return head->kind == PATTERN_LITERAL && head->literal.kind == LITERAL_BOOL ? 2 : UINT64_MAX;
+}
+
+static void split_row(Search *search, const Pattern *head, const Cell *rest, GArray *named, GPtrArray *open) {
+    search->budget--;
+    if (is_wildcard(head))
+        g_ptr_array_add(open, (void *)rest);
+    else if (head->kind == PATTERN_OR)
+        EACH (i, head->parts) split_row(search, head->parts.items[i], rest, named, open);
+    else
+        g_array_append_vals(named, &(Split){choice_of(head), head, rest}, 1);
+}
+
+static int compare_choices(const void *left, const void *right) {
+    uint64_t a = ((const Split *)left)->choice, b = ((const Split *)right)->choice;
+    return (a > b) - (a < b);
+}
+
+/* Adds a column to the example: the choice, whose fields are the columns added last if `has_fields`. */
+static void add_example(Search *search, const Pattern *head, uint64_t choice, bool has_fields) {
+    GString *text = g_string_new(NULL);
+    uint64_t fields = 0;
+    if (head && head->kind == PATTERN_CTOR) {
+        const Ctor *ctor = head->ctor->data->ctors.items[choice];
+        append_qualified(text, ctor->ident.name, SPACE_CTOR, ctor->data->module, search->body->decl);
+        fields = ctor->fields.count;
+    } else if (head && head->kind == PATTERN_LIST) {
+        g_string_append(text, "list");
+        fields = choice;
+    } else {
+        const char *truth = choice ? "true" : "false";
+        g_string_append(text, head && head->literal.kind == LITERAL_BOOL ? truth : "_");
+    }
+    for (uint64_t i = 0; i < fields; i++) {
+        GPtrArray *example = search->example;
+        g_autofree char *field =
+            has_fields && example->len > 0 ? g_ptr_array_steal_index(example, example->len - 1) : NULL;
+        if (text->len < LONGEST_EXAMPLE) g_string_append_printf(text, " %s", field ? field : "_");
+    }
+    if (text->len > LONGEST_EXAMPLE) g_string_append(g_string_truncate(text, LONGEST_EXAMPLE), "...");
+    if (fields > 0 || (head && head->kind == PATTERN_LIST))
+        g_string_append_c(g_string_prepend_c(text, '('), ')');
+    g_ptr_array_add(search->example, g_string_free(text, FALSE));
+}
+
+/* Puts the head's fields, or wildcards without a head, before the rest. `cells` has room for them. */
+static const Cell *prepend_fields(Cell *cells, uint32_t arity, const Pattern *head, const Cell *rest) {
+    for (uint32_t i = arity; i-- > 0;) {
+        cells[i] = (Cell){head ? head->parts.items[i] : NULL, rest};
+        if (rest || !is_wildcard(cells[i].pattern)) rest = &cells[i];
+    }
+    return rest;
+}
+
+static bool find_gap_under(Search *search, const Split *group, uint32_t count, const GPtrArray *open) {
+    uint32_t arity = group->head->parts.count, total = count + open->len;
+    search->budget -= (int64_t)total * (arity + 1);
+    if (search->budget < 0) return false;
+    g_autofree Cell *cells = g_new(Cell, (size_t)total * arity + 1);
+    g_autofree const Cell **rows = g_new(const Cell *, total);
+    for (uint32_t i = 0; i < total; i++)
+        rows[i] = prepend_fields(cells + (size_t)i * arity, arity, i < count ? group[i].head : NULL,
+                                 i < count ? group[i].rest : open->pdata[i - count]);
+    if (!find_gap(search, rows, total)) return false;
+    add_example(search, group->head, group->choice, true);
+    return true;
+}
+
+/* `named` is sorted by choice. */
+static bool find_gap_in_column(Search *search, const Split *named, uint32_t count, const GPtrArray *open) {
+    uint64_t unnamed = 0;
+    for (uint32_t i = 0; i < count; i++) unnamed += named[i].choice == unnamed;
+    if (count == 0 || unnamed < choice_count(named->head)) {
+        if (!find_gap(search, (const Cell *const *)open->pdata, open->len)) return false;
+        add_example(search, count ? named->head : NULL, unnamed, false);
+        return true;
+    }
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && named[end].choice == named[first].choice) end++;
+        if (find_gap_under(search, named + first, end - first, open)) return true;
+    }
+    return false;
+}
+
+static bool find_gap(Search *search, const Cell *const *rows, uint32_t count) {
+    if (count == 0) return true;
+    for (uint32_t i = 0; i < count; i++)
+        if (!rows[i]) return false;
+    if (search->depth == DEEPEST_SEARCH) search->budget = -1;
+    if (search->budget < 0) return false;
+    g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(Split));
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    for (uint32_t i = 0; i < count; i++) split_row(search, rows[i]->pattern, rows[i]->rest, named, open);
+    g_array_sort(named, compare_choices);
+    search->depth++;
+    bool found = find_gap_in_column(search, (const Split *)named->data, named->len, open);
+    search->depth--;
+    return found;
+}
+
+static int64_t count_patterns(Patterns patterns) {
+    int64_t count = patterns.count;
+    EACH (i, patterns) count += count_patterns(patterns.items[i]->parts);
+    return count;
+}
+
+const char *find_missing_pattern(Body *body, Patterns patterns, Span span) {
+    EACH (i, patterns)
+        if (is_wildcard(patterns.items[i])) return NULL;
+    g_autofree Cell *cells = g_new(Cell, patterns.count);
+    g_autofree const Cell **rows = g_new(const Cell *, patterns.count);
+    EACH (i, patterns) {
+        cells[i] = (Cell){patterns.items[i], NULL};
+        rows[i] = &cells[i];
+    }
+    g_autoptr(GPtrArray) example = g_ptr_array_new_with_free_func(g_free);
+    Search search = {body, BASE_BUDGET + BUDGET_PER_PATTERN * count_patterns(patterns), .example = example};
+    if (find_gap(&search, rows, patterns.count))
+        return example->len ? arena_printf(body->arena, "%s", (char *)example->pdata[example->len - 1]) : "_";
+    if (search.budget < 0)
+        diag_help(diag_error(body->errors, ERROR_LIMIT, span,
+                             "these patterns are too intricate to check that they cover every value"),
+                  "end with `(case _ ...)`, or split the `match` into nested ones");
+    return NULL;
+}

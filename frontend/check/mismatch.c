@@ -1,0 +1,138 @@
+/* Wording a type that does not fit its place, with a hint for each common cause. */
+#include "frontend/check/body.h"
+
+Diagnostic *report_mismatch(Body *body, Span span, Type *found, Type *expected) {
+    body->tainted = true;
+    Diagnostic *error = diag_error(body->errors, ERROR_TYPE_MISMATCH, span, "expected `%s`, found `%s`",
+                                   show_type(body, expected), show_type(body, found));
+    TypeKind left = type_resolve(found)->kind, right = type_resolve(expected)->kind;
+    if (left == TYPE_UNKNOWN || right == TYPE_UNKNOWN)
+        diag_help(error, "the type `_` would have to contain itself; only a `data` type can be recursive");
+    else if (left == TYPE_VAR || right == TYPE_VAR)
+        diag_help(error, "the caller chooses `%s`, so it fits no other type",
+                  type_resolve(left == TYPE_VAR ? found : expected)->name);
+    return error;
+}
+
+static bool same_name(Type *left, Type *right) {
+    left = type_resolve(left);
+    right = type_resolve(right);
+    if (left->kind != right->kind) return false;
+    return left->kind == TYPE_CON ? left->decl == right->decl
+                                  : left->kind == TYPE_VAR && left->index == right->index;
+}
+
+/* The local whose updated copy the term gives, as in `(app list_push xs x)`; or NULL. */
+static const Local *updated_local(const Term *term, Type *type) {
+    const Term *subject = NULL;
+    if (term->kind == TERM_WITH) subject = term->record.subject;
+    if (term->kind == TERM_CALL && term->call.args.count > 0) subject = term->call.args.items[0];
+    return subject && subject->kind == TERM_LOCAL && same_name(subject->type, type) ? subject->name.local
+                                                                                    : NULL;
+}
+
+static bool suggest_keeping(Body *body, Diagnostic *error, const Term *term, Type *type) {
+    const Local *local = updated_local(term, type);
+    if (!local) return false;
+    bool named = term->kind == TERM_CALL && term->call.callee->kind == TERM_GLOBAL;
+    const char *update = named ? arena_printf(body->arena, "`%s`", term->call.callee->name.text) : "this",
+               *name = local->ident.name;
+    if (local->is_var) {
+        diag_help(error, "%s gives a new value and leaves `%s` as it is; keep it with `(assign %s ...)`",
+                  update, name, name);
+        diag_wrap(error, term->span, arena_printf(body->arena, "(assign %s ", name), ")");
+    } else {
+        diag_help(error,
+                  "%s gives a new value and leaves `%s` as it is; bind it with `(let %s ...)`, or make `%s` "
+                  "a `var` and `assign` it",
+                  update, name, name, name);
+    }
+    return true;
+}
+
+/* A statement with several arms is reported once. */
+static void report_discarded(Body *body, const Term *term, Type *found, const Term *statement) {
+    if (body->last_discarded == statement) return;
+    body->last_discarded = statement;
+    Diagnostic *error =
+        diag_error(body->errors, ERROR_DISCARDED_VALUE, term->span,
+                   "this value is discarded: expected `(con Unit)`, found `%s`", show_type(body, found));
+    if (suggest_keeping(body, error, term, found)) return;
+    if (type_resolve(found)->kind == TYPE_FN) {
+        diag_help(error, "a function does nothing until it is called with `(app ...)`");
+    } else if (type_builtin(found) == BUILTIN_ITER) {
+        diag_help(error,
+                  "an Iter is lazy, and does nothing until `for`, `collect` or another consumer runs it");
+    } else {
+        diag_help(error, "use it, or discard it with `(let _ ...)`");
+        if (term == statement) diag_wrap(error, term->span, "(let _ ", ")");
+    }
+}
+
+static const char *conversion_between(BuiltinType found, BuiltinType expected) {
+    static const struct {
+        BuiltinType from, to;
+        const char *function;
+    } conversions[] = {
+        {BUILTIN_LIST, BUILTIN_ITER, "iter"},         {BUILTIN_SET, BUILTIN_ITER, "iter"},
+        {BUILTIN_MAP, BUILTIN_ITER, "iter"},          {BUILTIN_STR, BUILTIN_ITER, "iter"},
+        {BUILTIN_ITER, BUILTIN_LIST, "collect"},      {BUILTIN_ITER, BUILTIN_SET, "collect_set"},
+        {BUILTIN_LIST, BUILTIN_SET, "set_of"},        {BUILTIN_INT, BUILTIN_FLOAT, "int_to_float"},
+        {BUILTIN_FLOAT, BUILTIN_INT, "float_to_int"}, {BUILTIN_CHAR, BUILTIN_INT, "char_to_int"},
+        {BUILTIN_INT, BUILTIN_CHAR, "int_to_char"},   {BUILTIN_INT, BUILTIN_STR, "show"},
+        {BUILTIN_FLOAT, BUILTIN_STR, "show"},         {BUILTIN_CHAR, BUILTIN_STR, "show"},
+        {BUILTIN_BOOL, BUILTIN_STR, "show"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(conversions); i++)
+        if (conversions[i].from == found && conversions[i].to == expected) return conversions[i].function;
+    return NULL;
+}
+
+/* Whether `outer` is an Option or a Result that holds `inner`. */
+static bool wraps(Type *outer, Type *inner) {
+    BuiltinType builtin = type_builtin(outer);
+    return (builtin == BUILTIN_OPTION || builtin == BUILTIN_RESULT) &&
+           same_name(type_resolve(outer)->args.items[0], inner);
+}
+
+static void suggest_conversion(Body *body, Diagnostic *error, const Term *term, Type *found, Type *expected) {
+    const char *function = conversion_between(type_builtin(found), type_builtin(expected));
+    if (wraps(expected, found)) function = type_builtin(expected) == BUILTIN_OPTION ? "Some" : "Ok";
+    if (term->kind == TERM_LITERAL && type_builtin(found) == BUILTIN_INT &&
+        type_builtin(expected) == BUILTIN_FLOAT) {
+        const char *literal = arena_printf(body->arena, "%" G_GINT64_FORMAT ".0", term->literal.integer);
+        diag_help(error, "nothing converts implicitly: write `%s`", literal);
+        diag_edit(error, term->span, literal);
+    } else if (function) {
+        diag_help(error, "convert it with `%s`: `(app %s ...)`", function, function);
+        diag_wrap(error, term->span, arena_printf(body->arena, "(app %s ", function), ")");
+    } else if (wraps(found, expected)) {
+        diag_help(error, "take the value out with `match` or `try`%s",
+                  type_builtin(found) == BUILTIN_OPTION ? ", or with `unwrap_or`" : "");
+    } else if (type_resolve(found)->kind == TYPE_FN && same_name(type_resolve(found)->result, expected)) {
+        diag_help(error, "this is a function; call it with `(app ...)`");
+        if (type_resolve(found)->args.count == 0) diag_wrap(error, term->span, "(app ", ")");
+    } else if (type_builtin(expected) == BUILTIN_UNIT) {
+        suggest_keeping(body, error, term, found);
+    }
+}
+
+static void explain_place(Body *body, Diagnostic *error, Place place) {
+    if (place.why)
+        diag_help(error, "%s", place.why);
+    else if (place.callee && place.callee->kind == TERM_GLOBAL)
+        diag_help(error, "`%s` has the type `%s`", place.callee->name.text,
+                  signature_text(body->checker, place.callee->name.decl));
+}
+
+void expect_type(Body *body, const Term *term, Type *found, Place place) {
+    if (fits(body, found, place.type, term->span)) return;
+    if (place.statement) {
+        report_discarded(body, term, found, place.statement);
+        return;
+    }
+    Diagnostic *error = report_mismatch(body, term->span, found, place.type);
+    if (!diagnostics_listening(body->errors)) return;
+    suggest_conversion(body, error, term, found, place.type);
+    if (!error->help) explain_place(body, error, place);
+}
