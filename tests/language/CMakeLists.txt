@@ -1,0 +1,10 @@
+add_library(language_support STATIC expect.c process.c)
+target_include_directories(language_support PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(language_support PRIVATE AIL_BINARY="${PROJECT_BINARY_DIR}/ail")
+target_link_libraries(language_support PUBLIC PkgConfig::GLIB PkgConfig::CMOCKA)
+
+ail_test(language_programs SOURCES programs_test.c LINKS language_support)
+ail_test(language_refused SOURCES refused_test.c LINKS language_support)
+ail_test(language_matrix SOURCES matrix_test.c matrix.c LINKS language_support)
+ail_test(language_io SOURCES io_test.c LINKS language_support)
+ail_test(language_samples SOURCES samples_test.c LINKS language_support)
