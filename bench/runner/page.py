@@ -15,8 +15,8 @@ PAGE = BENCH.parent / "docs" / "performance.md"
 
 
 def replace_part(name: str, content: str) -> None:
-    part = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page, count = part.subn(lambda _: content + "\n", PAGE.read_text())
+    part = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    page, count = part.subn(lambda found: f"{found[1]}{content}\n{found[2]}", PAGE.read_text())
     if count != 1:
         raise BenchError(f"{PAGE} needs one part marked <!-- {name} -->")
     PAGE.write_text(page)
