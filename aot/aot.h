@@ -1,0 +1,27 @@
+/* The native engine: MIR to LLVM IR, to machine code, to an executable. */
+#ifndef AOT_AOT_H
+#define AOT_AOT_H
+
+#include "mir/mir.h"
+#include "runtime/options.h"
+
+#include <glib.h>
+
+typedef enum { AOT_EXECUTABLE, AOT_LLVM, AOT_ASSEMBLY, AOT_OBJECT } AotOutput;
+
+typedef struct {
+    AotOutput output;
+    unsigned llvm_level; /* 0 builds fastest, 1 is between, 2 runs fastest */
+    bool debug_info;
+    bool sanitize_address; /* needs the heap RT_MALLOC */
+    RtOptions runtime;     /* built into the program; the back end fills in `layouts` and `sites` */
+} AotOptions;
+
+/* Loads libLLVM, once. aot_compile does so itself; a parent calls this to spare each forked child the time.
+ */
+bool aot_load(GError **error);
+
+/* Writes a counted program to `path`, which a failure may leave incomplete. */
+bool aot_compile(const MirProgram *program, const AotOptions *options, const char *path, GError **error);
+
+#endif

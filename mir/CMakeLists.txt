@@ -1,0 +1,1 @@
+ail_folder(mir USES base runtime)

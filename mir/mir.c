@@ -1,0 +1,63 @@
+#include "mir/mir.h"
+
+#include <string.h>
+
+MirSignature *mir_callee_signature(const MirInstr *instr) {
+    if (instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL) return &instr->callee->signature;
+    if (instr->op == MIR_APPLY || instr->op == MIR_TAIL_APPLY) return &instr->args.items[0]->type->signature;
+    return NULL;
+}
+
+bool mir_may_panic(const MirInstr *instr) {
+    if (instr->op == MIR_PRIM) return mir_prim_may_panic(instr->prim);
+    const MirSignature *signature = mir_callee_signature(instr);
+    return signature && signature->may_panic;
+}
+
+bool mir_is_unchanged(const MirInstr *reuse, uint32_t field) {
+    const MirInstr *unpack = reuse->args.items[reuse->args.count - 1]->def;
+    const MirValue *value = reuse->args.items[field];
+    const MirInstr *read = value->kind == MIR_VARIABLE ? value->def : NULL;
+    if (!read || read->op != MIR_FIELD || read->args.items[0] != unpack->args.items[0]) return false;
+    MirField was = read->layout->fields.items[read->index];
+    MirField is = reuse->layout->fields.items[field];
+    return was.offset == is.offset && was.width == is.width;
+}
+
+bool mir_is_kept(const MirInstr *unpack, uint32_t field) {
+    for (uint32_t i = 1; i < unpack->args.count; i++)
+        if (unpack->args.items[i]->def->index == field) return true;
+    return false;
+}
+
+uint32_t mir_elements_offset(const MirLayout *layout) {
+    return layout->type->kind == MIR_LIST ? offsetof(RtList, elements) : offsetof(RtMap, entries);
+}
+
+RtLayout mir_runtime_layout(const MirLayout *layout) {
+    RtLayout result = {.name = layout->name, .size = layout->size, .references = layout->references};
+    if (layout->type->kind == MIR_LIST) result.form = RT_LIST;
+    if (layout->type->kind == MIR_MAP) result.form = RT_MAP;
+    return result;
+}
+
+void *mir_static_image(Arena *arena, const MirValue *value, size_t *size) {
+    if (value->kind == MIR_TEXT) {
+        *size = sizeof(RtStr) + (value->length + 8) / 8 * 8;
+        RtStr *text = arena_alloc(arena, *size);
+        *text = (RtStr){.object.layout = RT_STATIC_STR, .length = (int64_t)value->length};
+        memcpy(text->bytes, value->bytes, value->length);
+        return text;
+    }
+    const MirLayout *layout = value->layout;
+    *size = mir_runtime_layout(layout).form == RT_FIELDS ? layout->size : mir_elements_offset(layout);
+    RtObject *object = arena_alloc(arena, *size);
+    object->layout = (uint32_t)layout->id;
+    EACH (i, value->fields) {
+        MirField field = layout->fields.items[i];
+        if (value->fields.items[i]->kind ==
+            MIR_WORD) /* little-endian, so a narrow field is the first bytes */
+            memcpy((char *)object + field.offset, &value->fields.items[i]->integer, field.width);
+    }
+    return object;
+}

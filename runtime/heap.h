@@ -1,0 +1,66 @@
+/* The allocator. Sizes are in bytes and multiples of 8, and whoever frees an object knows its size. */
+#ifndef RUNTIME_HEAP_H
+#define RUNTIME_HEAP_H
+
+#include "runtime/watch.h"
+
+enum { RT_LARGEST_POOLED = 512 };
+
+/* The link overlays the header of the object that was or will be there. */
+typedef struct __attribute__((may_alias)) RtFreeCell {
+    struct RtFreeCell *next;
+} RtFreeCell;
+
+extern RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
+
+__attribute__((cold, preserve_most, returns_nonnull)) RtFreeCell *rt_refill(size_t size);
+__attribute__((returns_nonnull)) void *rt_obtain_unpooled(size_t size);
+void rt_discard_unpooled(void *memory, size_t size);
+/* Gives an unshared object another size. It may move, but counts as the same object. */
+__attribute__((returns_nonnull)) void *rt_resize(void *object, size_t old_size, size_t new_size);
+/* `header + count * item`, rounded up; the program is out of memory if no object can be that large. */
+size_t rt_array_size(size_t header, int64_t count, size_t item);
+
+RT_INLINE const RtLayout *rt_layout(const RtObject *object) {
+    return &rt_options.layouts[object->layout - RT_FIRST_LAYOUT];
+}
+
+RT_INLINE bool rt_is_pooled(size_t size) {
+    return RT_LIKELY(RT_HEAP == RT_POOLED && size <= RT_LARGEST_POOLED);
+}
+
+RT_INLINE void *rt_obtain(size_t size) {
+    if (!rt_is_pooled(size)) return rt_obtain_unpooled(size);
+    RtFreeCell *cell = rt_free_cells[size / 8];
+    if (RT_UNLIKELY(!cell)) cell = rt_refill(size);
+    rt_free_cells[size / 8] = cell->next;
+    return cell;
+}
+
+RT_INLINE void rt_discard(void *memory, size_t size) {
+    if (!rt_is_pooled(size)) {
+        rt_discard_unpooled(memory, size);
+        return;
+    }
+    RtFreeCell *cell = memory;
+    cell->next = rt_free_cells[size / 8];
+    rt_free_cells[size / 8] = cell;
+}
+
+/* An object with a count of one, and nothing in it yet. */
+RT_INLINE void *rt_alloc(size_t size, uint32_t layout) {
+    RtObject *object = rt_obtain(size);
+    *object = (RtObject){.count = 1, .layout = layout};
+    rt_note(RT_ALLOC, object);
+    rt_note_growth((int64_t)size);
+    return object;
+}
+
+/* Frees an object without looking at its contents. */
+RT_INLINE void rt_free(RtObject *object, size_t size) {
+    rt_note(RT_FREE, object);
+    if (RT_COUNTS) rt_counters.bytes -= (int64_t)size;
+    rt_discard(object, size);
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* How objects lie in memory. The compiler, the runtime and both engines agree on this file.
+ *
+ * A reference is one word. Above zero it points at an object. Zero and below are immediates, which own
+ * nothing: the field-less constructors of a boxed type (0, -1, ...) and the null of an empty slot.
+ *
+ * An object starts with its count and its layout id. Ids below RT_FIRST_LAYOUT are Strs, and give their
+ * capacity. The others index the program's table. References come first in an object or an element, so
+ * a layout's pointer map is one number.
+ */
+#ifndef RUNTIME_LAYOUT_H
+#define RUNTIME_LAYOUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    RT_IMMORTAL = 0,   /* the count of a static object; a count that overflows is negative, and sticks too */
+    RT_STATIC_STR = 1, /* the layout id of a static Str */
+    RT_FIRST_LAYOUT = 256,
+};
+
+typedef struct {
+    int32_t count;
+    uint32_t layout;
+} RtObject;
+
+typedef struct {
+    RtObject object;
+    int64_t length;
+    char bytes[];
+} RtStr;
+
+typedef struct {
+    RtObject object;
+    int64_t length, capacity;
+    char elements[];
+} RtList;
+
+/* After `capacity` entries come as many 32-bit hashes, and then the index: twice as many 32-bit slots.
+ * The static empty Map is all zeros after its header. */
+typedef struct {
+    RtObject object;
+    int64_t end;      /* entries in use, removed ones among them */
+    int64_t capacity; /* a power of two */
+    int64_t length;
+    int64_t first; /* every entry before this one is removed */
+    char entries[];
+} RtMap;
+
+typedef enum { RT_FIELDS, RT_LIST, RT_MAP } RtForm;
+
+typedef struct {
+    const char *name;
+    uint32_t size; /* of the object, or of one element of a List or Map */
+    uint32_t references;
+    uint32_t form; /* an RtForm */
+} RtLayout;
+
+typedef struct {
+    const char *file;
+    uint32_t line, column;
+} RtSite;
+
+#endif

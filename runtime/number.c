@@ -1,0 +1,23 @@
+#include "runtime/number.h"
+
+#include <math.h>
+
+double rt_exp(double x) {
+    return exp(x);
+}
+
+double rt_log(double x) {
+    return log(x);
+}
+
+double rt_sin(double x) {
+    return sin(x);
+}
+
+double rt_cos(double x) {
+    return cos(x);
+}
+
+double rt_pow(double x, double y) {
+    return pow(x, y);
+}
