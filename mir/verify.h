@@ -1,0 +1,25 @@
+/* The verifier: proves that a program keeps the rules of mir/mir.h. It shares no analysis with the passes.
+ *
+ * Both functions give NULL for a sound program. Otherwise they give its first fault, in the program's arena.
+ */
+#ifndef MIR_VERIFY_H
+#define MIR_VERIFY_H
+
+#include "mir/mir.h"
+
+typedef struct {
+    const char *message;
+    const MirFunction *function; /* NULL for a fault in a type or a static */
+    const MirBlock *block;       /* may be NULL */
+    const MirInstr *instr;       /* may be NULL */
+} MirFault;
+
+/* Structure, dominance, types and signatures: all that an engine needs in order to start. */
+const MirFault *mir_verify_form(const MirProgram *program);
+/* The form, and if the program is `counted`, its ownership. */
+const MirFault *mir_verify(const MirProgram *program);
+
+/* Appends `FILE:LINE:COL: error: MESSAGE`, and lines that show the function and the instruction. */
+void mir_fault_append(GString *out, const MirProgram *program, const MirFault *fault);
+
+#endif
