@@ -1,0 +1,34 @@
+/* The oracle: runs a counted MIR program in this process. */
+#ifndef INTERP_INTERP_H
+#define INTERP_INTERP_H
+
+#include "mir/mir.h"
+#include "runtime/options.h"
+
+enum { INTERP_EXIT_RC_FAULT = 103 };
+
+typedef struct {
+    uint64_t runs;    /* how often the instruction began */
+    uint64_t on_heap; /* how often its first argument was then an object that is not static */
+} InterpTally;
+
+typedef struct {
+    char **arguments; /* the program's, without its name; NULL, or ending in NULL */
+    /* The overlay, the descriptors and the object to trace. The oracle fills in the rest. */
+    RtOptions runtime;
+    bool debug_heap; /* stop at the first ownership fault, and say where each leak was allocated */
+    bool profile;    /* at the end, list on stderr the lines that allocate and copy most */
+    bool call_chain; /* follow an uncaught panic's report with the calls that led to it */
+    /* NULL, or interp_instruction_count zeroed entries: one for each instruction, in the order of the
+     * program's functions, their blocks and their instructions. A forked child can fill shared memory. */
+    InterpTally *tallies;
+} InterpOptions;
+
+size_t interp_instruction_count(const MirProgram *program);
+
+/* Gives the exit status, which is INTERP_EXIT_RC_FAULT after a leak. Any other ownership fault ends the process
+ * with that status, as running out of stack or memory does with its own. The runtime's state belongs to the
+ * process, so each process calls this once. The program uses descriptors 0 to 2, and not stdio. */
+int interp_run(const MirProgram *program, const InterpOptions *options);
+
+#endif
