@@ -16,7 +16,7 @@ struct Arena {
     Adopted *adopted;
     GHashTable *names;
     char *next;
-    size_t room;
+    size_t room, size;
     size_t chunk_size; /* doubles, so that a short-lived arena stays cheap */
 };
 
@@ -32,8 +32,13 @@ void arena_free(Arena *arena) {
     g_free(arena);
 }
 
+size_t arena_size(const Arena *arena) {
+    return arena->size;
+}
+
 static char *add_chunk(Arena *arena, size_t size) {
     char *chunk = g_malloc0(size);
+    arena->size += size;
     arena->chunks = g_slist_prepend(arena->chunks, chunk);
     return chunk;
 }

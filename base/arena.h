@@ -11,6 +11,8 @@ typedef struct Arena Arena;
 
 Arena *arena_new(void);
 void arena_free(Arena *arena);
+/* The bytes that it has taken from the system. */
+size_t arena_size(const Arena *arena);
 
 void *arena_alloc(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);

@@ -16,7 +16,7 @@ const char *error_code_name(ErrorCode code) {
 
 Diagnostics *diagnostics_new(Arena *arena) {
     Diagnostics *errors = NEW(arena, Diagnostics);
-    errors->arena = arena;
+    errors->arena = errors->dropped.arena = arena;
     return errors;
 }
 
@@ -30,18 +30,14 @@ bool diagnostics_mute(Diagnostics *errors, bool mute) {
     return was_muted;
 }
 
-/* Returns whether there was room for it. */
-static bool keep(Diagnostics *errors, Diagnostic *error) {
-    if (!diagnostics_listening(errors)) {
-        errors->truncated |= !errors->muted;
-        return false;
-    }
-    PUSH(errors->arena, errors->list, error);
-    return true;
+static bool admit(Diagnostics *errors) {
+    errors->truncated |= !errors->muted && !diagnostics_listening(errors);
+    return diagnostics_listening(errors);
 }
 
 void diagnostics_add_all(Diagnostics *errors, const Diagnostics *more) {
-    EACH (i, more->list) keep(errors, more->list.items[i]);
+    EACH (i, more->list)
+        if (admit(errors)) PUSH(errors->arena, errors->list, more->list.items[i]);
     errors->truncated |= more->truncated;
 }
 
@@ -51,9 +47,10 @@ void diagnostics_rewind(Diagnostics *errors, uint32_t count) {
 }
 
 Diagnostic *diag_error(Diagnostics *errors, ErrorCode code, Span span, const char *format, ...) {
+    if (!admit(errors)) return &errors->dropped;
     Diagnostic *error = NEW(errors->arena, Diagnostic);
     *error = (Diagnostic){.arena = errors->arena, .code = code, .span = span};
-    if (!keep(errors, error)) return error;
+    PUSH(errors->arena, errors->list, error);
     va_list arguments;
     va_start(arguments, format);
     error->message = arena_vprintf(error->arena, format, arguments);

@@ -36,8 +36,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     VEC(Diagnostic *) list;
-    bool truncated; /* more were found than LIMIT_ERRORS */
-    bool muted;     /* set while working on text whose errors would only follow from an earlier one */
+    bool truncated;     /* more were found than LIMIT_ERRORS */
+    bool muted;         /* set while working on text whose errors would only follow from an earlier one */
+    Diagnostic dropped; /* stands in for each error that is not kept */
 } Diagnostics;
 
 Diagnostics *diagnostics_new(Arena *arena);

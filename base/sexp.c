@@ -44,16 +44,19 @@ static Diagnostics *abandon(Reader *reader) {
     return reader->scanner.errors;
 }
 
+static void count_form(Reader *reader, Span span) {
+    if (++reader->forms <= LIMIT_FORMS) return;
+    diag_help(diag_error(abandon(reader), ERROR_LIMIT, span,
+                         "the file has more atoms, lists and comments than the limit of %d", LIMIT_FORMS),
+              "split it into modules");
+}
+
 static void add_form(Reader *reader, const Sexp *form, bool opens) {
     if (opens) g_array_append_val(reader->open, reader->pending->len);
     g_array_append_vals(reader->pending, form, 1);
     if (reader->open->len > LIMIT_NESTING)
         diag_error(abandon(reader), ERROR_LIMIT, form->span, "nesting is deeper than the limit of %d levels",
                    LIMIT_NESTING);
-    else if (++reader->forms > LIMIT_FORMS)
-        diag_help(diag_error(abandon(reader), ERROR_LIMIT, form->span,
-                             "the file has more atoms and lists than the limit of %d", LIMIT_FORMS),
-                  "split it into modules");
 }
 
 /* Applies the patches up to this token. Returns whether it is to be skipped. */
@@ -91,6 +94,9 @@ static void read_tokens(Reader *reader) {
         Sexp token;
         TokenKind kind = scanner_next(&reader->scanner, &token);
         if (apply_patches(reader, &token)) continue;
+        bool ends_list = kind == TOKEN_CLOSE && reader->open->len > 0;
+        if (kind != TOKEN_END && !ends_list) count_form(reader, token.span);
+        if (reader->file->abandoned) return;
         switch (kind) {
         case TOKEN_OPEN:
         case TOKEN_ATOM: add_form(reader, &token, kind == TOKEN_OPEN); break;

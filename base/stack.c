@@ -1,12 +1,15 @@
 /* Running a function on a thread with a large stack. */
 #include "base/stack.h"
 
-#include <glib.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Address space only: pages are touched as recursion reaches them. */
 enum { STACK_BYTES = 256 << 20 };
+enum { EXIT_OUT_OF_MEMORY = 102 };
 
 static _Thread_local bool on_large_stack;
 
@@ -33,7 +36,11 @@ void run_on_large_stack(void (*work)(void *context), void *context) {
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     int cause = pthread_create(&thread, &attributes, run_job, &job);
-    if (cause) g_error("cannot reserve a stack of %d MiB: %s", STACK_BYTES >> 20, g_strerror(cause));
+    if (cause) {
+        (void)fprintf(stderr, "out of memory: cannot reserve a stack of %d MiB: %s\n", STACK_BYTES >> 20,
+                      strerror(cause));
+        exit(EXIT_OUT_OF_MEMORY);
+    }
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
 }

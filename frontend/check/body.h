@@ -67,6 +67,7 @@ struct Body {
     bool tainted; /* an error may be the reason why a type stays unknown */
     bool too_large;
     const Term *last_discarded;
+    Name being_bound; /* by the innermost `let` whose `lam` is being checked */
     Types unknowns;
     VEC(Demand *) demands, ready;
     VEC(Obligation) obligations;

@@ -88,6 +88,12 @@ Type *infer_name(Body *body, Term *term) {
     Ident ident = {term->name.text, term->span};
     Local *local = g_hash_table_lookup(body->locals, ident.name);
     if (local) return use_local(body, term, local, false);
+    if (ident.name == body->being_bound &&
+        !find_name(body->checker, body->decl->module, SPACE_VALUE, ident.name)) {
+        diag_help(diag_error(body->errors, ERROR_UNKNOWN_NAME, ident.span, "unknown name `%s`", ident.name),
+                  "a `let` does not see its own name; to recurse, write a `fn` or a `loop`");
+        return reject_name(body, term);
+    }
     if (!name_is_capitalised(ident.name)) {
         Decl *decl = require_name(body->checker, body->decl->module, SPACE_VALUE, ident, body->locals);
         return decl ? use_global(body, term, decl) : reject_name(body, term);
@@ -187,6 +193,8 @@ Type *infer_call(Body *body, Term *term, Place place) {
     if (term->call.is_tail) check_tail_call(body, term, place);
     Terms args = term->call.args;
     Type *type = type_resolve(infer_callee(body, term));
+    if (term->call.lacks_app && type->kind == TYPE_INVALID)
+        return reject_name(body, term); /* perhaps no call at all */
     if (type->kind == TYPE_UNKNOWN) {
         unify(
             body, type,

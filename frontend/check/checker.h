@@ -17,6 +17,7 @@ typedef struct Checker {
     GHashTable *summaries; /* classes.c's */
     uint32_t type_depth;   /* of the written type being resolved, through aliases */
     size_t spelling_offers;
+    bool out_of_room;
     Body *body; /* reused for each body */
 } Checker;
 
@@ -86,6 +87,8 @@ Type *scalar_type(const Checker *checker, BuiltinType builtin);
 /* Replaces the variables of a type that is part of a declaration. */
 Type *substitute(Checker *checker, Type *type, const Substitution *substitution);
 void report_type_too_large(Checker *checker, Span span);
+/* Whether more types may be built. Reports the first refusal. */
+bool has_room(Checker *checker, Span span);
 
 /* type_print.c */
 

@@ -29,7 +29,7 @@ static Type **field_types(PatternCheck *check, Pattern *pattern) {
     Body *body = check->body;
     const Ctor *ctor = pattern->ctor =
         require_name(body->checker, body->decl->module, SPACE_CTOR, pattern->ctor_name, NULL);
-    if (!ctor || ctor->data->is_damaged) return NULL;
+    if (!ctor || ctor->data->is_damaged || !has_room(body->checker, pattern->span)) return NULL;
     Types type_args;
     Type *type = instantiate_ctor(body, ctor, pattern->ctor_name, &type_args);
     if (!expect_pattern(check, pattern, ctor->fields.count ? type->result : type)) return NULL;

@@ -149,6 +149,8 @@ static Type *resolve_named_type(Checker *checker, const Decl *within, const Type
     }
     Decl *named = require_name(checker, within->module, SPACE_TYPE, written->name, NULL);
     if (!named) return checker->invalid;
+    EACH (i, args)
+        if (args.items[i]->kind == TYPE_INVALID) return checker->invalid;
     if (named->vars.count != args.count) {
         if (!named->is_damaged) report_arity(checker, written, named);
         return checker->invalid;
@@ -167,7 +169,7 @@ static Type *resolve_any_type(Checker *checker, const Decl *within, const TypeEx
 }
 
 Type *resolve_type(Checker *checker, const Decl *within, const TypeExpr *written) {
-    if (!written) return checker->invalid;
+    if (!written || !has_room(checker, written->span)) return checker->invalid;
     if (checker->type_depth > LIMIT_NESTING) {
         diag_error(checker->errors, ERROR_LIMIT, written->span,
                    "aliases nest deeper than the limit of %d levels", LIMIT_NESTING);

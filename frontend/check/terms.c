@@ -35,7 +35,13 @@ static void check_statement(Body *body, Term *term) {
 }
 
 static void check_let(Body *body, Term *let, Place place) {
-    check_irrefutable(body, let->let.pattern, infer_term(body, let->let.value), "let");
+    Pattern *pattern = let->let.pattern;
+    Name outer = body->being_bound;
+    if (pattern->kind == PATTERN_BIND && let->let.value->kind == TERM_LAM)
+        body->being_bound = pattern->local->ident.name;
+    Type *type = infer_term(body, let->let.value);
+    body->being_bound = outer;
+    check_irrefutable(body, pattern, type, "let");
     place.why = "a block that ends in a `let` gives Unit; put its value after the `let`";
     expect_type(body, let, unit_type(body), place);
 }
@@ -280,6 +286,7 @@ static Type *check_by_kind(Body *body, Term *term, Place place) {
 }
 
 void check_term(Body *body, Term *term, Place place) {
+    if (!has_room(body->checker, term->span)) term->kind = TERM_INVALID;
     Type *own = check_by_kind(body, term, place);
     term->type = own ? own : place.type;
     if (own) expect_type(body, term, own, place);

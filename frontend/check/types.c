@@ -92,3 +92,15 @@ void report_type_too_large(Checker *checker, Span span) {
                          "a type here is larger than the limit of %d parts", LIMIT_TYPE_SIZE),
               "a `data` type counts as one part, whatever it holds");
 }
+
+/* Once program_check has returned, only the prelude is checked, and the arena holds later phases' work too.
+ */
+bool has_room(Checker *checker, Span span) {
+    if (!checker->options || arena_size(checker->arena) <= LIMIT_TREE_BYTES) return true;
+    if (!checker->out_of_room)
+        diag_error(checker->errors, ERROR_LIMIT, span,
+                   "by here, the program and its types take more than the limit of %d MiB",
+                   LIMIT_TREE_BYTES >> 20);
+    checker->out_of_room = true;
+    return false;
+}

@@ -199,7 +199,7 @@ static void report_repairs(Finder *finder, Segment *segment) {
 }
 
 static void repair_segment(Finder *finder, uint32_t first, uint32_t end) {
-    bool in_module = g_strcmp0(head_word(finder, 0), "module") == 0;
+    bool in_module = head_word(finder, 0) && !is_declaration_word(head_word(finder, 0));
     bool opens_module = in_module && first == 0 && end < finder->token_count;
     Segment segment = {first, end, .closes_module = in_module && first > 0 && end == finder->token_count};
     segment.surplus = segment.closes_module - opens_module;

@@ -226,27 +226,34 @@ static bool is_loop_binder(const Parser *parser, const Sexp *item) {
     return item->count == 3 && looks_like_type(parser, &item->items[1]);
 }
 
+static Term *parse_unwrapped_terms(Parser *parser, const Sexp *loop, uint32_t first) {
+    Span terms = span_of_rest(loop, first);
+    Diagnostic *error = diag_error(parser->errors, ERROR_MISSING_SEQ, terms,
+                                   "a `loop` has one term after its binders, not %u", loop->count - first);
+    diag_help(error, "wrap them in `(seq ...)`");
+    diag_wrap(error, terms, "(seq ", ")");
+    return parse_block(parser, loop, first);
+}
+
 static void parse_loop(Parser *parser, const Sexp *form, Term *term) {
     uint32_t last = form->count - 1, body = 1;
-    for (; body < last; body++) {
+    const Sexp *end = &form->items[last];
+    if (sexp_head(end) && !find_form(sexp_head(end)) && end->count == 3 &&
+        sexp_has_head(&end->items[1], "con")) {
+        report_shape(parser, form, "has no term after its binders", shape_of(form));
+        term->kind = TERM_INVALID;
+        return;
+    }
+    for (; body < last && is_loop_binder(parser, &form->items[body]); body++) {
         const Sexp *item = &form->items[body];
-        if (!is_loop_binder(parser, item)) break;
+
         if (item->count != 3) {
             reject_part(parser, form, item, "a binder, `(name TYPE TERM)`", term);
             return;
         }
         add_binding(parser, item->items, term);
     }
-    if (body == last) {
-        term->scope.body = parse_term(parser, &form->items[last]);
-        return;
-    }
-    Span terms = span_of_rest(form, body);
-    Diagnostic *error = diag_error(parser->errors, ERROR_MISSING_SEQ, terms,
-                                   "a `loop` has one term after its binders, not %u", form->count - body);
-    diag_help(error, "wrap them in `(seq ...)`");
-    diag_wrap(error, terms, "(seq ", ")");
-    term->scope.body = parse_block(parser, form, body);
+    term->scope.body = body == last ? parse_term(parser, end) : parse_unwrapped_terms(parser, form, body);
 }
 
 static void parse_mut(Parser *parser, const Sexp *form, Term *term) {
@@ -403,11 +410,18 @@ static Term *parse_call_without_app(Parser *parser, const Sexp *form) {
     return term;
 }
 
+static bool could_be_call(const Sexp *form) {
+    if (form->count == 0 || (!sexp_head(form) && (form->count == 1 || form->items[0].kind != SEXP_LIST)))
+        return false;
+    if (sexp_head(form) && suggest_head_word(sexp_head(form))) return true;
+    for (const Sexp *item = form->items; item < form->items + form->count; item++)
+        if (sexp_head(item) && home_of_clause(sexp_head(item))) return false;
+    return true;
+}
+
 static Term *parse_headless(Parser *parser, const Sexp *form) {
     const char *home = sexp_head(form) ? home_of_clause(sexp_head(form)) : NULL;
-    bool callable =
-        form->count > 0 && (sexp_head(form) || (form->count > 1 && form->items[0].kind == SEXP_LIST));
-    if (callable && !home) return parse_call_without_app(parser, form);
+    if (!home && could_be_call(form)) return parse_call_without_app(parser, form);
     const char *help = form->count == 0 ? "the empty value is `unit`, and the empty List is `(list)`"
                                         : "parentheses do not group: every compound term starts with a head "
                                           "word, such as `app`, `seq` or `list`";
