@@ -1,0 +1,55 @@
+/* A function's control flow: the order of its blocks, their predecessors and their dominators.
+ *
+ * Unwind edges count like any other. Nothing here recurses, and time is close to linear.
+ */
+#ifndef MIR_GRAPH_H
+#define MIR_GRAPH_H
+
+#include "mir/mir.h"
+
+typedef struct {
+    MirBlocks successors;   /* one for each edge: unwind edges in order, then the terminator's arms */
+    MirBlocks predecessors; /* one for each edge, in the order of their ids */
+    MirBlock *dominator;    /* the immediate one; NULL for the entry */
+    uint32_t enter, leave;  /* the blocks that this one dominates are preorder[enter..leave) */
+} MirNode;
+
+/* Valid until an edge changes. */
+typedef struct {
+    Arena *scratch; /* freed with the graph, and there for its user's tables too */
+    MirFunction *function;
+    MirNode *nodes;     /* by block id */
+    MirBlocks preorder; /* of the dominator tree; siblings are in the order of their ids */
+} MirGraph;
+
+/* Appends the targets of the block's edges. */
+void mir_successors(Arena *arena, const MirBlock *block, MirBlocks *successors);
+
+/* Drops the unreachable blocks, and numbers the rest in reverse postorder. An edge then goes to a higher id
+ * unless it closes a loop. */
+void mir_order_blocks(MirFunction *function);
+
+/* Orders the function's blocks first. */
+MirGraph *mir_graph_new(MirFunction *function);
+void mir_graph_free(MirGraph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MirGraph, mir_graph_free)
+
+static inline MirBlocks mir_predecessors(const MirGraph *graph, const MirBlock *block) {
+    return graph->nodes[block->id].predecessors;
+}
+
+/* A block dominates itself. */
+static inline bool mir_dominates(const MirGraph *graph, const MirBlock *above, const MirBlock *below) {
+    uint32_t place = graph->nodes[below->id].enter;
+    return graph->nodes[above->id].enter <= place && place < graph->nodes[above->id].leave;
+}
+
+static inline bool mir_is_loop_header(const MirGraph *graph, const MirBlock *block) {
+    MirBlocks from = mir_predecessors(graph, block);
+    return from.count > 0 && from.items[from.count - 1]->id >= block->id;
+}
+
+/* Takes time in the distance from `a` up to the answer. */
+MirBlock *mir_common_dominator(const MirGraph *graph, MirBlock *a, const MirBlock *b);
+
+#endif

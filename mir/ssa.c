@@ -1,0 +1,131 @@
+/* Parameters go on the iterated dominance frontier of a local's writes, but only inside its scope: below
+ * the common dominator of those writes. A local of an inner loop so costs the outer loops nothing. */
+#include "mir/ssa.h"
+
+#include "mir/build.h"
+#include "mir/forward.h"
+#include "mir/graph.h"
+
+/* What a local holds from some point in `block` on. */
+typedef struct Holding {
+    MirValue *value;
+    MirBlock *block;
+    struct Holding *older;
+} Holding;
+
+typedef struct {
+    MirType *type;
+    MirBlocks writers;
+    bool crosses_blocks; /* it is read in a block that has not written it yet */
+    Holding *holding;
+} Local;
+
+typedef struct {
+    MirBlocks frontier;
+    VEC(Local *) passed; /* the locals that its last parameters stand for */
+} Join;
+
+typedef struct {
+    MirBuilder builder;
+    MirGraph *graph;
+    Local *locals;
+    Join *joins; /* by block id */
+} Ssa;
+
+static bool ends_with(MirBlocks blocks, const MirBlock *block) {
+    return blocks.count > 0 && blocks.items[blocks.count - 1] == block;
+}
+
+static void note_accesses(Ssa *ssa, MirBlock *block) {
+    EACH_INSTR (instr, block) {
+        if (instr->op != MIR_READ && instr->op != MIR_WRITE) continue;
+        Local *local = &ssa->locals[instr->index];
+        if (ends_with(local->writers, block)) continue;
+        if (instr->op == MIR_READ) {
+            local->crosses_blocks = true;
+        } else {
+            local->type = instr->args.items[0]->type;
+            PUSH(ssa->graph->scratch, local->writers, block);
+        }
+    }
+}
+
+static void add_to_frontiers(Ssa *ssa, MirBlock *join) {
+    const MirNode *nodes = ssa->graph->nodes;
+    MirBlocks from = nodes[join->id].predecessors;
+    EACH (i, from) {
+        MirBlock *at = from.items[i];
+        while (at != nodes[join->id].dominator && !ends_with(ssa->joins[at->id].frontier, join)) {
+            PUSH(ssa->graph->scratch, ssa->joins[at->id].frontier, join);
+            at = nodes[at->id].dominator;
+        }
+    }
+}
+
+static void place_params(Ssa *ssa, Local *local) {
+    if (!local->crosses_blocks || local->writers.count == 0) return;
+    MirBlock *scope = local->writers.items[0];
+    EACH (i, local->writers) scope = mir_common_dominator(ssa->graph, scope, local->writers.items[i]);
+    EACH (i, local->writers) {
+        MirBlocks frontier = ssa->joins[local->writers.items[i]->id].frontier;
+        EACH (j, frontier) {
+            MirBlock *block = frontier.items[j];
+            Join *join = &ssa->joins[block->id];
+            if (block == scope || !mir_dominates(ssa->graph, scope, block)) continue;
+            if (join->passed.count > 0 && join->passed.items[join->passed.count - 1] == local) continue;
+            PUSH(ssa->graph->scratch, join->passed, local);
+            PUSH(ssa->graph->scratch, local->writers, block);
+            mir_block_param(&ssa->builder, block, local->type);
+        }
+    }
+}
+
+static void write_local(Ssa *ssa, Local *local, MirBlock *block, MirValue *value) {
+    Holding holding = {value, block, local->holding};
+    local->holding = arena_copy(ssa->graph->scratch, &holding, sizeof holding);
+}
+
+/* Blocks come in preorder, so a write that does not dominate this one will dominate no later one. */
+static MirValue *read_local(Ssa *ssa, Local *local, MirBlock *block, MirType *type) {
+    while (local->holding && !mir_dominates(ssa->graph, local->holding->block, block))
+        local->holding = local->holding->older;
+    return local->holding ? local->holding->value : mir_word(ssa->builder.program, type, 0);
+}
+
+static void rename_block(Ssa *ssa, MirBlock *block) {
+    const Join *own = &ssa->joins[block->id];
+    uint32_t first = block->params.count - own->passed.count;
+    EACH (i, own->passed) write_local(ssa, own->passed.items[i], block, block->params.items[first + i]);
+    EACH_INSTR (instr, block) {
+        mir_resolve_args(instr);
+        if (instr->op == MIR_READ) {
+            MirValue *result = instr->results.items[0];
+            result->forward = read_local(ssa, &ssa->locals[instr->index], block, result->type);
+            mir_remove(block, instr);
+        } else if (instr->op == MIR_WRITE) {
+            write_local(ssa, &ssa->locals[instr->index], block, instr->args.items[0]);
+            mir_remove(block, instr);
+        }
+    }
+    if (block->last->op != MIR_JUMP) return;
+    const Join *next = &ssa->joins[block->last->arms.items[0].target->id];
+    EACH (i, next->passed) {
+        Local *local = next->passed.items[i];
+        PUSH(ssa->builder.program->arena, block->last->args, read_local(ssa, local, block, local->type));
+    }
+}
+
+void mir_build_ssa(MirProgram *program, MirFunction *function, uint32_t local_count) {
+    MirGraph *graph = mir_graph_new(function);
+    Ssa ssa = {.builder = {.program = program, .function = function},
+               .graph = graph,
+               .locals = NEW_ARRAY(graph->scratch, Local, local_count),
+               .joins = NEW_ARRAY(graph->scratch, Join, function->blocks.count)};
+    EACH_BLOCK (block, function) {
+        note_accesses(&ssa, block);
+        add_to_frontiers(&ssa, block);
+    }
+    for (uint32_t i = 0; i < local_count; i++) place_params(&ssa, &ssa.locals[i]);
+    EACH (i, graph->preorder) rename_block(&ssa, graph->preorder.items[i]);
+    mir_graph_free(graph);
+}
