@@ -1,0 +1,24 @@
+/* Numbered jobs, each in a process of its own, whose results arrive in order. */
+#ifndef DIFFERENTIAL_POOL_H
+#define DIFFERENTIAL_POOL_H
+
+#include "differential/session.h"
+
+#include <jansson.h>
+#include <stdint.h>
+
+typedef struct {
+    const Session *session;
+    uint64_t count;
+    unsigned workers; /* 0 for one a core */
+    /* Runs in the worker, and gives a new reference. */
+    json_t *(*work)(uint64_t job, void *context);
+    /* Runs in the caller, and borrows the result: NULL if the worker died. False ends the pool early. */
+    bool (*collect)(uint64_t job, json_t *result, void *context);
+    void *context;
+} Pool;
+
+/* Ends early, too, when the session is interrupted. No worker is left. */
+void pool_run(const Pool *pool);
+
+#endif
