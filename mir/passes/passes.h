@@ -1,0 +1,58 @@
+/* The passes that decide ownership, in the order in which they run. docs/architecture.md gives the rules. */
+#ifndef MIR_PASSES_PASSES_H
+#define MIR_PASSES_PASSES_H
+
+#include "mir/mir.h"
+
+/* Reuse: build a new object in the memory of one that has just died.
+ *
+ * Needs:  MIR that is not counted.
+ * Gives:  a `token = unpack x` after the last use of x and of all that x was read from, and a `reuse` of the
+ *         token for a `new` of the same type and size. No path reuses a token twice; some may not at all.
+ *
+ *     t = field xs.1; ys = new Cons(0, t)   =>   t = field xs.1; k = unpack xs; ys = reuse Cons(0, t, k)
+ */
+void mir_mark_reuse(MirProgram *program);
+/* The same for `with` alone, which the language promises to update in place. */
+void mir_mark_promised_reuse(MirProgram *program);
+
+/* Borrow inference: decide, for each parameter, who releases the argument.
+ *
+ * Needs:  MIR that is not counted, with reuse marked.
+ * Gives:  what mir_decide_modes gives, with a parameter borrowed unless owning it saves a retain or a copy.
+ *
+ *     len(xs) only reads xs            =>  len(borrow xs)
+ *     add(xs, x) pushes x onto xs      =>  add(own xs, own x)
+ */
+void mir_infer_borrows(MirProgram *program);
+
+/* Modes: a parameter that has no mode yet is owned.
+ *
+ * Needs:  MIR that is not counted.
+ * Gives:  a mode on every reference parameter. Bodies are untouched.
+ *
+ * Two rules override a declared `borrow`. A tail call lends only what is usable throughout its caller, or a
+ * release would follow it. A closure type and its functions have the same modes.
+ */
+void mir_decide_modes(MirProgram *program);
+
+/* Counting: write out every retain and release.
+ *
+ * Needs:  MIR that is not counted, with modes.
+ * Gives:  a `counted` program. An instruction that may panic while anything is owned has an unwind edge.
+ *
+ * A variable holds a count exactly where it is live and none of its lenders is. So a value is released right
+ * after its last use, and a field is retained only when it is consumed or outlives its object.
+ */
+void mir_insert_counts(MirProgram *program);
+
+/* Release specialisation: take an object apart without counting the fields that survive it.
+ *
+ * Needs:  a counted program.
+ * Gives:  the same allocations, with fewer retains and releases.
+ *
+ *     retain h; retain t; release xs   =>   unpack xs, h, t
+ */
+void mir_specialise_releases(MirProgram *program);
+
+#endif

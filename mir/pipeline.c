@@ -1,0 +1,15 @@
+#include "mir/pipeline.h"
+
+#include "mir/passes/passes.h"
+
+/* Reuse is marked before borrows are inferred, or whatever is matched and rebuilt would come out borrowed. */
+const MirPass mir_passes[] = {
+    {"reuse", mir_mark_reuse, false},
+    {"reuse-with", mir_mark_promised_reuse, true},
+    {"borrow", mir_infer_borrows, false},
+    {"modes", mir_decide_modes, true},
+    {"count", mir_insert_counts, true},
+    {"unpack", mir_specialise_releases, false},
+};
+
+const uint32_t mir_pass_count = G_N_ELEMENTS(mir_passes);
