@@ -28,7 +28,8 @@ void bind_local(Body *body, Local *local, Type *type) {
     local->shadowed = g_hash_table_lookup(body->locals, local->ident.name);
     g_hash_table_insert(body->locals, (void *)local->ident.name, local);
     PUSH(body->arena, body->scope, local);
-    add_mention(body->checker, (Mention){local->ident.span, local->ident.span, type, NULL, body->decl});
+    add_mention(body->checker,
+                (Mention){local->ident.span, local->ident.span, type, NULL, body->decl, local});
 }
 
 void report_repeated_locals(Body *body, uint32_t first) {
@@ -41,9 +42,10 @@ void report_repeated_locals(Body *body, uint32_t first) {
     }
 }
 
-void leave_scope(Body *body, uint32_t first) {
+void leave_scope(Body *body, uint32_t first, const Term *last) {
     while (body->scope.count > first) {
-        const Local *local = body->scope.items[--body->scope.count];
+        Local *local = body->scope.items[--body->scope.count];
+        local->scope_end = last->span.end;
         if (local->shadowed)
             g_hash_table_insert(body->locals, (void *)local->ident.name, local->shadowed);
         else
@@ -93,7 +95,7 @@ static Body *begin_body(Checker *checker, Decl *decl) {
 }
 
 static void finish_body(Body *body) {
-    leave_scope(body, 0);
+    leave_scope(body, 0, body->decl->body);
     report_unsettled_demands(body);
     finish_unknowns(body);
     report_effects(body);

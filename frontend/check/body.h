@@ -80,8 +80,8 @@ void check_body(Checker *checker, Decl *decl);
 void bind_local(Body *body, Local *local, Type *type);
 /* Reports a name bound twice by the locals that came into scope since `first`. */
 void report_repeated_locals(Body *body, uint32_t first);
-/* Drops the locals that came into scope since `body->scope.count` was `first`. */
-void leave_scope(Body *body, uint32_t first);
+/* After the term `last`, drops the locals that came into scope since `body->scope.count` was `first`. */
+void leave_scope(Body *body, uint32_t first, const Term *last);
 /* The invalid type, for something that has been reported. */
 Type *give_up(Body *body);
 Type *resolve_annotation(Body *body, const TypeExpr *written);

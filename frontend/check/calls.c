@@ -38,14 +38,15 @@ static Type *use_local(Body *body, Term *term, Local *local, bool assigns) {
     term->kind = TERM_LOCAL;
     term->name.local = local;
     check_capture(body, term, local, assigns);
-    add_mention(body->checker, (Mention){term->span, local->ident.span, local->type, NULL, body->decl});
+    add_mention(body->checker,
+                (Mention){term->span, local->ident.span, local->type, NULL, body->decl, local});
     return local->type;
 }
 
 Type *instantiate_ctor(Body *body, const Ctor *ctor, Ident use, Types *type_args) {
     *type_args = new_unknowns(body, ctor->data->vars.count);
     Type *type = substitute(body->checker, ctor->type, &(Substitution){.types = *type_args});
-    add_mention(body->checker, (Mention){use.span, ctor->ident.span, type, ctor->data, body->decl});
+    add_mention(body->checker, (Mention){use.span, ctor->ident.span, type, ctor->data, .within = body->decl});
     return type;
 }
 
@@ -75,7 +76,7 @@ static Type *use_global(Body *body, Term *term, Decl *decl) {
     if (is_prelude_iter(decl))
         add_demand(body, (Demand){DEMAND_SOURCE, term, args.items[0], term->span,
                                   .parts = {&args.items[1], .count = 1}});
-    add_mention(body->checker, (Mention){term->span, decl->ident.span, type, decl, body->decl});
+    add_mention(body->checker, (Mention){term->span, decl->ident.span, type, decl, .within = body->decl});
     return decl->is_damaged ? give_up(body) : type;
 }
 
@@ -236,6 +237,6 @@ Type *infer_lam(Body *body, Term *term, Type *expected) {
     bind_lam_params(body, term, params);
     check_term(body, term->lam.body, (Place){function.result, .is_tail = true});
     body->function = function.outer;
-    leave_scope(body, scope);
+    leave_scope(body, scope, term);
     return new_fn_type(body->checker, params, function.result, function.effects);
 }

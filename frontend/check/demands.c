@@ -93,7 +93,7 @@ static bool settle_fields(Body *body, const Demand *demand, Type *record) {
         Type *type = substitute(body->checker, field->type, &(Substitution){.types = record->args}),
              *part = demand->parts.items[i];
         add_mention(body->checker,
-                    (Mention){use->name.span, field->ident.span, type, ctor->data, body->decl});
+                    (Mention){use->name.span, field->ident.span, type, ctor->data, .within = body->decl});
         if (!use->value)
             provide(body, type, part, term->span);
         else if (!unify(body, part, type, use->value->span))

@@ -87,8 +87,8 @@ static bool match_methods(Checker *checker, Decl *instance, Decls ordered) {
         method->written = declared->written;
         method->type =
             substitute(checker, declared->type, &(Substitution){.types = {&instance->type, .count = 1}});
-        add_mention(checker,
-                    (Mention){method->ident.span, declared->ident.span, method->type, declared, method});
+        add_mention(checker, (Mention){method->ident.span, declared->ident.span, method->type, declared,
+                                       .within = method});
     }
     return matched;
 }

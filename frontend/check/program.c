@@ -6,16 +6,24 @@
 extern const char prelude_text[];
 extern const size_t prelude_text_size;
 
+/* Those without a `doc` are declared in the prelude. */
 static const struct {
-    const char *name, *vars[2];
+    const char *name, *vars[2], *doc;
 } builtin_types[BUILTIN_COUNT] = {
-    [BUILTIN_INT] = {.name = "Int"},       [BUILTIN_FLOAT] = {.name = "Float"},
-    [BUILTIN_BOOL] = {.name = "Bool"},     [BUILTIN_UNIT] = {.name = "Unit"},
-    [BUILTIN_CHAR] = {.name = "Char"},     [BUILTIN_STR] = {.name = "Str"},
-    [BUILTIN_LIST] = {"List", {"a"}},      [BUILTIN_MAP] = {"Map", {"k", "v"}},
-    [BUILTIN_SET] = {"Set", {"a"}},        [BUILTIN_ITER] = {"Iter", {"a"}},
-    [BUILTIN_REF] = {"Ref", {"a"}},        [BUILTIN_OPTION] = {.name = "Option"},
-    [BUILTIN_RESULT] = {.name = "Result"}, [BUILTIN_PAIR] = {.name = "Pair"},
+    [BUILTIN_INT] = {"Int", {0}, "A signed 64-bit integer. Arithmetic that overflows panics."},
+    [BUILTIN_FLOAT] = {"Float", {0}, "An IEEE double."},
+    [BUILTIN_BOOL] = {"Bool", {0}, "`true` or `false`."},
+    [BUILTIN_UNIT] = {"Unit", {0}, "The type whose one value is `unit`."},
+    [BUILTIN_CHAR] = {"Char", {0}, "One Unicode scalar."},
+    [BUILTIN_STR] = {"Str", {0}, "A sequence of bytes, normally UTF-8. Lengths and offsets count bytes."},
+    [BUILTIN_LIST] = {"List", {"a"}, "A contiguous array, updated in place when it is not shared."},
+    [BUILTIN_MAP] = {"Map", {"k", "v"}, "A hash table that is iterated in order of insertion."},
+    [BUILTIN_SET] = {"Set", {"a"}, "A hash set that is iterated in order of insertion."},
+    [BUILTIN_ITER] = {"Iter", {"a"}, "A lazy, immutable description of a sequence."},
+    [BUILTIN_REF] = {"Ref", {"a"}, "A mutable cell. Its content holds no function, Iter or Ref."},
+    [BUILTIN_OPTION] = {.name = "Option"},
+    [BUILTIN_RESULT] = {.name = "Result"},
+    [BUILTIN_PAIR] = {.name = "Pair"},
 };
 
 static const char *const builtin_classes[CLASS_COUNT] = {[CLASS_EQ] = "Eq",
@@ -40,7 +48,8 @@ static void declare_primitive_type(Checker *checker, BuiltinType builtin) {
     *decl = (Decl){DECL_DATA,
                    STAGE_PARSED,
                    {.name = arena_intern(checker->arena, builtin_types[builtin].name)},
-                   .module = prelude};
+                   .module = prelude,
+                   .doc = builtin_types[builtin].doc};
     for (size_t i = 0; i < G_N_ELEMENTS(builtin_types->vars) && builtin_types[builtin].vars[i]; i++)
         PUSH(checker->arena, decl->vars,
              ((Ident){.name = arena_intern(checker->arena, builtin_types[builtin].vars[i])}));
@@ -62,7 +71,7 @@ static void load_prelude(Checker *checker) {
     program->prelude = skim_prelude(checker->arena, source, checker->errors);
     declare_names(checker, program->prelude);
     for (BuiltinType builtin = BUILTIN_INT; builtin < BUILTIN_COUNT; builtin++) {
-        if (builtin <= BUILTIN_REF) declare_primitive_type(checker, builtin);
+        if (builtin_types[builtin].doc) declare_primitive_type(checker, builtin);
         program->builtin_types[builtin] = look_up_prelude(program, SPACE_TYPE, builtin_types[builtin].name);
         program->builtin_types[builtin]->builtin = builtin;
     }

@@ -31,6 +31,7 @@ typedef struct {
     const Decl
         *decl; /* what is named (for a constructor or a field, its type); NULL for a local or a module */
     const Decl *within; /* NULL for an import */
+    const Local *local; /* or NULL */
 } Mention;
 
 typedef struct {

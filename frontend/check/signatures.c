@@ -157,7 +157,7 @@ static Type *resolve_named_type(Checker *checker, const Decl *within, const Type
     }
     Type *type = named->kind == DECL_ALIAS ? expand_alias(checker, named, args, written->name)
                                            : new_con_type(checker, named, args);
-    add_mention(checker, (Mention){written->name.span, named->ident.span, type, named, within});
+    add_mention(checker, (Mention){written->name.span, named->ident.span, type, named, .within = within});
     return type;
 }
 
@@ -185,7 +185,7 @@ Type *resolve_type(Checker *checker, const Decl *within, const TypeExpr *written
 
 static Decl *require_class_name(Checker *checker, const Decl *within, Ident name) {
     Decl *class = require_name(checker, within->module, SPACE_CLASS, name, NULL);
-    if (class) add_mention(checker, (Mention){name.span, class->ident.span, NULL, class, within});
+    if (class) add_mention(checker, (Mention){name.span, class->ident.span, NULL, class, .within = within});
     return class;
 }
 
@@ -205,8 +205,8 @@ static void resolve_ctor(Checker *checker, Ctor *ctor) {
         Field *field = &ctor->fields.items[i];
         types.items[i] = field->type = resolve_type(checker, ctor->data, field->written);
         if (!field->ident.name) continue;
-        add_mention(checker,
-                    (Mention){field->ident.span, field->ident.span, field->type, ctor->data, ctor->data});
+        add_mention(checker, (Mention){field->ident.span, field->ident.span, field->type, ctor->data,
+                                       .within = ctor->data});
         if (!ctor->field_by_name) ctor->field_by_name = arena_table(checker->arena, NULL, NULL);
         const Field *earlier = g_hash_table_lookup(ctor->field_by_name, field->ident.name);
         if (earlier)
@@ -215,7 +215,8 @@ static void resolve_ctor(Checker *checker, Ctor *ctor) {
             g_hash_table_insert(ctor->field_by_name, (void *)field->ident.name, field);
     }
     ctor->type = types.count ? new_fn_type(checker, types, ctor->data->type, (Effects){0}) : ctor->data->type;
-    add_mention(checker, (Mention){ctor->ident.span, ctor->ident.span, ctor->type, ctor->data, ctor->data});
+    add_mention(checker,
+                (Mention){ctor->ident.span, ctor->ident.span, ctor->type, ctor->data, .within = ctor->data});
 }
 
 static void resolve_data(Checker *checker, Decl *data) {
@@ -276,7 +277,7 @@ void resolve_decl(Checker *checker, Decl *decl) {
     }
     resolve_by_kind(checker, decl);
     if (decl->kind != DECL_INSTANCE && decl->kind != DECL_TEST)
-        add_mention(checker, (Mention){decl->ident.span, decl->ident.span, decl->type, decl, decl});
+        add_mention(checker, (Mention){decl->ident.span, decl->ident.span, decl->type, decl, .within = decl});
     decl->stage = STAGE_RESOLVED;
     checker->errors->muted = was_muted;
 }

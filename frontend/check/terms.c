@@ -50,7 +50,7 @@ static void check_block(Body *body, const Term *block, Place place) {
     uint32_t scope = body->scope.count, last = block->terms.count - 1;
     for (uint32_t i = 0; i < last; i++) check_statement(body, block->terms.items[i]);
     check_term(body, block->terms.items[last], place);
-    leave_scope(body, scope);
+    leave_scope(body, scope, block);
 }
 
 static void check_if(Body *body, const Term *term, Place place) {
@@ -90,7 +90,7 @@ static void check_match(Body *body, const Term *term, Place place) {
         uint32_t scope = body->scope.count;
         sound &= check_pattern(body, term->match.cases.items[i].pattern, subject);
         check_arm(body, &term->match.cases.items[i], place);
-        leave_scope(body, scope);
+        leave_scope(body, scope, term->match.cases.items[i].body);
     }
     if (sound) check_coverage(body, term);
 }
@@ -111,7 +111,7 @@ static void check_bindings(Body *body, const Term *term, Place place) {
     }
     check_term(body, term->scope.body, place);
     body->function->loop = outer_loop;
-    leave_scope(body, scope);
+    leave_scope(body, scope, term);
 }
 
 static void report_stray_jump(Body *body, const Term *term, const char *word, const char *target) {
@@ -182,7 +182,7 @@ static Type *infer_for(Body *body, Term *term, Type *expected) {
     Type *yielded = term->kind == TERM_FOR_YIELD ? expected_element(body, expected) : NULL;
     check_irrefutable(body, term->each.pattern, element.items[0], yielded ? "for-yield" : "for");
     check_loop_block(body, term->each.body, yielded);
-    leave_scope(body, scope);
+    leave_scope(body, scope, term);
     return yielded ? builtin_type(body->checker, BUILTIN_LIST, yielded, NULL) : unit_type(body);
 }
 

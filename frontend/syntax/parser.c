@@ -41,6 +41,7 @@ static void parse_file(Parser *parser, const Sexp *top, const ParenPatches *gues
     }
     if (!has_operands(parser, form, 1, ANY_NUMBER, "(module name DECLARATION...)")) return;
     parser->module->ident = parse_name(parser, &form->items[1], NAME_EITHER, "the module's name");
+    parser->module->is_prelude = parser->accepts_prelude && sexp_is_name(&form->items[1], "prelude");
     uint32_t first = form->items[1].kind == SEXP_LIST ? 1 : 2;
     parse_declarations(parser, form->items + first, form->count - first, guesses);
     if (top->count == 1) return;
@@ -70,7 +71,7 @@ static void parse_again(Parser *parser, Arena *scratch, uint32_t earlier_errors)
     if (patches.count == 0) return;
     diagnostics_rewind(parser->errors, earlier_errors);
     diagnostics_add_all(parser->errors, found);
-    *parser = parser_new(parser->arena, source, parser->errors);
+    *parser->module = (Module){.source = source};
     const SexpFile *file = sexp_read_span(scratch, source_span(source), &patches, parser->errors);
     if (!file->abandoned) parse_file(parser, &file->top, &patches);
 }
@@ -91,6 +92,17 @@ Module *parse_module(Arena *arena, const Source *source, Diagnostics *errors) {
     Parser parser = parser_new(arena, source, errors);
     run_on_large_stack(parse_source, &parser);
     return parser.module;
+}
+
+bool check_syntax(const Source *source, Diagnostics *errors) {
+    Diagnostics *found = diagnostics_new(errors->arena);
+    Parser parser = parser_new(arena_new(), source, found);
+    parser.accepts_prelude = true;
+    run_on_large_stack(parse_source, &parser);
+    arena_free(parser.arena);
+    diagnostics_sort(found);
+    diagnostics_add_all(errors, found);
+    return found->list.count == 0;
 }
 
 static const Sexp *read_one_form(Parser *parser, Span span) {
@@ -132,7 +144,7 @@ Module *skim_prelude(Arena *arena, const Source *source, Diagnostics *errors) {
 }
 
 void parse_skimmed(Arena *arena, Decl *decl, Diagnostics *errors) {
-    Parser parser = {arena, errors, decl->module, decl};
+    Parser parser = {arena, errors, decl->module, .decl = decl};
     const Sexp *form = read_one_form(&parser, decl->span);
     decl->span = form->span;
     decl->stage = STAGE_PARSED;

@@ -10,7 +10,8 @@ typedef struct {
     Arena *arena;
     Diagnostics *errors;
     Module *module;
-    Decl *decl; /* the one being parsed */
+    Decl *decl;           /* the one being parsed */
+    bool accepts_prelude; /* a module of that name is taken for the prelude */
 } Parser;
 
 /* forms.c */

@@ -47,6 +47,7 @@ typedef struct Local {
     uint32_t index;         /* checked: below its declaration's `local_count`, and unique there */
     Type *type;             /* checked */
     uint32_t lam_depth;     /* checked: how many `lam`s are around it */
+    uint32_t scope_end;     /* checked: the offset after the last term that sees it */
     struct Local *shadowed; /* checked: the local of the same name that it hides */
 } Local;
 

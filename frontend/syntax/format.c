@@ -1,0 +1,250 @@
+/* Laying out forms and comments.
+ *
+ * A list stays on one line if it fits, holds no comment, and its style allows it. Otherwise its head and its
+ * header stay on the first line, and each other item gets a line, indented by two. Only comments keep
+ * anything of the input's layout: whether one ends a line of code, and, between declarations, a blank line
+ * next to it. */
+#include "frontend/syntax/format.h"
+
+#include "base/stack.h"
+#include "frontend/syntax/parser.h"
+
+#include <string.h>
+
+enum {
+    LINE_WIDTH = 120,
+    TOO_WIDE = LINE_WIDTH + 1,
+    INDENT = 2,
+    DEEPEST_INDENT = 64, /* keeps the text linear in the program's size, however deep that nests */
+    MOST_CLOSERS = 16,   /* of the `)`s that follow a list, those that count toward its line */
+};
+
+typedef enum {
+    BREAK_IF_WIDE,
+    BREAK_IF_SEVERAL, /* items follow the header */
+    BREAK_ALWAYS,
+    BREAK_TO_FILL, /* as many items to a line as fit */
+} Breaking;
+
+typedef struct {
+    const char *word;
+    uint32_t header; /* the items after the head that share its line */
+    Breaking breaking;
+} Style;
+
+static const Style styles[] = {
+    {"app", 1, BREAK_IF_WIDE},          {"con", 1, BREAK_IF_WIDE},      {"let", 1, BREAK_IF_SEVERAL},
+    {"case", 1, BREAK_IF_SEVERAL},      {"if", 1, BREAK_IF_WIDE},       {"body", 0, BREAK_IF_SEVERAL},
+    {"match", 1, BREAK_IF_SEVERAL},     {"assign", 1, BREAK_IF_WIDE},   {"fn", 1, BREAK_ALWAYS},
+    {"tail-app", 1, BREAK_IF_WIDE},     {"do", 1, BREAK_IF_WIDE},       {"lam", 1, BREAK_IF_WIDE},
+    {"seq", 0, BREAK_IF_SEVERAL},       {"catch", 0, BREAK_IF_SEVERAL}, {"cond", 0, BREAK_IF_SEVERAL},
+    {"else", 0, BREAK_IF_SEVERAL},      {"loop", 0, BREAK_IF_SEVERAL},  {"mut", 0, BREAK_IF_SEVERAL},
+    {"var", 2, BREAK_IF_WIDE},          {"while", 1, BREAK_IF_SEVERAL}, {"for", 2, BREAK_IF_SEVERAL},
+    {"for-yield", 2, BREAK_IF_SEVERAL}, {"str", 0, BREAK_TO_FILL},      {"with", 1, BREAK_IF_WIDE},
+    {"the", 1, BREAK_IF_WIDE},          {"forall", 1, BREAK_IF_WIDE},   {"ctor", 1, BREAK_IF_WIDE},
+    {"field", 1, BREAK_IF_WIDE},        {"doc", 1, BREAK_IF_WIDE},      {"const", 1, BREAK_IF_WIDE},
+    {"data", 1, BREAK_IF_SEVERAL},      {"alias", 1, BREAK_IF_WIDE},    {"class", 1, BREAK_ALWAYS},
+    {"instance", 2, BREAK_ALWAYS},      {"method", 1, BREAK_IF_WIDE},   {"test", 1, BREAK_ALWAYS},
+    {"import", 1, BREAK_IF_WIDE},       {"module", 1, BREAK_ALWAYS},
+};
+
+typedef struct {
+    GString *out;
+    const Span *comment, *comments_end; /* those not yet written */
+    uint32_t column;
+    bool after_comment; /* the line is taken */
+    bool blank_wanted;  /* before the next line */
+} Layout;
+
+static bool is_header_clause(const Sexp *item) {
+    return sexp_has_head(item, "when") || sexp_has_head(item, "params") || sexp_has_head(item, "where") ||
+           sexp_has_head(item, "vars");
+}
+
+static Style style_of(const Sexp *list) {
+    Style style = {0};
+    const char *head = sexp_head(list);
+    for (size_t i = 0; head && !style.word && i < G_N_ELEMENTS(styles); i++)
+        if (styles[i].word[0] == head[0] && strcmp(styles[i].word, head) == 0) style = styles[i];
+    if (style.header == 1 && list->count > 2 && is_header_clause(&list->items[2]) &&
+        style.breaking != BREAK_ALWAYS)
+        style.header++;
+    if (sexp_has_head(list, "let") && list->count > 3) style = (Style){"let", 2, BREAK_ALWAYS};
+    return style;
+}
+
+static bool must_break(const Sexp *list) {
+    Style style = style_of(list);
+    uint32_t others = list->count - MIN(list->count, 1 + style.header);
+    return (style.breaking == BREAK_ALWAYS && others > 0) ||
+           (style.breaking == BREAK_IF_SEVERAL && others > 1);
+}
+
+static uint32_t atom_width(Span span) {
+    uint32_t width = 0;
+    for (const char *at = span.source->text + span.start;
+         at < span.source->text + span.end && width < TOO_WIDE; at = g_utf8_next_char(at))
+        width += *at == '\n' ? TOO_WIDE : 1 + (*at == '\r');
+    return width;
+}
+
+/* The column after the form if it is written on one line from `column`; stops counting at TOO_WIDE. */
+static uint32_t column_after(const Sexp *form, uint32_t column) {
+    if (form->kind != SEXP_LIST) return column + atom_width(form->span);
+    if (must_break(form)) return TOO_WIDE;
+    for (uint32_t i = 0; i < form->count && column < TOO_WIDE; i++)
+        column = column_after(&form->items[i], column + 1);
+    return column + 1 + (form->count == 0);
+}
+
+static bool comment_before(const Layout *layout, uint32_t offset) {
+    return layout->comment < layout->comments_end && layout->comment->start < offset;
+}
+
+static bool fits_at(const Layout *layout, const Sexp *form, uint32_t column, uint32_t closers) {
+    return !comment_before(layout, form->span.end) &&
+           column_after(form, column) + MIN(closers, MOST_CLOSERS) <= LINE_WIDTH;
+}
+
+static void put(Layout *layout, char byte) {
+    g_string_append_c(layout->out, byte);
+    layout->column = byte == '\n' ? 0 : layout->column + ((byte & 0xC0) != 0x80);
+}
+
+static void start_line(Layout *layout, uint32_t indent) {
+    if (layout->out->len > 0) put(layout, '\n');
+    if (layout->out->len > 0 && layout->blank_wanted) put(layout, '\n');
+    for (uint32_t i = 0; i < indent; i++) put(layout, ' ');
+    layout->after_comment = layout->blank_wanted = false;
+}
+
+/* CRLF reads as LF, so it becomes one. Any other CR becomes an escape, lest it end up before an LF. */
+static void write_atom(Layout *layout, Span span) {
+    const char *text = span.source->text;
+    for (uint32_t at = span.start; at < span.end; at++) {
+        if (text[at] == '\r' && text[at + 1] == '\n') continue;
+        if (text[at] == '\r') put(layout, '\\');
+        put(layout, text[at] == '\r' ? 'r' : text[at]);
+    }
+}
+
+/* The line breaks between the span and what precedes it; the start of the file counts as one. */
+static int breaks_before(Span span) {
+    int breaks = 0;
+    uint32_t at = span.start, first = source_span(span.source).start;
+    for (; at > first && g_ascii_isspace(span.source->text[at - 1]); at--)
+        breaks += span.source->text[at - 1] == '\n';
+    return breaks + (at == first);
+}
+
+/* Writes the comments before the offset. `spacious` keeps the blank lines around them. */
+static void write_comments(Layout *layout, Span next, uint32_t indent, bool spacious) {
+    for (bool any = false; comment_before(layout, next.start); any = true, layout->comment++) {
+        Span comment = *layout->comment;
+        int breaks = breaks_before(comment);
+        layout->blank_wanted |= spacious && breaks > 1;
+        if (breaks > 0 || any || layout->after_comment)
+            start_line(layout, indent);
+        else
+            put(layout, ' ');
+        while (g_ascii_isspace(comment.source->text[comment.end - 1])) comment.end--;
+        g_string_append_len(layout->out, comment.source->text + comment.start, comment.end - comment.start);
+        layout->after_comment = true;
+    }
+    layout->blank_wanted |= spacious && layout->after_comment && breaks_before(next) > 1;
+}
+
+static void write_flat(Layout *layout, const Sexp *form) {
+    if (form->kind != SEXP_LIST) {
+        write_atom(layout, form->span);
+        return;
+    }
+    put(layout, '(');
+    for (uint32_t i = 0; i < form->count; i++) {
+        if (i > 0) put(layout, ' ');
+        write_flat(layout, &form->items[i]);
+    }
+    put(layout, ')');
+}
+
+static bool holds_only_atoms(const Sexp *list) {
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->items[i].kind == SEXP_LIST) return false;
+    return true;
+}
+
+static bool separates_declarations(const Sexp *module, uint32_t index) {
+    return index > 2 && !(sexp_has_head(&module->items[index - 1], "import") &&
+                          sexp_has_head(&module->items[index], "import"));
+}
+
+static void write_form(Layout *layout, const Sexp *form, uint32_t indent, uint32_t closers);
+
+static void write_items(Layout *layout, const Sexp *list, uint32_t indent, uint32_t closers) {
+    Style style = style_of(list);
+    bool is_module = indent == INDENT && sexp_has_head(list, "module");
+    bool fills =
+        style.breaking == BREAK_TO_FILL || (style.breaking == BREAK_IF_WIDE && holds_only_atoms(list));
+    bool in_header = true, previous_fitted = true;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const Sexp *item = &list->items[i];
+        uint32_t following = i + 1 == list->count ? closers + 1 : 0;
+        layout->blank_wanted |= is_module && separates_declarations(list, i);
+        write_comments(layout, item->span, indent, is_module);
+        bool fitting = fits_at(layout, item, layout->column + 1, following);
+        in_header &=
+            i <= style.header && !layout->after_comment && (i == 0 || fitting || item->kind != SEXP_LIST);
+        if (!in_header &&
+            !(fills && i > 1 + style.header && fitting && previous_fitted && !layout->after_comment))
+            start_line(layout, indent);
+        else if (i > 0)
+            put(layout, ' ');
+        previous_fitted = fits_at(layout, item, layout->column, following);
+        write_form(layout, item, indent, following);
+    }
+}
+
+/* `indent` is that of the line that the form starts on, and `closers` how many `)` follow it. */
+static void write_form(Layout *layout, const Sexp *form, uint32_t indent, uint32_t closers) {
+    if (form->kind != SEXP_LIST || fits_at(layout, form, layout->column, closers)) {
+        write_flat(layout, form);
+        return;
+    }
+    uint32_t inner = MIN(indent + INDENT, (uint32_t)DEEPEST_INDENT);
+    put(layout, '(');
+    write_items(layout, form, inner, closers);
+    write_comments(layout, (Span){form->span.source, .start = form->span.end - 1}, inner, indent == 0);
+    layout->blank_wanted = false;
+    if (layout->after_comment) start_line(layout, indent);
+    put(layout, ')');
+}
+
+void format_form(GString *out, const Sexp *form) {
+    write_form(&(Layout){.out = out}, form, 0, 0);
+}
+
+typedef struct {
+    const SexpFile *file;
+    GString *out;
+} Job;
+
+static void write_file(void *context) {
+    const Job *job = context;
+    const SexpFile *file = job->file;
+    Layout layout = {.out = job->out};
+    if (file->comments.count > 0)
+        layout = (Layout){job->out, file->comments.items,
+                          .comments_end = file->comments.items + file->comments.count};
+    write_comments(&layout, file->top.items->span, 0, true);
+    start_line(&layout, 0);
+    write_form(&layout, file->top.items, 0, 0);
+    write_comments(&layout, (Span){file->top.span.source, .start = file->top.span.end}, 0, true);
+    put(&layout, '\n');
+}
+
+const char *format_source(Arena *arena, const Source *source, Diagnostics *errors) {
+    if (!check_syntax(source, errors)) return NULL;
+    Job job = {sexp_read(arena, source, errors), g_string_new(NULL)};
+    run_on_large_stack(write_file, &job);
+    return arena_adopt(arena, g_string_free(job.out, FALSE), g_free);
+}
