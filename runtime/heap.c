@@ -1,7 +1,5 @@
 #include "runtime/heap.h"
 
-#include "runtime/panic.h"
-
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -23,7 +21,7 @@ static void map_region(void) {
     region_end = region + size;
 }
 
-__attribute__((preserve_most)) RtFreeCell *rt_refill(size_t size) {
+RT_SLOW_PATH RtFreeCell *rt_refill(size_t size) {
     if (region_next == region_end) map_region();
     char *batch = region_next;
     region_next += BATCH_BYTES;
@@ -37,6 +35,10 @@ __attribute__((preserve_most)) RtFreeCell *rt_refill(size_t size) {
 static void *or_out_of_memory(void *memory) {
     if (!memory) rt_out_of_memory();
     return memory;
+}
+
+void *rt_reallocate(void *buffer, size_t size) {
+    return or_out_of_memory(realloc(buffer, size));
 }
 
 void *rt_obtain_unpooled(size_t size) {
@@ -53,18 +55,10 @@ void rt_discard_unpooled(void *memory, size_t size) {
 void *rt_resize(void *object, size_t old_size, size_t new_size) {
     rt_note_growth((int64_t)new_size - (int64_t)old_size);
     if (RT_HEAP != RT_WATCHED && !rt_is_pooled(old_size) && !rt_is_pooled(new_size))
-        return or_out_of_memory(realloc(object, new_size));
+        return rt_reallocate(object, new_size);
     void *moved = rt_obtain(new_size);
     memcpy(moved, object, old_size < new_size ? old_size : new_size);
     if (RT_HEAP == RT_WATCHED) *rt_tag(moved) = *rt_tag(object);
     rt_discard(object, old_size);
     return moved;
-}
-
-size_t rt_array_size(size_t header, int64_t count, size_t item) {
-    const size_t beyond_any_memory = (size_t)1 << 46;
-    size_t bytes = 0;
-    if (count < 0 || __builtin_mul_overflow((size_t)count, item, &bytes) || bytes >= beyond_any_memory)
-        rt_out_of_memory();
-    return (header + bytes + 7) & ~(size_t)7;
 }

@@ -2,9 +2,11 @@
 #ifndef RUNTIME_HEAP_H
 #define RUNTIME_HEAP_H
 
+#include "runtime/panic.h"
 #include "runtime/watch.h"
 
 enum { RT_LARGEST_POOLED = 512 };
+#define RT_BEYOND_MEMORY ((uint64_t)1 << 46)
 
 /* The link overlays the header of the object that was or will be there. */
 typedef struct __attribute__((may_alias)) RtFreeCell {
@@ -13,13 +15,32 @@ typedef struct __attribute__((may_alias)) RtFreeCell {
 
 extern RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
 
-__attribute__((cold, preserve_most, returns_nonnull)) RtFreeCell *rt_refill(size_t size);
-__attribute__((returns_nonnull)) void *rt_obtain_unpooled(size_t size);
+RT_SLOW_PATH RT_ALLOCATES RtFreeCell *rt_refill(size_t size);
+RT_ALLOCATES void *rt_obtain_unpooled(size_t size);
 void rt_discard_unpooled(void *memory, size_t size);
 /* Gives an unshared object another size. It may move, but counts as the same object. */
-__attribute__((returns_nonnull)) void *rt_resize(void *object, size_t old_size, size_t new_size);
+RT_ALLOCATES void *rt_resize(void *object, size_t old_size, size_t new_size);
+/* realloc, for the runtime's own buffers. */
+RT_ALLOCATES void *rt_reallocate(void *buffer, size_t size);
+
+RT_INLINE int64_t rt_checked_length(int64_t length) {
+    if ((uint64_t)length >= RT_BEYOND_MEMORY) rt_out_of_memory();
+    return length;
+}
+
 /* `header + count * item`, rounded up; the program is out of memory if no object can be that large. */
-size_t rt_array_size(size_t header, int64_t count, size_t item);
+RT_INLINE size_t rt_array_size(size_t header, int64_t count, size_t item) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow((size_t)rt_checked_length(count), item, &bytes) || bytes >= RT_BEYOND_MEMORY)
+        rt_out_of_memory();
+    return (header + bytes + 7) & ~(size_t)7;
+}
+
+/* Tells the optimiser what every length obeys, so that arithmetic on an index needs no overflow check. */
+RT_INLINE int64_t rt_length(int64_t length) {
+    __builtin_assume((uint64_t)length < RT_BEYOND_MEMORY);
+    return length;
+}
 
 RT_INLINE const RtLayout *rt_layout(const RtObject *object) {
     return &rt_options.layouts[object->layout - RT_FIRST_LAYOUT];

@@ -44,7 +44,8 @@ typedef struct {
     int64_t end;      /* entries in use, removed ones among them */
     int64_t capacity; /* a power of two */
     int64_t length;
-    int64_t first; /* every entry before this one is removed */
+    int64_t first;       /* every entry before this one is removed */
+    size_t entries_size; /* where the hashes start */
     char entries[];
 } RtMap;
 

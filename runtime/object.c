@@ -2,10 +2,7 @@
 
 #include "runtime/list.h"
 #include "runtime/map.h"
-#include "runtime/panic.h"
 #include "runtime/str.h"
-
-#include <stdlib.h>
 
 /* Objects that are dead but whose references are not yet released. Empty between calls of rt_destroy. */
 static RtObject **doomed, **doomed_end;
@@ -13,8 +10,7 @@ static RtObject **doomed, **doomed_end;
 static __attribute__((noinline, cold)) RtObject **grow_doomed(void) {
     size_t used = doomed ? (size_t)(doomed_end - doomed) : 0;
     size_t capacity = used ? 2 * used : 256;
-    RtObject **grown = (RtObject **)realloc((void *)doomed, capacity * sizeof(RtObject *));
-    if (!grown) rt_out_of_memory();
+    RtObject **grown = (RtObject **)rt_reallocate((void *)doomed, capacity * sizeof(RtObject *));
     doomed = grown;
     doomed_end = grown + capacity;
     return grown + used;

@@ -40,6 +40,11 @@ extern RtOptions rt_options;
 #define RT_INLINE inline __attribute__((always_inline))
 #endif
 
+#define RT_ALLOCATES __attribute__((returns_nonnull))
+/* A rare call, which should cost the code around it no registers. */
+#define RT_SLOW_PATH __attribute__((cold, preserve_most))
+#define RT_READS_ONLY __attribute__((pure))
+
 #define RT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

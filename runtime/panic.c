@@ -1,10 +1,9 @@
 #include "runtime/panic.h"
 
+#include "runtime/format.h"
 #include "runtime/output.h"
-#include "runtime/str.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 static struct {
@@ -73,6 +72,11 @@ int rt_conclude(bool unwound) {
     rt_flush();
     if (panicked) return RT_EXIT_PANIC;
     return unwound ? pending.status : 0;
+}
+
+void rt_raise_and_end(int64_t fault, uint32_t site, int64_t a, int64_t b, int64_t c) {
+    rt_raise(fault, site, a, b, c);
+    _exit(rt_conclude(true));
 }
 
 void rt_out_of_memory(void) {

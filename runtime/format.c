@@ -1,0 +1,166 @@
+#include "runtime/format.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    SHORT_FLOAT_BYTES = 32,
+    EXACT_DECIMALS = DBL_MANT_DIG - DBL_MIN_EXP, /* every decimal after these is zero */
+};
+
+char *rt_format(const char *format, va_list arguments) {
+    char *text = NULL;
+    if (vasprintf(&text, format, arguments) < 0) rt_out_of_memory();
+    return text;
+}
+
+RtStr *rt_str_printf(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *bytes = rt_format(format, arguments);
+    va_end(arguments);
+    RtStr *text = rt_str_from(bytes, (int64_t)strlen(bytes));
+    free(bytes);
+    return text;
+}
+
+static uint64_t magnitude(int64_t n) {
+    return n < 0 ? 0 - (uint64_t)n : (uint64_t)n;
+}
+
+int64_t rt_int_width(int64_t n) {
+    // clang-format off
+    static const uint64_t powers[] = {
+        1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000,
+        1000000000000, 10000000000000, 100000000000000, 1000000000000000, 10000000000000000,
+        100000000000000000, 1000000000000000000, 10000000000000000000U};
+    // clang-format on
+    uint64_t odd = magnitude(n) | 1;
+    int digits = (64 - __builtin_clzll(odd)) * 1233 >> 12; /* 1233 / 4096 is about log10(2) */
+    return digits + (odd >= powers[digits]) + (n < 0);
+}
+
+#define DIGIT_PAIRS(tens)                                                                                    \
+    tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+
+RtStr *rt_str_push_int(RtStr *text, int64_t n) {
+    static const char pairs[] = DIGIT_PAIRS("0") DIGIT_PAIRS("1") DIGIT_PAIRS("2") DIGIT_PAIRS("3")
+        DIGIT_PAIRS("4") DIGIT_PAIRS("5") DIGIT_PAIRS("6") DIGIT_PAIRS("7") DIGIT_PAIRS("8") DIGIT_PAIRS("9");
+    int64_t width = rt_int_width(n);
+    text = rt_str_reserve(text, width);
+    char *start = text->bytes + text->length;
+    char *end = start + width;
+    text->length += width;
+    uint64_t rest = magnitude(n);
+    for (; rest >= 10; rest /= 100) memcpy(end -= 2, pairs + rest % 100 * 2, 2);
+    if (end > start) end[-1] = (char)('0' + rest);
+    if (n < 0) *start = '-';
+    return text;
+}
+
+/* printf shows a NaN's sign. */
+static double without_nan_sign(double x) {
+    return isnan(x) ? fabs(x) : x;
+}
+
+RtStr *rt_str_push_float(RtStr *text, double x) {
+    if (fabs(x) >= 1 && fabs(x) < 1e6 && x == (double)(int64_t)x) return rt_str_push_int(text, (int64_t)x);
+    char bytes[SHORT_FLOAT_BYTES];
+    return rt_str_append(text, bytes, snprintf(bytes, sizeof bytes, "%g", without_nan_sign(x)));
+}
+
+/* The character that follows a backslash in place of this byte, or 0. */
+static int64_t escape_of(int64_t byte, int64_t quote) {
+    switch (byte) {
+    case '\n': return 'n';
+    case '\t': return 't';
+    case '\r': return 'r';
+    default: return byte == '\\' || byte == quote ? byte : 0;
+    }
+}
+
+RtStr *rt_str_push_quoted(RtStr *text, const RtStr *content, int64_t quote) {
+    text = rt_str_push_byte(rt_str_reserve(text, content->length + 2), quote);
+    for (int64_t i = 0; i < content->length; i++) {
+        int64_t byte = rt_str_byte_at(content, i);
+        int64_t escape = escape_of(byte, quote);
+        if (escape) text = rt_str_push_byte(text, '\\');
+        text = rt_str_push_byte(text, escape ? escape : byte);
+    }
+    return rt_str_push_byte(text, quote);
+}
+
+RtStr *rt_int_to_hex(int64_t n) {
+    char bytes[2 * sizeof n];
+    char *end = bytes + sizeof bytes;
+    char *start = end;
+    for (uint64_t rest = (uint64_t)n; rest || start == end; rest /= 16)
+        *--start = "0123456789abcdef"[rest % 16];
+    return rt_str_from(start, end - start);
+}
+
+RtStr *rt_float_digits(double x, int64_t digits) {
+    char bytes[sizeof "-0." + DBL_MAX_10_EXP + EXACT_DECIMALS];
+    int exact = digits < EXACT_DECIMALS ? (int)digits : EXACT_DECIMALS;
+    int length = snprintf(bytes, sizeof bytes, "%.*f", exact, without_nan_sign(x));
+    int64_t zeros = isfinite(x) ? digits - exact : 0;
+    RtStr *text = rt_str_new(length + rt_checked_length(zeros));
+    memset(mempcpy(text->bytes, bytes, (size_t)length), '0', (size_t)zeros);
+    return text;
+}
+
+RtStr *rt_float_repr(double x) {
+    char bytes[SHORT_FLOAT_BYTES];
+    for (int digits = DBL_DIG;; digits++) {
+        int length = snprintf(bytes, sizeof bytes, "%.*g", digits, without_nan_sign(x));
+        if (digits == DBL_DECIMAL_DIG || strtod(bytes, NULL) == x) return rt_str_from(bytes, length);
+    }
+}
+
+static bool skip_either(const RtStr *text, int64_t *at, char one, char other) {
+    bool found = *at < text->length && (text->bytes[*at] == one || text->bytes[*at] == other);
+    *at += found;
+    return found;
+}
+
+static bool skip_digits(const RtStr *text, int64_t *at) {
+    int64_t start = *at;
+    while (*at < text->length && text->bytes[*at] >= '0' && text->bytes[*at] <= '9') ++*at;
+    return *at > start;
+}
+
+static bool skip_signed_digits(const RtStr *text, int64_t *at) {
+    skip_either(text, at, '+', '-');
+    return skip_digits(text, at);
+}
+
+/* Sums downward, because the lowest Int has no positive twin. */
+int64_t rt_parse_int_or(const RtStr *text, int64_t otherwise) {
+    int64_t at = 0;
+    skip_either(text, &at, '+', '-');
+    if (at == text->length) return otherwise;
+    int64_t negated = 0;
+    for (; at < text->length; at++) {
+        int64_t digit = rt_str_byte_at(text, at) - '0';
+        if (digit < 0 || digit > 9 || __builtin_mul_overflow(negated, 10, &negated) ||
+            __builtin_sub_overflow(negated, digit, &negated))
+            return otherwise;
+    }
+    if (text->bytes[0] == '-') return negated;
+    return negated == INT64_MIN ? otherwise : -negated;
+}
+
+double rt_parse_float_or_nan(const RtStr *text) {
+    int64_t at = 0;
+    if (!skip_signed_digits(text, &at)) return NAN;
+    if (skip_either(text, &at, '.', '.') && !skip_digits(text, &at)) return NAN;
+    if (skip_either(text, &at, 'e', 'E') && !skip_signed_digits(text, &at)) return NAN;
+    if (at != text->length) return NAN;
+    char *terminated = rt_str_terminated(text);
+    double x = strtod(terminated, NULL);
+    free(terminated);
+    return x;
+}

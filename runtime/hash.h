@@ -1,0 +1,31 @@
+/* Hashing for Map keys. A key's hash is its words and Strs folded, one by one, into the seed. */
+#ifndef RUNTIME_HASH_H
+#define RUNTIME_HASH_H
+
+#include "runtime/str.h"
+
+/* Random for each process, so that no input can be prepared to collide. */
+extern uint64_t rt_seed;
+
+RT_INLINE uint64_t rt_fold_product(uint64_t a, uint64_t b) {
+    __uint128_t product = (__uint128_t)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+RT_INLINE int64_t rt_hash_seed(void) {
+    return (int64_t)rt_seed;
+}
+
+RT_INLINE int64_t rt_hash_int(int64_t hash, int64_t n) {
+    return (int64_t)rt_fold_product((uint64_t)(hash ^ n), 0x9e3779b97f4a7c15);
+}
+
+RT_INLINE int64_t rt_hash_str(int64_t hash, const RtStr *text) {
+    int64_t length = text->length;
+    hash = rt_hash_int(hash, length);
+    for (int64_t end = 8; end < length; end += 8)
+        hash = rt_hash_int(hash, (int64_t)rt_str_word_before(text, end));
+    return rt_hash_int(hash, (int64_t)rt_str_word_before(text, length));
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* Lists. The engines read and write elements themselves, and have checked every index. */
+#ifndef RUNTIME_LIST_H
+#define RUNTIME_LIST_H
+
+#include "runtime/object.h"
+
+/* The slow path of rt_list_reserve. */
+RT_SLOW_PATH RT_ALLOCATES RtList *rt_list_make_room(RtList *list, int64_t extra);
+RtList *rt_list_concat(RtList *list, const RtList *more);
+RtList *rt_list_reverse(RtList *list);
+/* `count` copies of the one element of `list`. */
+RtList *rt_list_fill(RtList *list, int64_t count);
+RtList *rt_list_cut(const RtList *list, int64_t from, int64_t to);
+/* As long as `list`, and all zeros. */
+RtList *rt_list_blank(const RtList *list);
+
+RT_INLINE size_t rt_list_size(const RtLayout *layout, int64_t capacity) {
+    return rt_array_size(sizeof(RtList), capacity, layout->size);
+}
+
+RT_INLINE int64_t rt_list_len(const RtList *list) {
+    return rt_length(list->length);
+}
+
+RT_INLINE RtList *rt_list_unshare(RtList *list) {
+    return rt_is_unique(&list->object) ? list : rt_list_make_room(list, 0);
+}
+
+/* The same elements, unique and with room for `extra` more. */
+RT_INLINE RtList *rt_list_reserve(RtList *list, int64_t extra) {
+    bool is_ready = rt_is_unique(&list->object) && extra <= list->capacity - list->length;
+    return RT_LIKELY(is_ready) ? list : rt_list_make_room(list, extra);
+}
+
+/* Adds a slot, which the caller fills next. */
+RT_INLINE RtList *rt_list_extend(RtList *list) {
+    int64_t length = list->length;
+    if (RT_UNLIKELY(!rt_is_unique(&list->object) || length == list->capacity))
+        list = rt_list_make_room(list, 1);
+    list->length = length + 1;
+    return list;
+}
+
+/* Drops the last slot of a unique List. The caller has taken its content. */
+RT_INLINE RtList *rt_list_shorten(RtList *list) {
+    list->length--;
+    return list;
+}
+
+#endif

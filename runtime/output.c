@@ -1,0 +1,123 @@
+#include "runtime/output.h"
+
+#include "runtime/format.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { OUTPUT_BUFFER_BYTES = 64 << 10 };
+
+typedef struct {
+    int fd;
+    size_t used;
+    char bytes[OUTPUT_BUFFER_BYTES];
+} Stream;
+
+/* The log is whichever descriptor rt_print wrote last. */
+static Stream standard_out, log_out;
+static bool out_is_terminal;
+
+void rt_output_start(void) {
+    standard_out.fd = STDOUT_FILENO;
+    out_is_terminal = isatty(STDOUT_FILENO);
+}
+
+bool rt_should_retry(int fd, short poll_event) {
+    if (errno == EAGAIN && poll(&(struct pollfd){.fd = fd, .events = poll_event}, 1, -1) >= 0) return true;
+    return errno == EINTR;
+}
+
+bool rt_write_fully(int fd, const char *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t written = write(fd, bytes + done, length - done);
+        if (written < 0 && !rt_should_retry(fd, POLLOUT)) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
+/* Ends as SIGPIPE would have, had it not been ignored. */
+static __attribute__((noreturn)) void end_quietly(void) {
+    _exit(128 + SIGPIPE);
+}
+
+static void deliver(const Stream *stream, const char *bytes, size_t length) {
+    if (rt_write_fully(stream->fd, bytes, length) || stream != &standard_out) return;
+    if (errno == EPIPE) end_quietly();
+    rt_fail_io("write to stdout");
+}
+
+static void flush_stream(Stream *stream) {
+    size_t used = stream->used;
+    stream->used = 0;
+    deliver(stream, stream->bytes, used);
+}
+
+static inline __attribute__((always_inline)) void put(Stream *stream, const char *bytes, size_t length) {
+    if (RT_UNLIKELY(length > sizeof stream->bytes - stream->used)) {
+        flush_stream(stream);
+        if (length > sizeof stream->bytes) {
+            deliver(stream, bytes, length);
+            return;
+        }
+    }
+    rt_copy_bytes(stream->bytes + stream->used, bytes, (int64_t)length);
+    stream->used += length;
+}
+
+void rt_flush(void) {
+    flush_stream(&log_out);
+    flush_stream(&standard_out);
+}
+
+void rt_write_out(const RtStr *text) {
+    put(&standard_out, text->bytes, (size_t)text->length);
+    if (out_is_terminal && memchr(text->bytes, '\n', (size_t)text->length)) rt_flush();
+}
+
+void rt_write_line(const RtStr *text) {
+    put(&standard_out, text->bytes, (size_t)text->length);
+    put(&standard_out, "\n", 1);
+    if (out_is_terminal) rt_flush();
+}
+
+static void write_error_bytes(const char *bytes, size_t length) {
+    rt_flush();
+    rt_write_fully(STDERR_FILENO, bytes, length);
+}
+
+void rt_write_err(const RtStr *text) {
+    write_error_bytes(text->bytes, (size_t)text->length);
+}
+
+void rt_print(int fd, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = rt_format(format, arguments);
+    va_end(arguments);
+    if (fd == STDERR_FILENO) {
+        write_error_bytes(text, strlen(text));
+    } else {
+        if (fd != log_out.fd) flush_stream(&log_out);
+        log_out.fd = fd;
+        put(&log_out, text, strlen(text));
+    }
+    free(text);
+}
+
+void rt_abandon(const char *message, int status) {
+    rt_write_fully(log_out.fd, log_out.bytes, log_out.used);
+    rt_write_fully(STDOUT_FILENO, standard_out.bytes, standard_out.used);
+    rt_write_fully(STDERR_FILENO, message, strlen(message));
+    _exit(status);
+}
+
+void rt_fail_io(const char *action) {
+    char message[256];
+    (void)snprintf(message, sizeof message, "error: cannot %s: %s\n", action, strerror(errno));
+    rt_abandon(message, RT_EXIT_IO);
+}

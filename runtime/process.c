@@ -1,0 +1,26 @@
+#include "runtime/process.h"
+
+#include "runtime/hash.h"
+#include "runtime/output.h"
+#include "runtime/text.h"
+
+#include <sys/auxv.h>
+
+uint64_t rt_seed;
+
+static int argument_count;
+static char *const *argument_texts;
+
+void rt_start(int argc, char *const *argv) {
+    argument_count = argc;
+    argument_texts = argv;
+    /* libc makes its stack canary from the first eight of these sixteen bytes. */
+    rt_seed = rt_load_word((const char *)getauxval(AT_RANDOM) + 8); // NOLINT(performance-no-int-to-ptr)
+    rt_output_start();
+}
+
+RtList *rt_push_args(RtList *list) {
+    for (int i = 0; i < argument_count; i++)
+        list = rt_push_str(list, argument_texts[i], (int64_t)strlen(argument_texts[i]));
+    return list;
+}

@@ -1,0 +1,20 @@
+/* The whole runtime: a function rt_NAME for each row of primitives.def, and what the engines need besides. */
+#ifndef RUNTIME_RUNTIME_H
+#define RUNTIME_RUNTIME_H
+
+#include "runtime/file.h"
+#include "runtime/format.h"
+#include "runtime/hash.h"
+#include "runtime/input.h"
+#include "runtime/list.h"
+#include "runtime/map.h"
+#include "runtime/number.h"
+#include "runtime/object.h"
+#include "runtime/output.h"
+#include "runtime/panic.h"
+#include "runtime/process.h"
+#include "runtime/str.h"
+#include "runtime/text.h"
+#include "runtime/utf8.h"
+
+#endif

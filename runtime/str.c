@@ -1,0 +1,84 @@
+#include "runtime/str.h"
+
+typedef struct {
+    RtObject object;
+    int64_t length;
+    unsigned char bytes[8];
+} TinyStr;
+
+#define TINY_1(byte)                                                                                         \
+    {                                                                                                        \
+        {RT_IMMORTAL, RT_STATIC_STR}, 1, {                                                                   \
+            byte                                                                                             \
+        }                                                                                                    \
+    }
+#define TINY_4(byte) TINY_1(byte), TINY_1((byte) + 1), TINY_1((byte) + 2), TINY_1((byte) + 3)
+#define TINY_16(byte) TINY_4(byte), TINY_4((byte) + 4), TINY_4((byte) + 8), TINY_4((byte) + 12)
+#define TINY_64(byte) TINY_16(byte), TINY_16((byte) + 16), TINY_16((byte) + 32), TINY_16((byte) + 48)
+
+static const TinyStr one_byte_strs[256] = {TINY_64(0), TINY_64(64), TINY_64(128), TINY_64(192)};
+static const TinyStr empty_str = {{RT_IMMORTAL, RT_STATIC_STR}, 0, {0}};
+
+/* The smallest size class that holds this many bytes of text. */
+static inline uint32_t str_layout_for(int64_t capacity) {
+    size_t size = rt_array_size(sizeof(RtStr), capacity, 1);
+    if (RT_LIKELY(size <= (size_t)RT_FIRST_GEOMETRIC_STR * 8)) return (uint32_t)(size / 8);
+    uint32_t quarter_bits = 61 - (uint32_t)__builtin_clzll(size - 1);
+    return RT_FIRST_GEOMETRIC_STR + 4 * (quarter_bits - 7) + (uint32_t)((size - 1) >> quarter_bits) - 3;
+}
+
+static inline __attribute__((always_inline)) RtStr *str_with_capacity(int64_t length, int64_t capacity) {
+    uint32_t layout = str_layout_for(capacity);
+    RtStr *text = rt_alloc(rt_str_size(layout), layout);
+    text->length = length;
+    return text;
+}
+
+static inline __attribute__((always_inline)) RtStr *str_copy(const char *bytes, int64_t length,
+                                                             int64_t capacity) {
+    RtStr *text = str_with_capacity(length, capacity);
+    rt_copy_bytes(text->bytes, bytes, length);
+    return text;
+}
+
+RtStr *rt_str_new(int64_t length) {
+    return str_with_capacity(length, length);
+}
+
+RtStr *rt_str_from(const char *bytes, int64_t length) {
+    if (length <= 1) return (RtStr *)(length ? &one_byte_strs[(unsigned char)*bytes] : &empty_str);
+    return str_copy(bytes, length, length);
+}
+
+RtStr *rt_str_clone(const RtStr *text) {
+    return str_copy(text->bytes, text->length, text->length);
+}
+
+RtStr *rt_str_make_room(RtStr *text, int64_t extra) {
+    int64_t needed = 0;
+    if (__builtin_add_overflow(text->length, extra, &needed)) rt_out_of_memory();
+    if (!rt_is_unique(&text->object)) {
+        RtStr *copy = str_copy(text->bytes, text->length, needed);
+        rt_release_copied(&text->object);
+        return copy;
+    }
+    int64_t grown = text->length + text->length / 2 + 8;
+    uint32_t layout = str_layout_for(needed > grown ? needed : grown);
+    text = rt_resize(text, rt_str_size(text->object.layout), rt_str_size(layout));
+    text->object.layout = layout;
+    return text;
+}
+
+RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length) {
+    text = rt_str_reserve(text, length);
+    char *end = text->bytes + text->length;
+    text->length += length;
+    rt_copy_bytes(end, bytes, length);
+    return text;
+}
+
+char *rt_str_terminated(const RtStr *text) {
+    char *copy = rt_reallocate(NULL, (size_t)text->length + 1);
+    *(char *)mempcpy(copy, text->bytes, (size_t)text->length) = '\0';
+    return copy;
+}

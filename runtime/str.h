@@ -1,0 +1,114 @@
+/* Strs: their storage, appending and comparing. A Str has no terminator, and offsets are not checked here. */
+#ifndef RUNTIME_STR_H
+#define RUNTIME_STR_H
+
+#include "runtime/object.h"
+
+#include <string.h>
+
+/* Layout ids below this count words. From here on, four ids double the size. */
+enum { RT_FIRST_GEOMETRIC_STR = 64 };
+
+/* Always on the heap. The caller fills in the bytes. */
+RT_ALLOCATES RtStr *rt_str_new(int64_t length);
+/* Static if it is at most one byte long. */
+RT_ALLOCATES RtStr *rt_str_from(const char *bytes, int64_t length);
+RT_ALLOCATES RtStr *rt_str_clone(const RtStr *text);
+/* The slow path of rt_str_reserve. */
+RT_ALLOCATES RtStr *rt_str_make_room(RtStr *text, int64_t extra);
+RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length);
+/* A copy as a C string, which the caller frees. */
+char *rt_str_terminated(const RtStr *text);
+
+RT_INLINE size_t rt_str_size(uint32_t layout) {
+    if (RT_LIKELY(layout < RT_FIRST_GEOMETRIC_STR)) return (size_t)layout * 8;
+    return (size_t)(4 + layout % 4) << (7 + (layout - RT_FIRST_GEOMETRIC_STR) / 4);
+}
+
+/* How many more bytes a Str on the heap can take without moving. */
+RT_INLINE int64_t rt_str_room(const RtStr *text) {
+    return (int64_t)(rt_str_size(text->object.layout) - sizeof(RtStr)) - text->length;
+}
+
+RT_INLINE uint64_t rt_load_word(const char *bytes) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* The eight bytes before an offset. Below offset 8 some are the length's, which equal Strs share. */
+RT_INLINE uint64_t rt_str_word_before(const RtStr *text, int64_t end) {
+    return rt_load_word((const char *)text + offsetof(RtStr, bytes) - 8 + end);
+}
+
+/* memcpy, without the call for the short texts that most are. */
+RT_INLINE void rt_copy_bytes(char *to, const char *from, int64_t length) {
+    if (length > 16) {
+        memcpy(to, from, (size_t)length);
+    } else if (length >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + length - 8, from + length - 8, 8);
+    } else if (length >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + length - 4, from + length - 4, 4);
+    } else if (length > 0) {
+        to[0] = from[0];
+        to[length / 2] = from[length / 2];
+        to[length - 1] = from[length - 1];
+    }
+}
+
+RT_INLINE int64_t rt_str_len(const RtStr *text) {
+    return rt_length(text->length);
+}
+
+RT_INLINE int64_t rt_str_byte_at(const RtStr *text, int64_t offset) {
+    return (unsigned char)text->bytes[offset];
+}
+
+RT_INLINE int64_t rt_str_eq(const RtStr *a, const RtStr *b) {
+    int64_t length = a->length;
+    if (length != b->length || rt_str_word_before(a, length) != rt_str_word_before(b, length)) return false;
+    if (length <= 8) return true;
+    if (length <= 16) return rt_str_word_before(a, 8) == rt_str_word_before(b, 8);
+    return memcmp(a->bytes, b->bytes, (size_t)length - 8) == 0;
+}
+
+/* Below, at or above zero. */
+RT_INLINE int64_t rt_str_order(const RtStr *a, const RtStr *b) {
+    int64_t common = a->length < b->length ? a->length : b->length;
+    int64_t head = common < 8 ? common : 8;
+    uint64_t left = __builtin_bswap64(rt_str_word_before(a, head));
+    uint64_t right = __builtin_bswap64(rt_str_word_before(b, head));
+    uint64_t text_bits = head == 8 ? UINT64_MAX : ((uint64_t)1 << 8 * head) - 1;
+    if ((left ^ right) & text_bits) return (left & text_bits) < (right & text_bits) ? -1 : 1;
+    int order = common > 8 ? memcmp(a->bytes + 8, b->bytes + 8, (size_t)common - 8) : 0;
+    return order ? order : a->length - b->length;
+}
+
+RT_INLINE RtStr *rt_heap_str(const RtStr *literal) {
+    return rt_str_clone(literal);
+}
+
+RT_INLINE RtStr *rt_str_cut(const RtStr *text, int64_t from, int64_t to) {
+    return rt_str_from(text->bytes + from, to - from);
+}
+
+/* The same text, unique and with room for `extra` more bytes. */
+RT_INLINE RtStr *rt_str_reserve(RtStr *text, int64_t extra) {
+    return RT_LIKELY(rt_is_unique(&text->object) && extra <= rt_str_room(text))
+               ? text
+               : rt_str_make_room(text, extra);
+}
+
+RT_INLINE RtStr *rt_str_concat(RtStr *text, const RtStr *more) {
+    return rt_str_append(text, more->bytes, more->length);
+}
+
+RT_INLINE RtStr *rt_str_push_byte(RtStr *text, int64_t byte) {
+    text = rt_str_reserve(text, 1);
+    text->bytes[text->length++] = (char)byte;
+    return text;
+}
+
+#endif

@@ -1,0 +1,104 @@
+#include "runtime/text.h"
+
+#include "runtime/list.h"
+
+static bool is_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+int64_t rt_str_search(const RtStr *text, const RtStr *pattern, int64_t from) {
+    const char *start = text->bytes + from;
+    size_t rest = (size_t)(text->length - from);
+    const char *found = pattern->length == 1 ? memchr(start, pattern->bytes[0], rest)
+                                             : memmem(start, rest, pattern->bytes, (size_t)pattern->length);
+    return found ? found - text->bytes : -1;
+}
+
+RtStr *rt_str_trim(const RtStr *text) {
+    int64_t from = 0;
+    int64_t to = text->length;
+    while (from < to && is_space(text->bytes[from])) from++;
+    while (from < to && is_space(text->bytes[to - 1])) to--;
+    return rt_str_cut(text, from, to);
+}
+
+static RtStr *switch_case(RtStr *text, char first_letter) {
+    text = rt_str_reserve(text, 0);
+    for (char *at = text->bytes, *end = at + text->length; at < end; at++)
+        *at = (char)(*at ^ ((unsigned char)(*at - first_letter) < 26 ? 'a' - 'A' : 0));
+    return text;
+}
+
+RtStr *rt_str_upper(RtStr *text) {
+    return switch_case(text, 'a');
+}
+
+RtStr *rt_str_lower(RtStr *text) {
+    return switch_case(text, 'A');
+}
+
+RtStr *rt_str_times(const RtStr *text, int64_t count) {
+    int64_t length = 0;
+    if (__builtin_mul_overflow(text->length, count, &length)) rt_out_of_memory();
+    RtStr *result = rt_str_new(length);
+    if (length) rt_copy_bytes(result->bytes, text->bytes, text->length);
+    for (int64_t done = text->length; done < length; done *= 2)
+        rt_copy_bytes(result->bytes + done, result->bytes, done < length - done ? done : length - done);
+    return result;
+}
+
+RtStr *rt_str_substitute(const RtStr *text, const RtStr *old, const RtStr *replacement) {
+    RtStr *result = rt_str_new(text->length);
+    result->length = 0;
+    int64_t from = 0;
+    for (int64_t at = 0; (at = rt_str_search(text, old, from)) >= 0; from = at + old->length)
+        result = rt_str_concat(rt_str_append(result, text->bytes + from, at - from), replacement);
+    return rt_str_append(result, text->bytes + from, text->length - from);
+}
+
+static char *put_str(char *at, const RtStr *text) {
+    rt_copy_bytes(at, text->bytes, text->length);
+    return at + text->length;
+}
+
+RtStr *rt_str_join(const RtList *parts, const RtStr *separator) {
+    const RtStr *const *items = (const RtStr *const *)parts->elements;
+    int64_t length = 0;
+    for (int64_t i = 0; i < parts->length; i++)
+        length = rt_checked_length(length + items[i]->length + (i ? separator->length : 0));
+    RtStr *result = rt_str_new(length);
+    char *at = result->bytes;
+    for (int64_t i = 0; i < parts->length; i++) at = put_str(i ? put_str(at, separator) : at, items[i]);
+    return result;
+}
+
+RtList *rt_push_str(RtList *list, const char *bytes, int64_t length) {
+    list = rt_list_extend(list);
+    ((RtStr **)list->elements)[list->length - 1] = rt_str_from(bytes, length);
+    return list;
+}
+
+RtList *rt_push_parts(RtList *list, const RtStr *text, const RtStr *separator) {
+    int64_t from = 0;
+    for (int64_t at = 0; (at = rt_str_search(text, separator, from)) >= 0; from = at + separator->length)
+        list = rt_push_str(list, text->bytes + from, at - from);
+    return rt_push_str(list, text->bytes + from, text->length - from);
+}
+
+RtList *rt_push_lines(RtList *list, const RtStr *text) {
+    const char *line = text->bytes;
+    const char *end = line + text->length;
+    for (const char *feed = NULL; (feed = memchr(line, '\n', (size_t)(end - line))); line = feed + 1)
+        list = rt_push_str(list, line, rt_line_length(line, feed));
+    return line < end ? rt_push_str(list, line, end - line) : list;
+}
+
+RtList *rt_push_words(RtList *list, const RtStr *text) {
+    for (const char *at = text->bytes, *end = at + text->length;;) {
+        while (at < end && is_space(*at)) at++;
+        if (at == end) return list;
+        const char *word = at;
+        while (at < end && !is_space(*at)) at++;
+        list = rt_push_str(list, word, at - word);
+    }
+}

@@ -1,0 +1,33 @@
+/* Searching, splitting, joining and rewriting Strs. The prelude has checked the arguments. */
+#ifndef RUNTIME_TEXT_H
+#define RUNTIME_TEXT_H
+
+#include "runtime/str.h"
+
+/* The offset of the first match at or after `from`, or -1. */
+RT_READS_ONLY int64_t rt_str_search(const RtStr *text, const RtStr *pattern, int64_t from);
+RtStr *rt_str_trim(const RtStr *text);
+RtStr *rt_str_upper(RtStr *text);
+RtStr *rt_str_lower(RtStr *text);
+RtStr *rt_str_times(const RtStr *text, int64_t count);
+RtStr *rt_str_substitute(const RtStr *text, const RtStr *old, const RtStr *replacement);
+RtStr *rt_str_join(const RtList *parts, const RtStr *separator);
+
+/* These append to a List of Strs. */
+RtList *rt_push_str(RtList *list, const char *bytes, int64_t length);
+RtList *rt_push_parts(RtList *list, const RtStr *text, const RtStr *separator);
+RtList *rt_push_lines(RtList *list, const RtStr *text);
+RtList *rt_push_words(RtList *list, const RtStr *text);
+
+/* The length of the line that a LF ends, without the CR of a CRLF. */
+RT_INLINE int64_t rt_line_length(const char *line, const char *line_feed) {
+    return line_feed - line - (line_feed > line && line_feed[-1] == '\r');
+}
+
+/* `at` may be any number. */
+RT_INLINE int64_t rt_str_has_at(const RtStr *text, const RtStr *pattern, int64_t at) {
+    return at >= 0 && at <= text->length - pattern->length &&
+           memcmp(text->bytes + at, pattern->bytes, (size_t)pattern->length) == 0;
+}
+
+#endif
