@@ -32,6 +32,8 @@ include(cmake/Folder.cmake)
 include(CTest)
 
 add_subdirectory(base)
+add_subdirectory(runtime)
+add_subdirectory(mir)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)
