@@ -1,0 +1,72 @@
+/* Every parameter starts out usable throughout. It may then get a lender, which only moves toward the root,
+ * and at last become owned, so the fixpoint ends. */
+#include "mir/passes/lenders.h"
+
+/* Owning is always sound, so a search through a longer chain of reads than this gives up. */
+enum { MAX_CHAIN = 32 };
+
+typedef struct {
+    const Liveness *liveness;
+    bool *lasts; /* by variable id */
+    bool changed;
+} Lenders;
+
+static bool lasts(const Lenders *lenders, const MirValue *value) {
+    return !mir_is_counted(value) || lenders->lasts[value->id];
+}
+
+static bool descends_from(const MirValue *value, const MirValue *ancestor) {
+    for (uint32_t step = 0; value && step < MAX_CHAIN; step++, value = mir_lender(value))
+        if (value == ancestor) return true;
+    return false;
+}
+
+/* The nearest of `candidate` and its lenders that can lend the argument to the block. */
+static MirValue *common_lender(const Lenders *lenders, const MirBlock *block, MirValue *candidate,
+                               const MirValue *arg) {
+    for (uint32_t step = 0; candidate && step < MAX_CHAIN; step++, candidate = mir_lender(candidate)) {
+        if (lasts(lenders, candidate)) break;
+        if (is_live_in(lenders->liveness, block, candidate) && descends_from(arg, candidate)) return candidate;
+    }
+    return NULL;
+}
+
+static void pass_argument(Lenders *lenders, const MirBlock *block, MirValue *param, MirValue *arg) {
+    if (!param->borrowed || lasts(lenders, arg)) return;
+    MirValue *lender = common_lender(lenders, block, param->lender ? param->lender : arg, arg);
+    if (lender && lender == param->lender) return;
+    param->lender = lender;
+    param->borrowed = lender != NULL;
+    lenders->lasts[param->id] = false;
+    lenders->changed = true;
+}
+
+static void visit(Lenders *lenders, const MirInstr *instr) {
+    EACH (i, instr->results) {
+        const MirValue *result = instr->results.items[i];
+        const MirValue *lender = mir_lender(result);
+        lenders->lasts[result->id] = lender ? lasts(lenders, lender) : instr->op == MIR_GLOBAL;
+    }
+    if (instr->op != MIR_JUMP) return;
+    const MirBlock *target = instr->arms.items[0].target;
+    EACH (i, instr->args) pass_argument(lenders, target, target->params.items[i], instr->args.items[i]);
+}
+
+const bool *mir_choose_lenders(const Liveness *liveness) {
+    const MirFunction *function = liveness->graph->function;
+    Lenders lenders = {liveness, NEW_ARRAY(liveness->graph->scratch, bool, function->variable_count), true};
+    EACH_BLOCK (block, function) {
+        EACH (i, block->params) {
+            MirValue *param = block->params.items[i];
+            param->borrowed = block->id > 0 && mir_is_reference(param->type);
+            lenders.lasts[param->id] =
+                block->id > 0 ? param->borrowed : function->signature.params.items[i].mode == MIR_BORROW;
+        }
+    }
+    while (lenders.changed) {
+        lenders.changed = false;
+        EACH_BLOCK (block, function)
+            EACH_INSTR (instr, block) visit(&lenders, instr);
+    }
+    return lenders.lasts;
+}

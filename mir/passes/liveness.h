@@ -1,0 +1,41 @@
+/* Liveness of the variables that can hold a count: references and tokens. */
+#ifndef MIR_PASSES_LIVENESS_H
+#define MIR_PASSES_LIVENESS_H
+
+#include "mir/graph.h"
+
+/* A pass walks one block at a time, and a clock tells how far it is. Each instruction takes two ticks: on
+ * the first it consumes arguments and may panic, and on the second it is done with those that it borrows. */
+typedef struct {
+    const MirGraph *graph;
+    MirValues *live_in; /* by block id; without the block's parameters */
+    uint32_t *until;    /* by variable id: the tick that ends its life in this block */
+    uint32_t now, end;
+} Liveness;
+
+static inline bool mir_is_counted(const MirValue *value) {
+    return value->kind == MIR_VARIABLE && value->type->kind >= MIR_TOKEN;
+}
+
+/* The object that a `field` or an `element` was read from, or a block parameter's lender. Else NULL. */
+MirValue *mir_lender(const MirValue *value);
+/* Whether the instruction takes a count from this argument. A parameter without a mode does. */
+bool mir_consumes(const MirInstr *instr, uint32_t arg);
+
+/* Lives in the graph's scratch arena. Takes time in the size of the answer. */
+Liveness liveness_of(const MirGraph *graph);
+/* Sets the clock to the start of the block. */
+void liveness_enter(Liveness *liveness, const MirBlock *block);
+
+static inline void liveness_tick(Liveness *liveness) {
+    liveness->now++;
+}
+
+/* Whether anything from now on needs the variable, which must be defined by now. */
+static inline bool is_live(const Liveness *liveness, const MirValue *variable) {
+    return liveness->until[variable->id] > liveness->now;
+}
+
+bool is_live_in(const Liveness *liveness, const MirBlock *block, const MirValue *variable);
+
+#endif

@@ -1,0 +1,35 @@
+/* Parameter modes as facts, with the rules that any choice of them must obey. */
+#ifndef MIR_PASSES_MODES_H
+#define MIR_PASSES_MODES_H
+
+#include "mir/mir.h"
+#include "mir/passes/horn.h"
+
+/* One fact about each variable of each function, and about each parameter of each closure type. */
+typedef struct {
+    Fact *functions, *types; /* the first, by id */
+} Property;
+
+typedef struct {
+    MirProgram *program;
+    Arena *scratch;
+    Horn *horn;
+    /* Of a parameter: it is owned. Of any other variable: it is not usable throughout its function. */
+    Property owned;
+} Modes;
+
+/* States the declared modes and the required rules. A parameter that nothing makes owned is borrowed. */
+Modes modes_begin(MirProgram *program);
+/* Writes the modes into the signatures, and frees the facts. */
+void modes_finish(Modes *modes);
+
+Property modes_property(Modes *modes);
+/* HORN_FALSE for a constant or a plain word. */
+Fact variable_fact(Property property, const MirFunction *function, const MirValue *value);
+Fact param_fact(Property property, const MirFunction *function, uint32_t param);
+/* About the parameter that receives this argument of a call, an apply or a jump. */
+Fact receiver_fact(Property property, const MirFunction *function, const MirInstr *instr, uint32_t arg);
+/* What holds of a parameter of a closure's function holds of its type's; if `mutual`, the reverse too. */
+void modes_share_with_types(Modes *modes, Property property, bool mutual);
+
+#endif

@@ -1,0 +1,291 @@
+/* Reuse: a forward walk that follows the objects whose layout is known. Each that dies is unpacked on trial,
+ * and an `unpack` whose token no `new` takes is removed again. */
+#include <string.h>
+
+#include "mir/build.h"
+#include "mir/forward.h"
+#include "mir/passes/liveness.h"
+#include "mir/passes/passes.h"
+#include "mir/passes/sink.h"
+
+/* These bound the work at each instruction. Past them an opportunity is missed, and nothing worse. */
+enum { MAX_DONORS = 32, MAX_CHAIN = 16 };
+
+typedef struct {
+    MirValue *object;
+    MirLayout *layout;
+    MirToken *token; /* once it is unpacked */
+} Donor;
+
+/* An object comes before those that were read from it. */
+typedef struct {
+    Donor *items;
+    uint32_t count;
+} Donors;
+
+typedef struct {
+    MirBuilder builder;
+    const MirGraph *graph;
+    bool only_promised;
+    const bool *is_built; /* by type id: some `new` of this pass's concern makes one */
+    Liveness liveness;
+    const MirBlock **loops; /* by block id: the header of the innermost loop around it */
+    Donors **incoming;      /* by block id: what all the edges so far agree on */
+    Donors donors;          /* with room for MAX_DONORS */
+    VEC(MirToken *) tokens;
+} Reuser;
+
+static bool takes_token(const MirInstr *instr, bool only_promised) {
+    return instr->op == MIR_NEW && instr->layout->type->kind == MIR_DATA && (instr->index || !only_promised);
+}
+
+/* ---- Loops ---- */
+
+/* Inner loops come first, and are then crossed in one step. */
+static void mark_loop(const MirGraph *graph, const MirBlock **loops, const MirBlock *header, MirBlocks *work) {
+    MirBlocks from = mir_predecessors(graph, header);
+    EACH (i, from) PUSH(graph->scratch, *work, from.items[i]);
+    loops[header->id] = header;
+    const MirBlock **visited = loops + graph->function->blocks.count;
+    while (work->count > 0) {
+        const MirBlock *block = work->items[--work->count];
+        if (block == header || visited[block->id] == header || !mir_dominates(graph, header, block)) continue;
+        visited[block->id] = header;
+        if (!loops[block->id]) loops[block->id] = header;
+        from = mir_predecessors(graph, loops[block->id] == header ? block : loops[block->id]);
+        EACH (i, from) PUSH(graph->scratch, *work, from.items[i]);
+    }
+}
+
+static const MirBlock **find_loops(const MirGraph *graph) {
+    MirBlocks blocks = graph->function->blocks;
+    const MirBlock **loops = NEW_ARRAY(graph->scratch, const MirBlock *, 2 * blocks.count);
+    MirBlocks work = {0};
+    for (uint32_t id = blocks.count; id-- > 0;)
+        if (mir_is_loop_header(graph, blocks.items[id])) mark_loop(graph, loops, blocks.items[id], &work);
+    return loops;
+}
+
+/* Whether a cycle can be entered other than through this block, so that `loops` does not describe it. */
+static bool is_irreducible(const MirGraph *graph, const MirBlock *block) {
+    MirBlocks from = mir_predecessors(graph, block);
+    EACH (i, from)
+        if (from.items[i]->id >= block->id && !mir_dominates(graph, block, from.items[i])) return true;
+    return false;
+}
+
+/* ---- Donors ---- */
+
+static void remove_donor(Donors *donors, uint32_t at) {
+    memmove(&donors->items[at], &donors->items[at + 1], (--donors->count - at) * sizeof(Donor));
+}
+
+static Donor *find_donor(Donors donors, const MirValue *object) {
+    EACH (i, donors)
+        if (donors.items[i].object == object) return &donors.items[i];
+    return NULL;
+}
+
+static bool is_declared_borrowed(const MirFunction *function, const MirValue *value) {
+    MirValues params = function->blocks.items[0]->params;
+    EACH (i, params)
+        if (params.items[i] == value) return function->signature.params.items[i].mode == MIR_BORROW;
+    return false;
+}
+
+static bool is_never_unique(const Reuser *reuser, const MirValue *value) {
+    for (uint32_t step = 0; step < MAX_CHAIN && mir_lender(value); step++) value = mir_lender(value);
+    if (value->kind != MIR_VARIABLE) return true;
+    if (!value->def) return is_declared_borrowed(reuser->graph->function, value);
+    return value->def->op == MIR_GLOBAL || value->def->op == MIR_LOAD;
+}
+
+static void learn_layout(Reuser *reuser, MirValue *object, MirLayout *layout) {
+    Donors *donors = &reuser->donors;
+    if (!reuser->is_built[object->type->id] || find_donor(*donors, object) || is_never_unique(reuser, object))
+        return;
+    if (donors->count == MAX_DONORS) remove_donor(donors, 0);
+    donors->items[donors->count++] = (Donor){.object = object, .layout = layout};
+}
+
+/* Whether it, or anything that it was read from, is still needed. */
+static bool is_held(const Reuser *reuser, const MirValue *value) {
+    for (uint32_t step = 0; value && step < MAX_CHAIN; step++, value = mir_lender(value))
+        if (mir_is_counted(value) && is_live(&reuser->liveness, value)) return true;
+    return false;
+}
+
+static MirToken *unpack_on_trial(Reuser *reuser, Donor donor) {
+    MirBuilder *builder = &reuser->builder;
+    MirToken *token = NEW(reuser->graph->scratch, MirToken);
+    token->block = builder->block;
+    token->unpack = mir_emit(builder, MIR_UNPACK, VALUES(donor.object));
+    token->unpack->layout = donor.layout;
+    mir_add_result(builder, token->unpack, builder->program->token_type);
+    PUSH(reuser->graph->scratch, reuser->tokens, token);
+    return token;
+}
+
+static void unpack_the_dead(Reuser *reuser) {
+    EACH (i, reuser->donors) {
+        Donor *donor = &reuser->donors.items[i];
+        if (!donor->token && !is_held(reuser, donor->object)) donor->token = unpack_on_trial(reuser, *donor);
+    }
+}
+
+/* Keeping an object beyond the use that consumes it would make it shared there. */
+static void forget_the_consumed(Reuser *reuser) {
+    for (uint32_t i = reuser->donors.count; i-- > 0;) {
+        const Donor *donor = &reuser->donors.items[i];
+        if (!donor->token && !is_held(reuser, donor->object)) remove_donor(&reuser->donors, i);
+    }
+}
+
+/* ---- Matching ---- */
+
+/* A token that was made outside a loop cannot serve each of its turns. */
+static bool fits(const Reuser *reuser, const Donor *donor, const MirLayout *layout) {
+    const MirBlock *loop = reuser->loops[reuser->builder.block->id];
+    return donor->token && donor->layout->type == layout->type && donor->layout->size == layout->size &&
+           (!loop || mir_dominates(reuser->graph, loop, donor->token->block));
+}
+
+static uint32_t stores_saved(const MirInstr *instr, const Donor *donor) {
+    uint32_t saved = donor->layout == instr->layout;
+    EACH (i, instr->args) {
+        const MirInstr *read = mir_made_by(instr->args.items[i], MIR_FIELD);
+        saved += read && read->args.items[0] == donor->object &&
+                 read->layout->fields.items[read->index].offset == instr->layout->fields.items[i].offset;
+    }
+    return saved;
+}
+
+static void take_best_token(Reuser *reuser, MirInstr *instr) {
+    const Donor *best = NULL;
+    EACH (i, reuser->donors) {
+        const Donor *donor = &reuser->donors.items[i];
+        if (fits(reuser, donor, instr->layout) && (!best || stores_saved(instr, donor) >= stores_saved(instr, best)))
+            best = donor;
+    }
+    if (!best) return;
+    instr->op = MIR_REUSE;
+    instr->index = 0;
+    PUSH(reuser->builder.program->arena, instr->args, best->token->unpack->results.items[0]);
+    PUSH(reuser->graph->scratch, best->token->uses, ((MirTokenUse){reuser->builder.block, instr}));
+    remove_donor(&reuser->donors, (uint32_t)(best - reuser->donors.items));
+}
+
+/* ---- The walk ---- */
+
+static void flow_to(Reuser *reuser, const MirBlock *target) {
+    Donors **agreed = &reuser->incoming[target->id];
+    if (!*agreed) {
+        Arena *scratch = reuser->graph->scratch;
+        *agreed = NEW(scratch, Donors);
+        **agreed = (Donors){arena_copy(scratch, reuser->donors.items, reuser->donors.count * sizeof(Donor)),
+                            reuser->donors.count};
+        return;
+    }
+    for (uint32_t i = (*agreed)->count; i-- > 0;) {
+        const Donor *theirs = &(*agreed)->items[i];
+        const Donor *ours = find_donor(reuser->donors, theirs->object);
+        if (!ours || ours->token != theirs->token || ours->layout != theirs->layout) remove_donor(*agreed, i);
+    }
+}
+
+static void visit(Reuser *reuser, MirInstr *instr) {
+    if (takes_token(instr, reuser->only_promised)) take_best_token(reuser, instr);
+    if (instr->op == MIR_FIELD) learn_layout(reuser, instr->args.items[0], instr->layout);
+    liveness_tick(&reuser->liveness);
+    forget_the_consumed(reuser);
+    if (instr->unwind) flow_to(reuser, instr->unwind);
+    EACH (i, instr->arms) flow_to(reuser, instr->arms.items[i].target);
+    if (mir_is_terminator(instr->op)) return;
+    liveness_tick(&reuser->liveness);
+    reuser->builder.before = instr->next;
+    reuser->builder.site = instr->site;
+    unpack_the_dead(reuser);
+}
+
+/* An arm of a switch on data knows the layout even if it reads no field. */
+static void learn_from_switch(Reuser *reuser, const MirInstr *branch, MirValue **subjects, MirLayout **layouts) {
+    MirValue *subject = branch->args.items[0];
+    for (uint32_t i = 0; subject->type->kind == MIR_DATA && i + 1 < branch->arms.count; i++) {
+        MirArm arm = branch->arms.items[i];
+        if (arm.key < RT_FIRST_LAYOUT || mir_predecessors(reuser->graph, arm.target).count > 1) continue;
+        subjects[arm.target->id] = subject;
+        layouts[arm.target->id] = reuser->builder.program->layouts.items[arm.key - RT_FIRST_LAYOUT];
+    }
+}
+
+static void walk(Reuser *reuser) {
+    const MirGraph *graph = reuser->graph;
+    MirValue **subjects = NEW_ARRAY(graph->scratch, MirValue *, graph->function->blocks.count);
+    MirLayout **layouts = NEW_ARRAY(graph->scratch, MirLayout *, graph->function->blocks.count);
+    EACH_BLOCK (block, graph->function) {
+        const Donors *incoming = reuser->incoming[block->id];
+        reuser->donors.count = incoming && !is_irreducible(graph, block) ? incoming->count : 0;
+        EACH (i, reuser->donors) reuser->donors.items[i] = incoming->items[i];
+        liveness_enter(&reuser->liveness, block);
+        if (subjects[block->id]) learn_layout(reuser, subjects[block->id], layouts[block->id]);
+        MirInstr *first = block->first;
+        reuser->builder.block = block;
+        reuser->builder.before = first;
+        reuser->builder.site = first->site;
+        unpack_the_dead(reuser);
+        for (MirInstr *instr = first, *next = NULL; instr; instr = next) {
+            next = instr->next;
+            visit(reuser, instr);
+        }
+        if (block->last->op == MIR_SWITCH) learn_from_switch(reuser, block->last, subjects, layouts);
+    }
+}
+
+static void mark_function(MirProgram *program, MirFunction *function, bool only_promised, const bool *is_built) {
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    Reuser reuser = {.builder = {.program = program, .function = function},
+                     .graph = graph,
+                     .only_promised = only_promised,
+                     .is_built = is_built,
+                     .liveness = liveness_of(graph),
+                     .loops = find_loops(graph),
+                     .incoming = NEW_ARRAY(graph->scratch, Donors *, function->blocks.count),
+                     .donors.items = NEW_ARRAY(graph->scratch, Donor, MAX_DONORS)};
+    walk(&reuser);
+    EACH (i, reuser.tokens)
+        if (reuser.tokens.items[i]->uses.count == 0)
+            mir_remove(reuser.tokens.items[i]->block, reuser.tokens.items[i]->unpack);
+    for (uint32_t i = reuser.tokens.count; i-- > 0;)
+        if (reuser.tokens.items[i]->uses.count > 0) mir_sink_unpack(program, graph, *reuser.tokens.items[i]);
+}
+
+/* Sets the flag of each type that the function builds, and tells whether there is any. */
+static bool flag_built_types(const MirFunction *function, bool only_promised, bool *is_built, bool flag) {
+    bool any = false;
+    EACH_BLOCK (block, function) {
+        EACH_INSTR (instr, block) {
+            if (!takes_token(instr, only_promised) && instr->op != MIR_REUSE) continue;
+            is_built[instr->layout->type->id] = flag;
+            any |= instr->op == MIR_NEW;
+        }
+    }
+    return any;
+}
+
+static void mark_program(MirProgram *program, bool only_promised) {
+    g_autofree bool *is_built = g_new0(bool, program->types.count);
+    EACH (i, program->functions) {
+        MirFunction *function = program->functions.items[i];
+        if (flag_built_types(function, only_promised, is_built, true))
+            mark_function(program, function, only_promised, is_built);
+        flag_built_types(function, only_promised, is_built, false);
+    }
+}
+
+void mir_mark_reuse(MirProgram *program) {
+    mark_program(program, false);
+}
+
+void mir_mark_promised_reuse(MirProgram *program) {
+    mark_program(program, true);
+}

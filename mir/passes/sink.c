@@ -1,0 +1,81 @@
+#include "mir/passes/sink.h"
+
+#include "mir/build.h"
+#include "mir/passes/liveness.h"
+
+/* How many instructions an `unpack` may pass, which also bounds the recursion. */
+enum { MAX_DISTANCE = 64 };
+
+typedef struct {
+    MirProgram *program;
+    const MirGraph *graph;
+} Sinker;
+
+/* Whatever consumes a reference may update it in place, or cost a retain that the `unpack` would save. */
+static bool is_barrier(const MirInstr *instr) {
+    EACH (i, instr->args) {
+        const MirValue *arg = instr->args.items[i];
+        if (mir_is_counted(arg) && arg->type->kind != MIR_CLOSURE && mir_consumes(instr, i)) return true;
+    }
+    return instr->unwind || instr->op == MIR_SWAP;
+}
+
+/* The arm that every path to the use takes, if there is one. */
+static MirBlock *arm_toward(const MirGraph *graph, const MirBlock *branch, MirBlock *use) {
+    for (uint32_t step = 0; step < MAX_DISTANCE && use; step++) {
+        MirBlock *dominator = graph->nodes[use->id].dominator;
+        if (dominator == branch) return mir_predecessors(graph, use).count == 1 ? use : NULL;
+        use = dominator;
+    }
+    return NULL;
+}
+
+static bool uses_lie_in_arms(const MirGraph *graph, MirToken token) {
+    EACH (i, token.uses)
+        if (!arm_toward(graph, token.block, token.uses.items[i].block)) return false;
+    return true;
+}
+
+static MirInstr *copy_unpack(const Sinker *sinker, const MirInstr *unpack, MirBlock *arm) {
+    MirBuilder builder = {sinker->program, sinker->graph->function, arm, arm->first, unpack->site};
+    MirInstr *copy = mir_emit(&builder, MIR_UNPACK, unpack->args);
+    copy->layout = unpack->layout;
+    mir_add_result(&builder, copy, sinker->program->token_type);
+    return copy;
+}
+
+static void sink(const Sinker *sinker, MirToken token, uint32_t distance);
+
+static void split_among_arms(const Sinker *sinker, MirToken token, uint32_t distance) {
+    Arena *scratch = sinker->graph->scratch;
+    g_autoptr(GHashTable) by_arm = g_hash_table_new(NULL, NULL);
+    VEC(MirToken *) parts = {0};
+    EACH (i, token.uses) {
+        MirTokenUse use = token.uses.items[i];
+        MirBlock *arm = arm_toward(sinker->graph, token.block, use.block);
+        MirToken *part = g_hash_table_lookup(by_arm, arm);
+        if (!part) {
+            part = NEW(scratch, MirToken);
+            *part = (MirToken){.block = arm, .unpack = copy_unpack(sinker, token.unpack, arm)};
+            g_hash_table_insert(by_arm, arm, part);
+            PUSH(scratch, parts, part);
+        }
+        use.reuse->args.items[use.reuse->args.count - 1] = part->unpack->results.items[0];
+        PUSH(scratch, part->uses, use);
+    }
+    EACH (i, parts) sink(sinker, *parts.items[i], distance);
+}
+
+static void sink(const Sinker *sinker, MirToken token, uint32_t distance) {
+    MirInstr *stop = token.unpack->next;
+    for (; distance < MAX_DISTANCE && stop->next && !is_barrier(stop); distance++) stop = stop->next;
+    mir_remove(token.block, token.unpack);
+    if (stop->op == MIR_SWITCH && distance < MAX_DISTANCE && uses_lie_in_arms(sinker->graph, token))
+        split_among_arms(sinker, token, distance + 1);
+    else
+        mir_insert(token.block, stop, token.unpack);
+}
+
+void mir_sink_unpack(MirProgram *program, const MirGraph *graph, MirToken token) {
+    sink(&(Sinker){program, graph}, token, 0);
+}
