@@ -25,7 +25,8 @@ static Fact fact(const Borrows *borrows, Property property, const MirValue *valu
 static Fact of_any_result(Borrows *borrows, Property property, const MirInstr *instr) {
     if (instr->results.count == 1) return fact(borrows, property, instr->results.items[0]);
     Fact any = horn_facts(borrows->horn, 1);
-    EACH (i, instr->results) horn_implies(borrows->horn, fact(borrows, property, instr->results.items[i]), any);
+    EACH (i, instr->results)
+        horn_implies(borrows->horn, fact(borrows, property, instr->results.items[i]), any);
     return any;
 }
 
@@ -54,7 +55,8 @@ static void own_what_recursion_makes(Borrows *borrows, const MirInstr *call) {
 
 static void visit_call(Borrows *borrows, const MirInstr *call) {
     Fact result_updated = of_any_result(borrows, borrows->updated, call);
-    Fact result_escapes = mir_is_terminator(call->op) ? HORN_TRUE : of_any_result(borrows, borrows->escapes, call);
+    Fact result_escapes =
+        mir_is_terminator(call->op) ? HORN_TRUE : of_any_result(borrows, borrows->escapes, call);
     EACH (i, call->args) {
         const MirValue *arg = call->args.items[i];
         Fact in_result = receiver_fact(borrows->escapes, borrows->function, call, i);
@@ -70,9 +72,11 @@ static void visit_call(Borrows *borrows, const MirInstr *call) {
 static void visit_read(Borrows *borrows, const MirInstr *read) {
     const MirValue *object = read->args.items[0];
     const MirValue *part = read->results.items[0];
-    horn_implies(borrows->horn, fact(borrows, borrows->escapes, part), fact(borrows, borrows->escapes, object));
+    horn_implies(borrows->horn, fact(borrows, borrows->escapes, part),
+                 fact(borrows, borrows->escapes, object));
     if (object->type->kind != MIR_CLOSURE)
-        horn_implies(borrows->horn, fact(borrows, borrows->updated, part), fact(borrows, borrows->updated, object));
+        horn_implies(borrows->horn, fact(borrows, borrows->updated, part),
+                     fact(borrows, borrows->updated, object));
 }
 
 /* When the argument that this instruction consumes wants to be unique. */
@@ -88,7 +92,8 @@ static Fact update_of(Borrows *borrows, const MirInstr *instr, uint32_t arg) {
 }
 
 static void visit_consumer(Borrows *borrows, const MirInstr *instr) {
-    Fact result_escapes = instr->op == MIR_RETURN ? HORN_TRUE : of_any_result(borrows, borrows->escapes, instr);
+    Fact result_escapes =
+        instr->op == MIR_RETURN ? HORN_TRUE : of_any_result(borrows, borrows->escapes, instr);
     EACH (i, instr->args) {
         const MirValue *arg = instr->args.items[i];
         if (!mir_consumes(instr, i)) continue;

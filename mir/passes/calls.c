@@ -103,6 +103,8 @@ static void note_escape(Spread *spread, const MirFunction *function, const MirIn
         bool is_direct = instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
         uint32_t callee = is_direct ? instr->callee->id : spread->first_type + instr->args.items[0]->type->id;
         PUSH(spread->scratch, spread->sources[callee].exposed, function->id);
+        if (mir_is_terminator(instr->op))
+            PUSH(spread->scratch, spread->sources[function->id].exposed, callee);
     } else if (instr->op == MIR_UNWIND || mir_may_panic(instr)) {
         PUSH(spread->scratch, spread->panicking, function->id);
     }

@@ -9,7 +9,8 @@
 void mir_order_functions(MirProgram *program);
 
 /* Sets `may_panic` in the signature of every function and closure type, to the least that is sound. A
- * function may panic if it has an `unwind`, or an instruction that may panic and has no unwind edge. */
+ * function may panic if it has an `unwind`, or an instruction that may panic and has no unwind edge. The two
+ * ends of a tail call agree, since they share a way to return. */
 void mir_infer_panics(MirProgram *program);
 
 #endif

@@ -24,7 +24,7 @@ struct Cleanup {
     GHashTable *chains;
     Holding *holdings; /* by variable id */
     uint32_t epoch;
-    CleanupChain *chain; /* releases only what is owned */
+    CleanupChain *chain;  /* releases only what is owned */
     VEC(Holding *) loose; /* all else that is owned, and some that no longer are */
 };
 
@@ -69,7 +69,8 @@ void cleanup_restart(Cleanup *cleanup, CleanupChain *near) {
     cleanup->loose.count = 0;
     cleanup->epoch++;
     cleanup->chain = near;
-    for (CleanupChain *link = near; link; link = link->rest) cleanup->holdings[link->variable->id].link = link;
+    for (CleanupChain *link = near; link; link = link->rest)
+        cleanup->holdings[link->variable->id].link = link;
 }
 
 CleanupChain *cleanup_chain(const Cleanup *cleanup) {

@@ -81,7 +81,8 @@ static void bequeath(Counter *counter, MirValue *owner) {
 }
 
 static bool is_dead_owner(const Counter *counter, const MirValue *value) {
-    return mir_is_counted(value) && cleanup_owns(counter->cleanup, value) && !is_live(&counter->liveness, value);
+    return mir_is_counted(value) && cleanup_owns(counter->cleanup, value) &&
+           !is_live(&counter->liveness, value);
 }
 
 static void release_dead(Counter *counter, MirValues values) {

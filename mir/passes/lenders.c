@@ -26,7 +26,8 @@ static MirValue *common_lender(const Lenders *lenders, const MirBlock *block, Mi
                                const MirValue *arg) {
     for (uint32_t step = 0; candidate && step < MAX_CHAIN; step++, candidate = mir_lender(candidate)) {
         if (lasts(lenders, candidate)) break;
-        if (is_live_in(lenders->liveness, block, candidate) && descends_from(arg, candidate)) return candidate;
+        if (is_live_in(lenders->liveness, block, candidate) && descends_from(arg, candidate))
+            return candidate;
     }
     return NULL;
 }

@@ -113,5 +113,6 @@ static int compare_ids(const void *variable, const void *item) {
 
 bool is_live_in(const Liveness *liveness, const MirBlock *block, const MirValue *variable) {
     MirValues live = liveness->live_in[block->id];
-    return live.count > 0 && bsearch(variable, (void *)live.items, live.count, sizeof(MirValue *), compare_ids);
+    return live.count > 0 &&
+           bsearch(variable, (void *)live.items, live.count, sizeof(MirValue *), compare_ids);
 }

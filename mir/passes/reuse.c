@@ -41,28 +41,28 @@ static bool takes_token(const MirInstr *instr, bool only_promised) {
 
 /* ---- Loops ---- */
 
-/* Inner loops come first, and are then crossed in one step. */
-static void mark_loop(const MirGraph *graph, const MirBlock **loops, const MirBlock *header, MirBlocks *work) {
-    MirBlocks from = mir_predecessors(graph, header);
-    EACH (i, from) PUSH(graph->scratch, *work, from.items[i]);
-    loops[header->id] = header;
-    const MirBlock **visited = loops + graph->function->blocks.count;
-    while (work->count > 0) {
-        const MirBlock *block = work->items[--work->count];
-        if (block == header || visited[block->id] == header || !mir_dominates(graph, header, block)) continue;
-        visited[block->id] = header;
-        if (!loops[block->id]) loops[block->id] = header;
-        from = mir_predecessors(graph, loops[block->id] == header ? block : loops[block->id]);
-        EACH (i, from) PUSH(graph->scratch, *work, from.items[i]);
-    }
-}
-
+/* By block id, the header of the innermost loop around it. Inner loops come first, and an outer one then
+ * crosses each by its header's forward edges. */
 static const MirBlock **find_loops(const MirGraph *graph) {
     MirBlocks blocks = graph->function->blocks;
-    const MirBlock **loops = NEW_ARRAY(graph->scratch, const MirBlock *, 2 * blocks.count);
+    const MirBlock **loops = NEW_ARRAY(graph->scratch, const MirBlock *, blocks.count);
+    const MirBlock **met_by = NEW_ARRAY(graph->scratch, const MirBlock *, blocks.count);
     MirBlocks work = {0};
-    for (uint32_t id = blocks.count; id-- > 0;)
-        if (mir_is_loop_header(graph, blocks.items[id])) mark_loop(graph, loops, blocks.items[id], &work);
+    for (uint32_t id = blocks.count; id-- > 0;) {
+        MirBlock *header = blocks.items[id];
+        if (mir_is_loop_header(graph, header)) PUSH(graph->scratch, work, header);
+        while (work.count > 0) {
+            const MirBlock *block = work.items[--work.count];
+            if (loops[block->id] && loops[block->id] != header) block = loops[block->id];
+            if (met_by[block->id] == header || !mir_dominates(graph, header, block)) continue;
+            met_by[block->id] = header;
+            if (!loops[block->id]) loops[block->id] = header;
+            MirBlocks from = mir_predecessors(graph, block);
+            EACH (i, from)
+                if (block == header || !mir_dominates(graph, block, from.items[i]))
+                    PUSH(graph->scratch, work, from.items[i]);
+        }
+    }
     return loops;
 }
 
@@ -164,7 +164,8 @@ static void take_best_token(Reuser *reuser, MirInstr *instr) {
     const Donor *best = NULL;
     EACH (i, reuser->donors) {
         const Donor *donor = &reuser->donors.items[i];
-        if (fits(reuser, donor, instr->layout) && (!best || stores_saved(instr, donor) >= stores_saved(instr, best)))
+        if (fits(reuser, donor, instr->layout) &&
+            (!best || stores_saved(instr, donor) >= stores_saved(instr, best)))
             best = donor;
     }
     if (!best) return;
@@ -208,7 +209,8 @@ static void visit(Reuser *reuser, MirInstr *instr) {
 }
 
 /* An arm of a switch on data knows the layout even if it reads no field. */
-static void learn_from_switch(Reuser *reuser, const MirInstr *branch, MirValue **subjects, MirLayout **layouts) {
+static void learn_from_switch(Reuser *reuser, const MirInstr *branch, MirValue **subjects,
+                              MirLayout **layouts) {
     MirValue *subject = branch->args.items[0];
     for (uint32_t i = 0; subject->type->kind == MIR_DATA && i + 1 < branch->arms.count; i++) {
         MirArm arm = branch->arms.items[i];
@@ -241,7 +243,8 @@ static void walk(Reuser *reuser) {
     }
 }
 
-static void mark_function(MirProgram *program, MirFunction *function, bool only_promised, const bool *is_built) {
+static void mark_function(MirProgram *program, MirFunction *function, bool only_promised,
+                          const bool *is_built) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     Reuser reuser = {.builder = {.program = program, .function = function},
                      .graph = graph,
