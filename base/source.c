@@ -18,33 +18,32 @@ Source *source_from_text(Arena *arena, const char *path, const char *text, size_
     return source;
 }
 
-/* Returns an errno value. Unlike g_file_get_contents, it stops at the limit, even on an endless device. */
-static int read_up_to_limit(const char *path, GString *text) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return errno;
+static Source *fail_to_read(int cause, GError **error) {
+    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(cause), "cannot read the file: %s",
+                cause == EISDIR ? "it is a folder (a directory)" : strerror(cause));
+    return NULL;
+}
+
+/* Unlike g_file_get_contents, this stops at the limit, even on an endless device. */
+Source *source_read_descriptor(Arena *arena, int descriptor, const char *path, GError **error) {
+    g_autoptr(GString) text = g_string_new(NULL);
     char buffer[READ_SIZE];
     ssize_t count = 0;
-    while (text->len <= LIMIT_SOURCE_BYTES && (count = read(file, buffer, sizeof buffer)) > 0)
+    while (text->len <= LIMIT_SOURCE_BYTES && (count = read(descriptor, buffer, sizeof buffer)) > 0)
         g_string_append_len(text, buffer, count);
-    int cause = count < 0 ? errno : 0;
-    close(file);
-    return cause;
+    if (count < 0) return fail_to_read(errno, error);
+    if (text->len <= LIMIT_SOURCE_BYTES) return source_from_text(arena, path, text->str, text->len);
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "the file is larger than the limit of %d MiB",
+                LIMIT_SOURCE_BYTES >> 20);
+    return NULL;
 }
 
 Source *source_read(Arena *arena, const char *path, GError **error) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    int cause = read_up_to_limit(path, text);
-    if (cause) {
-        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(cause), "cannot read the file: %s",
-                    cause == EISDIR ? "it is a folder (a directory)" : strerror(cause));
-        return NULL;
-    }
-    if (text->len > LIMIT_SOURCE_BYTES) {
-        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "the file is larger than the limit of %d MiB",
-                    LIMIT_SOURCE_BYTES >> 20);
-        return NULL;
-    }
-    return source_from_text(arena, path, text->str, text->len);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return fail_to_read(errno, error);
+    Source *source = source_read_descriptor(arena, descriptor, path, error);
+    close(descriptor);
+    return source;
 }
 
 static bool starts_character(char byte) {

@@ -23,6 +23,8 @@ Source *source_from_text(Arena *arena, const char *path, const char *text, size_
 /* NULL, with the cause in `error`, if the file cannot be read or is too large. The reader checks the
  * encoding. */
 Source *source_read(Arena *arena, const char *path, GError **error);
+/* The same for a file that is open; `path` only names it. */
+Source *source_read_descriptor(Arena *arena, int descriptor, const char *path, GError **error);
 
 /* All of the text after any byte-order mark. */
 Span source_span(const Source *source);

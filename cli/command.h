@@ -48,8 +48,12 @@ bool command_choose(Invocation *call, const char *option, const char *value, con
 __attribute__((format(printf, 1, 2))) int command_fail(const char *format, ...);
 
 int command_aot(Invocation *call);
+int command_check(Invocation *call);
 int command_diff(Invocation *call);
+int command_doc(Invocation *call);
 int command_eval(Invocation *call);
+int command_fmt(Invocation *call);
+int command_lsp(Invocation *call);
 int command_mir(Invocation *call);
 int command_test(Invocation *call);
 

@@ -34,6 +34,7 @@ typedef struct {
     CompileStatus status;
     MirProgram *mir; /* NULL if refused */
     Diagnostics *errors;
+    Program *program; /* the checked tree, even if it was refused; NULL for MIR text */
 } Compiled;
 
 /* Runs on the large stack by itself. All that it gives is in the arena. */

@@ -243,7 +243,12 @@ static void write_file(void *context) {
 }
 
 const char *format_source(Arena *arena, const Source *source, Diagnostics *errors) {
-    if (!check_syntax(source, errors)) return NULL;
+    Diagnostics *found = diagnostics_new(errors->arena);
+    Arena *scratch = arena_new();
+    parse_module_or_prelude(scratch, source, found);
+    arena_free(scratch);
+    diagnostics_add_all(errors, found);
+    if (found->list.count > 0) return NULL;
     Job job = {sexp_read(arena, source, errors), g_string_new(NULL)};
     run_on_large_stack(write_file, &job);
     return arena_adopt(arena, g_string_free(job.out, FALSE), g_free);

@@ -94,15 +94,12 @@ Module *parse_module(Arena *arena, const Source *source, Diagnostics *errors) {
     return parser.module;
 }
 
-bool check_syntax(const Source *source, Diagnostics *errors) {
-    Diagnostics *found = diagnostics_new(errors->arena);
-    Parser parser = parser_new(arena_new(), source, found);
+Module *parse_module_or_prelude(Arena *arena, const Source *source, Diagnostics *errors) {
+    Parser parser = parser_new(arena, source, errors);
     parser.accepts_prelude = true;
     run_on_large_stack(parse_source, &parser);
-    arena_free(parser.arena);
-    diagnostics_sort(found);
-    diagnostics_add_all(errors, found);
-    return found->list.count == 0;
+    diagnostics_sort(errors);
+    return parser.module;
 }
 
 static const Sexp *read_one_form(Parser *parser, Span span) {

@@ -8,8 +8,8 @@
 /* Never NULL: what does not parse is reported, and left out or marked invalid. */
 Module *parse_module(Arena *arena, const Source *source, Diagnostics *errors);
 
-/* Whether the text parses; reports why not. A module named `prelude` may use the prelude's own forms. */
-bool check_syntax(const Source *source, Diagnostics *errors);
+/* For tools that only read a text: a module named `prelude` may use the prelude's own forms. */
+Module *parse_module_or_prelude(Arena *arena, const Source *source, Diagnostics *errors);
 
 /* Parses the prelude's types and classes, and leaves its functions at STAGE_SKIMMED. */
 Module *skim_prelude(Arena *arena, const Source *source, Diagnostics *errors);

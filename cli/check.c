@@ -1,0 +1,92 @@
+/* `ail check`: report errors, as text or as JSON, and run nothing. */
+#include "cli/command.h"
+#include "cli/files.h"
+#include "differential/compile.h"
+#include "differential/json.h"
+
+static json_t *span_json(Span span) {
+    if (span.line == 0) return json_null();
+    Span end = span_end(span);
+    return json_pack("{si si si si si si}", "start", span.start, "end", span.end, "line", span.line, "column",
+                     span.column, "end_line", end.line, "end_column", end.column);
+}
+
+static json_t *diagnostic_json(const Diagnostic *error) {
+    json_t *notes = json_array(), *edits = json_array();
+    EACH (i, error->notes) {
+        const Note *note = &error->notes.items[i];
+        json_array_append_new(notes,
+                              json_pack("{so so so}", "message", json_text(note->message), "file",
+                                        json_text(note->span.source->path), "span", span_json(note->span)));
+    }
+    EACH (i, error->edits) {
+        const Edit *edit = &error->edits.items[i];
+        json_array_append_new(
+            edits, json_pack("{so so}", "span", span_json(edit->span), "text", json_text(edit->text)));
+    }
+    return json_pack("{ss ss so so so so so so}", "code", error_code_name(error->code), "severity", "error",
+                     "message", json_text(error->message), "file", json_text(error->span.source->path),
+                     "span", span_json(error->span), "help",
+                     error->help ? json_text(error->help) : json_null(), "notes", notes, "edits", edits);
+}
+
+static void print_json(const Diagnostics *errors) {
+    EACH (i, errors->list) {
+        json_auto_t *object = diagnostic_json(errors->list.items[i]);
+        json_dumpf(object, stdout, JSON_COMPACT);
+        putchar('\n');
+    }
+}
+
+/* Several of the files may import one module, whose errors are reported once. */
+static void drop_repeated(Diagnostics *errors, GHashTable *reported) {
+    uint32_t kept = 0;
+    EACH (i, errors->list) {
+        Diagnostic *error = errors->list.items[i];
+        g_autofree char *path = g_canonicalize_filename(error->span.source->path, NULL);
+        if (g_hash_table_add(reported, g_strdup_printf("%s:%u:%s", path, error->span.start, error->message)))
+            errors->list.items[kept++] = error;
+    }
+    errors->list.count = kept;
+}
+
+static int check_file(const CheckOptions *source, bool as_json, GHashTable *reported) {
+    Arena *arena = arena_new();
+    Compiled compiled = compile(arena, &(CompileOptions){*source, .last_stage = STAGE_LOWER});
+    bool follows_others = g_hash_table_size(reported) > 0;
+    drop_repeated(compiled.errors, reported);
+    if (as_json) {
+        print_json(compiled.errors);
+    } else if (compiled.errors->list.count > 0) {
+        if (follows_others) fputc('\n', stderr);
+        diagnostics_print(stderr, compiled.errors);
+    }
+    arena_free(arena);
+    return compiled.status == COMPILE_FAULTY    ? EXIT_RC_FAULT
+           : compiled.status == COMPILE_REFUSED ? EXIT_REFUSED
+                                                : 0;
+}
+
+int command_check(Invocation *call) {
+    gboolean as_json = FALSE;
+    char **folders = NULL;
+    const GOptionEntry entries[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Write each error to stdout as one line of JSON", NULL},
+        G_OPTION_ENTRY_NULL};
+    command_add_options(call, entries);
+    command_add_import_option(call, &folders);
+    if (!command_parse(call)) return call->status;
+
+    SourceFiles files = find_source_files(call->arena, call->operands);
+    if (files.count == 0)
+        return command_fail("there is no source file in the folder `%s`", call->operands[0]);
+    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    int worst = 0;
+    EACH (i, files) {
+        int status =
+            check_file(&(CheckOptions){files.items[i].path, .import_folders = (const char *const *)folders},
+                       as_json, reported);
+        worst = MAX(worst, status);
+    }
+    return worst;
+}

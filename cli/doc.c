@@ -1,0 +1,158 @@
+/* `ail doc`: print the signatures and docs of the prelude, of one of its names, or of a module. */
+#include "base/spelling.h"
+#include "cli/command.h"
+#include "frontend/check/program.h"
+#include "frontend/syntax/format.h"
+#include "frontend/syntax/parser.h"
+
+#include <string.h>
+
+typedef struct {
+    GString *out;
+    bool markdown;
+} Page;
+
+static void append_lines(GString *out, const char *text, const char *indent) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_string_append(out, **line ? indent : "");
+        append_printable(out, *line, strlen(*line));
+        g_string_append_c(out, '\n');
+    }
+}
+
+static void start_paragraph(const Page *page) {
+    if (page->out->len > 0) g_string_append_c(page->out, '\n');
+}
+
+static void add_heading(const Page *page, int level, const char *title) {
+    start_paragraph(page);
+    g_string_append_printf(page->out, "%.*s ", level, "###");
+    append_lines(page->out, title, "");
+}
+
+static void add_doc(const Page *page, const char *doc) {
+    if (!doc) return;
+    if (page->markdown) start_paragraph(page);
+    append_lines(page->out, doc, page->markdown ? "" : "    ");
+}
+
+static void add_entry(const Page *page, const Decl *decl) {
+    g_autoptr(GString) synopsis = g_string_new(NULL);
+    format_synopsis(synopsis, decl);
+    g_autofree char *title = g_strdup_printf("`%s`", decl->ident.name);
+    if (page->markdown) add_heading(page, 3, title);
+    start_paragraph(page);
+    if (page->markdown) g_string_append(g_string_prepend(synopsis, "```text\n"), "\n```");
+    append_lines(page->out, synopsis->str, "");
+    add_doc(page, decl->doc);
+    for (uint32_t i = 0; decl->kind == DECL_CLASS && i < decl->methods.count; i++) {
+        const Decl *method = decl->methods.items[i];
+        if (method->doc == decl->doc) continue;
+        g_autofree char *line = g_strdup_printf("`%s`: %s", method->ident.name, method->doc);
+        add_doc(page, line);
+    }
+}
+
+/* A comment of the form `; ---- Title ----` starts a section. */
+static void add_section(const Page *page, Arena *arena, Span comment) {
+    static const char opening[] = "; ---- ", closing[] = " ----";
+    char *text = span_text(arena, comment);
+    if (!g_str_has_prefix(text, opening) || !g_str_has_suffix(text + strlen(opening), closing)) return;
+    text[strlen(text) - strlen(closing)] = '\0';
+    add_heading(page, 2, text + strlen(opening));
+}
+
+static void add_declarations(const Page *page, Arena *arena, const Module *module) {
+    const SexpFile *file = sexp_read(arena, module->source, diagnostics_new(arena));
+    uint32_t comment = 0;
+    EACH (i, module->decls) {
+        const Decl *decl = module->decls.items[i];
+        if (decl->is_private || decl->kind == DECL_TEST) continue;
+        for (; comment < file->comments.count && file->comments.items[comment].start < decl->span.start;
+             comment++)
+            add_section(page, arena, file->comments.items[comment]);
+        add_entry(page, decl);
+    }
+}
+
+static int document_file(const Page *page, Arena *arena, const char *path) {
+    Diagnostics *errors = diagnostics_new(arena);
+    const Source *source = source_load(arena, path, errors);
+    const Module *module = source ? parse_module_or_prelude(arena, source, errors) : NULL;
+    if (!module || errors->list.count > 0) {
+        diagnostics_print(stderr, errors);
+        return EXIT_REFUSED;
+    }
+    add_heading(page, 1, module->ident.name);
+    add_declarations(page, arena, module);
+    return 0;
+}
+
+static int document_prelude(const Page *page, const Program *program) {
+    add_heading(page, 1, "The prelude");
+    start_paragraph(page);
+    g_string_append(page->out,
+                    "Every module sees these names. Those that start with `io/` are run with `do`.\n");
+    if (page->markdown)
+        g_string_append(page->out, "`ail doc --markdown` generates this page from `std/prelude.ail`.\n");
+    add_heading(page, 2, "Built-in types");
+    for (BuiltinType builtin = BUILTIN_INT; builtin <= BUILTIN_REF; builtin++)
+        add_entry(page, program->builtin_types[builtin]);
+    add_declarations(page, program->arena, program->prelude);
+    return 0;
+}
+
+/* The declaration behind an entry of a name space, if users see it. */
+static const Decl *public_decl(const void *entry, NameSpace space) {
+    const Decl *decl = entry && space == SPACE_CTOR ? ((const Ctor *)entry)->data : entry;
+    return decl && !decl->is_private ? decl : NULL;
+}
+
+static bool document_name(const Page *page, const Program *program, const char *text) {
+    Name name = arena_intern(program->arena, text);
+    const Decl *shown = NULL;
+    for (int space = 0; space < SPACE_COUNT; space++) {
+        const Decl *decl = public_decl(g_hash_table_lookup(program->prelude->names[space], name), space);
+        if (!decl || decl == shown) continue;
+        add_entry(page, decl);
+        shown = decl;
+    }
+    return shown != NULL;
+}
+
+static int refuse_name(const Program *program, const char *name) {
+    Spelling spelling = {.word = name};
+    for (int space = 0; space < SPACE_COUNT; space++) {
+        GHashTableIter iterator;
+        g_hash_table_iter_init(&iterator, program->prelude->names[space]);
+        for (void *key, *entry; g_hash_table_iter_next(&iterator, &key, &entry);)
+            if (public_decl(entry, space)) spelling_offer(&spelling, key);
+    }
+    command_fail("`%s` is neither a name in the prelude nor a file", name);
+    if (spelling.best) fprintf(stderr, "help: did you mean `%s`?\n", spelling.best);
+    return EXIT_REFUSED;
+}
+
+static int document(const Page *page, Arena *arena, const char *subject) {
+    static const char empty[] = "(module empty)";
+    Program *program = program_check(arena, &(CheckOptions){"empty.ail", empty, .length = strlen(empty)},
+                                     diagnostics_new(arena));
+    program_check_prelude(program);
+    if (!subject) return document_prelude(page, program);
+    if (document_name(page, program, subject)) return 0;
+    bool is_file = g_str_has_suffix(subject, ".ail") || g_file_test(subject, G_FILE_TEST_EXISTS);
+    return is_file ? document_file(page, arena, subject) : refuse_name(program, subject);
+}
+
+int command_doc(Invocation *call) {
+    gboolean markdown = FALSE;
+    const GOptionEntry entries[] = {{"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, "Write Markdown", NULL},
+                                    G_OPTION_ENTRY_NULL};
+    command_add_options(call, entries);
+    if (!command_parse(call)) return call->status;
+    g_autoptr(GString) out = g_string_new(NULL);
+    int status = document(&(Page){out, markdown}, call->arena, call->operands[0]);
+    fputs(out->str, stdout);
+    return status;
+}
