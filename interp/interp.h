@@ -26,9 +26,9 @@ typedef struct {
 
 size_t interp_instruction_count(const MirProgram *program);
 
-/* Gives the exit status, which is INTERP_EXIT_RC_FAULT after a leak. Any other ownership fault ends the process
- * with that status, as running out of stack or memory does with its own. The runtime's state belongs to the
- * process, so each process calls this once. The program uses descriptors 0 to 2, and not stdio. */
+/* Gives the exit status, which is INTERP_EXIT_RC_FAULT after a leak. Any other ownership fault ends the
+ * process with that status, as running out of stack or memory does with its own. The runtime's state belongs
+ * to the process, so each process calls this once. The program uses descriptors 0 to 2, and not stdio. */
 int interp_run(const MirProgram *program, const InterpOptions *options);
 
 #endif

@@ -1,0 +1,1 @@
+ail_folder(interp USES base mir runtime LINKS PkgConfig::BOEHM)

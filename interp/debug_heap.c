@@ -1,0 +1,138 @@
+#include "interp/debug_heap.h"
+
+#include "runtime/object.h"
+
+#include <gc/gc.h>
+#include <gc/gc_mark.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Most programs allocate less than this, and so never wait for a collection. */
+enum { BYTES_BETWEEN_COLLECTIONS = 2 << 20 };
+
+typedef struct {
+    size_t place; /* in the list of live objects */
+    RtTag tag;
+    RtObject object;
+} Cell;
+
+/* The runtime's and the collector's callbacks take no context. */
+static struct {
+    const Machine *machine;
+    GPtrArray *live; /* of Cell, or NULL in a vacant place */
+    GArray *vacant;
+    GC_push_other_roots_proc push_threads;
+} heap;
+
+static void *obtain(size_t size) {
+    Cell *cell = GC_malloc(offsetof(Cell, tag) + size);
+    if (!cell) return NULL;
+    if (heap.vacant->len) {
+        cell->place = g_array_index(heap.vacant, size_t, --heap.vacant->len);
+        heap.live->pdata[cell->place] = cell;
+    } else {
+        cell->place = heap.live->len;
+        g_ptr_array_add(heap.live, cell);
+    }
+    return &cell->tag;
+}
+
+/* The tag and the layout stay, for reports. The rest is cleared, so that the dead keep nothing else alive. */
+static void discard(void *memory, size_t size) {
+    Cell *cell = (Cell *)((char *)memory - offsetof(Cell, tag));
+    heap.live->pdata[cell->place] = NULL;
+    g_array_append_val(heap.vacant, cell->place);
+    cell->object.count = RELEASED;
+    memset(cell + 1, 0, size - sizeof(RtTag) - sizeof(RtObject));
+}
+
+/* Guards have checked the instruction's own operands, so this finds what the runtime reaches through them. */
+static void observe(RtEvent event, RtObject *object) {
+    if (!is_released(object)) return;
+    FaultKind kind = event == RT_RELEASE || event == RT_FREE ? FAULT_DOUBLE_RELEASE : FAULT_USE_AFTER_RELEASE;
+    report_fault(heap.machine, (Fault){kind, object, .is_inside = true});
+}
+
+static void push_roots(void) {
+    const Machine *machine = heap.machine;
+    if (heap.push_threads) heap.push_threads();
+    GC_push_all((void *)heap.live->pdata, (void *)(heap.live->pdata + heap.live->len));
+    GC_push_all(machine->globals, machine->globals + machine->program->globals.count);
+    if (!machine->frame) return;
+    char *deepest = (char *)machine->frame - machine->largest_frame;
+    char *end = machine->stack + machine->stack_size;
+    GC_push_all(deepest, end);
+    /* The collector paces itself by its heap alone, which would make a deep recursion quadratic. */
+    GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS + (size_t)(end - deepest));
+}
+
+static void start_collector(void) {
+    struct GC_stack_base base;
+    GC_get_stack_base(&base);
+    GC_set_stackbottom(NULL, &base); /* this need not be the main thread */
+    GC_set_no_dls(true);
+    GC_set_all_interior_pointers(true);
+    GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS);
+    GC_set_warn_proc(GC_ignore_warn_proc);
+    GC_init();
+    heap.push_threads = GC_get_push_other_roots();
+    GC_set_push_other_roots(push_roots);
+}
+
+void debug_heap_start(const Machine *machine) {
+    heap.machine = machine;
+    heap.live = g_ptr_array_sized_new(1);
+    heap.vacant = g_array_new(FALSE, FALSE, sizeof(size_t));
+    start_collector();
+    rt_watcher = (RtWatcher){obtain, discard, observe};
+}
+
+void debug_heap_stop(void) {
+    g_ptr_array_unref(heap.live);
+    g_array_unref(heap.vacant);
+}
+
+RtObject *debug_heap_object_around(void *address) {
+    Cell *cell = GC_base(address);
+    return cell ? &cell->object : NULL;
+}
+
+/* ---- Leaks ---- */
+
+static guint hash_group(const void *key) {
+    const Leak *leak = key;
+    return leak->site * 31 + g_str_hash(leak->type);
+}
+
+static gboolean same_group(const void *a, const void *b) {
+    const Leak *left = a;
+    const Leak *right = b;
+    return left->site == right->site && g_str_equal(left->type, right->type);
+}
+
+static int largest_first(const void *a, const void *b) {
+    const Leak *left = a;
+    const Leak *right = b;
+    if (left->objects != right->objects) return left->objects > right->objects ? -1 : 1;
+    return left->first < right->first ? -1 : 1;
+}
+
+Leaks debug_heap_leaks(Arena *arena) {
+    GHashTable *groups = arena_table(arena, hash_group, same_group);
+    for (guint i = 0; i < heap.live->len; i++) {
+        Cell *cell = heap.live->pdata[i];
+        if (!cell) continue;
+        Leak key = {cell->tag.allocated_at, rt_type_name(&cell->object), .first = cell->tag.serial};
+        Leak *group = g_hash_table_lookup(groups, &key);
+        if (!group) g_hash_table_add(groups, group = arena_copy(arena, &key, sizeof key));
+        group->objects++;
+        group->bytes += (int64_t)rt_size_of(&cell->object);
+        group->first = MIN(group->first, key.first);
+    }
+    Leaks leaks = {0};
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, groups);
+    for (void *group = NULL; g_hash_table_iter_next(&each, &group, NULL);) PUSH(arena, leaks, *(Leak *)group);
+    if (leaks.count) qsort(leaks.items, leaks.count, sizeof(Leak), largest_first);
+    return leaks;
+}

@@ -1,0 +1,45 @@
+/* Where each variable of a function is live.
+ *
+ * Positions count through the blocks in order: one for a block's parameters, then one for each instruction.
+ * An edge uses whatever is live in its target.
+ */
+#ifndef INTERP_LIVENESS_H
+#define INTERP_LIVENESS_H
+
+#include "mir/mir.h"
+
+typedef struct Point Point;
+struct Point {
+    const MirBlock *block;
+    const MirInstr *instr;
+    uint32_t position;
+    const Point *more;
+};
+
+typedef struct {
+    uint32_t variable;
+    uint32_t until; /* its last use in this block */
+} Life;
+
+typedef struct {
+    uint32_t position;
+    const Point *edges; /* that come here */
+    VEC(Life) entering;
+} BlockLife;
+
+typedef struct {
+    const MirBlock *block; /* that defines it */
+    const Point *uses;
+    uint32_t until; /* its last use in that block, or 0 */
+    bool unknown;   /* following it took too long, so it must be taken as live everywhere */
+} VariableLife;
+
+typedef struct {
+    BlockLife *blocks;
+    VariableLife *variables;
+} Liveness;
+
+/* Takes linear time. Unless `all_args`, arguments that the instruction's node never reads are no uses. */
+Liveness liveness_find(Arena *arena, const MirFunction *function, bool all_args);
+
+#endif

@@ -1,0 +1,154 @@
+/* What the oracle walks. Read this first.
+ *
+ * A function is prepared at its first call: each instruction becomes a node that knows its operands' places
+ * and its successors, so blocks and most jumps vanish. What a node does is a plain function, which gives
+ * the next Step. HANDLER wraps that in a function that tail-calls the next node, so the C stack never grows
+ * and each kind of node has an indirect branch of its own to predict.
+ *
+ *     control.c     jumps, switches, calls, returns and unwinding
+ *     objects.c     objects, collections, globals and counts
+ *     primitives.c  the rows of runtime/primitives.def
+ *     guard.c       the extra nodes of a watched heap
+ *
+ * Frames lie on a stack of the oracle's own, which grows down. A Frame is the header, and the function's
+ * variables lie in the slots just below it, parameters first.
+ */
+#ifndef INTERP_NODE_H
+#define INTERP_NODE_H
+
+#include "mir/mir.h"
+
+typedef struct Node Node;
+typedef struct Frame Frame;
+typedef struct Machine Machine;
+typedef struct Routine Routine;
+
+typedef union {
+    int64_t integer;
+    double real;
+    void *pointer;
+    RtObject *object;
+} Word;
+
+struct Frame {
+    const Node *call; /* the caller's node, which says where results go and what runs next */
+    Frame *caller;
+};
+
+/* A slot's offset in bytes from its frame, so always negative. */
+typedef int32_t Slot;
+/* A Slot, or the address of a constant, which is positive. */
+typedef intptr_t Operand;
+
+/* Without callee-saved registers, a handler that calls the runtime has nothing to save and restore. */
+#if __has_attribute(preserve_none) && !__has_feature(address_sanitizer)
+#define HANDLER_ABI __attribute__((preserve_none))
+#else
+#define HANDLER_ABI
+#endif
+
+typedef HANDLER_ABI void Handler(const Node *node, Frame *frame, Machine *machine);
+
+/* One of the many values that a node moves, reads or stores, or one arm of a switch. */
+typedef union {
+    struct {
+        Operand from;
+        Slot to;
+        uint32_t offset : 24, width : 8; /* of a field */
+    };
+    struct {
+        int64_t key;
+        const Node *target;
+    };
+} Item;
+
+struct Node {
+    Handler *run;
+    const Node *next;
+    const Node *other; /* where a panic goes, or a test that fails */
+    Operand args[MIR_PRIM_MAX_PARAMS];
+    Slot result;
+    uint32_t count; /* of `items`, unless the node says otherwise */
+    uint32_t size;  /* in bytes: of the object, the element or the calling frame */
+    uint32_t layout;
+    union {
+        int64_t key;
+        Routine *callee;
+        Word *global;
+        uint32_t elements; /* their offset in the collection */
+        size_t tally;
+    };
+    const MirInstr *instr;
+    Item items[];
+};
+
+struct Routine {
+    const Node *entry; /* until the first call, a node that prepares the function */
+};
+
+typedef struct {
+    const Node *node;
+    Frame *frame;
+} Step;
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* Defines a handler. `step` is an expression in `node`, `frame` and `machine`. */
+#define HANDLER(name, step)                                                                                  \
+    static HANDLER_ABI void name(const Node *node, Frame *frame, Machine *machine) {                         \
+        Step next = step;                                                                                    \
+        __attribute__((musttail)) return next.node->run(next.node, next.frame, machine);                     \
+    }
+
+/* Defines `name_handler(count)`, which picks a handler for `name(node, frame, machine, count)`. Short lists
+ * each get a copy in which the count is a constant, and so have no loop. */
+enum { UNROLLED = 6 };
+#define COUNTED_HANDLERS(name)                                                                               \
+    HANDLER(name##_0, name(node, frame, machine, 0))                                                         \
+    HANDLER(name##_1, name(node, frame, machine, 1))                                                         \
+    HANDLER(name##_2, name(node, frame, machine, 2))                                                         \
+    HANDLER(name##_3, name(node, frame, machine, 3))                                                         \
+    HANDLER(name##_4, name(node, frame, machine, 4))                                                         \
+    HANDLER(name##_5, name(node, frame, machine, 5))                                                         \
+    HANDLER(name##_6, name(node, frame, machine, 6))                                                         \
+    HANDLER(name##_many, name(node, frame, machine, node->count))                                            \
+    static Handler *name##_handler(uint32_t count) {                                                         \
+        static Handler *const unrolled[UNROLLED + 1] = {name##_0, name##_1, name##_2, name##_3,              \
+                                                        name##_4, name##_5, name##_6};                       \
+        return count <= UNROLLED ? unrolled[count] : name##_many;                                            \
+    }
+
+INLINE Slot slot_at(uint32_t index) {
+    return -(Slot)((index + 1) * sizeof(Word));
+}
+
+INLINE Word *slot(Frame *frame, Slot offset) {
+    return (Word *)((char *)frame + offset);
+}
+
+/* The sign decides whether to add the frame. That takes no branch, so no node needs a variant for constants.
+ */
+INLINE Word value(const Frame *frame, Operand operand) {
+    return *(const Word *)(operand + ((operand >> 63) & (intptr_t)frame));
+}
+
+INLINE Word arg(const Node *node, const Frame *frame, int index) {
+    return value(frame, node->args[index]);
+}
+
+INLINE Step proceed(const Node *node, Frame *frame) {
+    return (Step){node->next, frame};
+}
+
+INLINE Step give(const Node *node, Frame *frame, Word result) {
+    *slot(frame, node->result) = result;
+    return proceed(node, frame);
+}
+
+INLINE Step branch(const Node *node, Frame *frame, bool holds) {
+    if (holds) return proceed(node, frame);
+    __asm__ volatile(""); /* a conditional move would make every later node wait for the test */
+    return (Step){node->other, frame};
+}
+
+#endif

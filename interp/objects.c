@@ -1,0 +1,328 @@
+/* The nodes that make, read, update and count objects. mir/mir.h defines what each instruction does. */
+#include "interp/prepare.h"
+#include "runtime/object.h"
+
+#include <string.h>
+
+/* ---- Fields ---- */
+
+INLINE Word load(const void *base, const Item *field) {
+    const char *place = (const char *)base + field->offset;
+    Word word;
+    if (RT_LIKELY(field->width == sizeof(Word))) {
+        memcpy(&word, place, sizeof word);
+        return word;
+    }
+    if (field->width == 1) return (Word){.integer = (uint8_t)*place};
+    uint32_t narrow = 0;
+    memcpy(&narrow, place, sizeof narrow);
+    return (Word){.integer = narrow};
+}
+
+INLINE void store(void *base, const Item *field, Word word) {
+    char *place = (char *)base + field->offset;
+    if (RT_LIKELY(field->width == sizeof(Word)))
+        memcpy(place, &word, sizeof word);
+    else if (field->width == 1)
+        *place = (char)word.integer;
+    else
+        memcpy(place, &(uint32_t){(uint32_t)word.integer}, sizeof(uint32_t));
+}
+
+INLINE Step load_all(const Node *node, Frame *frame, const void *base, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) *slot(frame, node->items[i].to) = load(base, &node->items[i]);
+    return proceed(node, frame);
+}
+
+/* Stores the node's items at `base`, which lies in `object`, and gives the object. */
+INLINE Step store_all(const Node *node, Frame *frame, RtObject *object, void *base, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) store(base, &node->items[i], value(frame, node->items[i].from));
+    return give(node, frame, (Word){.object = object});
+}
+
+static Item field_item(const MirLayout *layout, uint32_t index) {
+    MirField field = layout->fields.items[index];
+    return (Item){.offset = field.offset, .width = field.width};
+}
+
+static Item read_item(const Preparer *preparer, uint32_t index, const MirValue *result) {
+    Item item = field_item(preparer->instr->layout, index);
+    item.to = slot_of(preparer, result);
+    return item;
+}
+
+static Item write_item(const Preparer *preparer, uint32_t index, const MirValue *content) {
+    Item item = field_item(preparer->instr->layout, index);
+    item.from = operand_of(preparer, content);
+    return item;
+}
+
+typedef VEC(Item) Items;
+
+/* A node for an instruction that has a layout. */
+static Node *add_access(Preparer *preparer, Handler *run, Items items) {
+    const MirLayout *layout = preparer->instr->layout;
+    Node *node = add_node(preparer, run, items.count);
+    node->size = layout->size;
+    node->layout = (uint32_t)layout->id;
+    node->elements = mir_elements_offset(layout);
+    EACH (i, items) node->items[i] = items.items[i];
+    return node;
+}
+
+/* ---- Reading ---- */
+
+INLINE char *element_of(const Node *node, const Frame *frame) {
+    return (char *)arg(node, frame, 0).pointer + node->elements + arg(node, frame, 1).integer * node->size;
+}
+
+INLINE Step read_fields(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    return load_all(node, frame, arg(node, frame, 0).pointer, count);
+}
+COUNTED_HANDLERS(read_fields)
+
+INLINE Step read_element(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    return load_all(node, frame, element_of(node, frame), count);
+}
+COUNTED_HANDLERS(read_element)
+
+static bool reads_same_place(const MirInstr *a, const MirInstr *b) {
+    if (!b || a->layout != b->layout) return false;
+    EACH (i, a->args) {
+        const MirValue *left = a->args.items[i];
+        const MirValue *right = b->args.items[i];
+        bool same_word = left->kind == MIR_WORD && right->kind == MIR_WORD && left->integer == right->integer;
+        if (left != right && !same_word) return false;
+    }
+    return true;
+}
+
+/* One node makes all the reads in a row from one object or element. */
+static void prepare_reads(Preparer *preparer) {
+    const MirInstr *first = preparer->instr;
+    Items items = {0};
+    for (;; preparer->instr = preparer->instr->next) {
+        const MirInstr *read = preparer->instr;
+        if (is_used(preparer, read->results.items[0]))
+            PUSH(preparer->scratch, items, read_item(preparer, read->index, read->results.items[0]));
+        if (!reads_same_place(first, fusible(preparer, read, first->op))) break;
+    }
+    if (items.count == 0) return;
+    add_access(preparer, (first->op == MIR_FIELD ? read_fields_handler : read_element_handler)(items.count),
+               items);
+}
+
+/* ---- Making objects and taking them apart ---- */
+
+INLINE Step make(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    RtObject *object = rt_alloc(node->size, node->layout);
+    return store_all(node, frame, object, object, count);
+}
+COUNTED_HANDLERS(make)
+
+INLINE Step reuse(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    RtObject *token = arg(node, frame, 0).object;
+    rt_reuse(token, token->layout, node->layout);
+    return store_all(node, frame, token, token, count);
+}
+COUNTED_HANDLERS(reuse)
+
+static void prepare_construction(Preparer *preparer) {
+    const MirInstr *instr = preparer->instr;
+    bool is_reuse = instr->op == MIR_REUSE;
+    Items items = {0};
+    EACH (i, instr->layout->fields)
+        if (!is_reuse || !mir_is_unchanged(instr, i))
+            PUSH(preparer->scratch, items, write_item(preparer, i, instr->args.items[i]));
+    Node *node = add_access(preparer, (is_reuse ? reuse_handler : make_handler)(items.count), items);
+    if (is_reuse) node->args[0] = operand_of(preparer, instr->args.items[instr->args.count - 1]);
+}
+
+INLINE RtObject *child(const RtObject *object, const Item *field) {
+    return *(RtObject *const *)((const char *)object + field->offset);
+}
+
+/* The first `key` items are the references that are not kept, and the rest are those that are. */
+INLINE Step unpack(const Node *node, Frame *frame, bool gives_token) {
+    RtObject *object = arg(node, frame, 0).object;
+    RtObject *token = object;
+    if (rt_is_unique(object)) {
+        for (int64_t i = 0; i < node->key; i++) rt_release(child(object, &node->items[i]));
+        if (!gives_token) rt_free(object, node->size);
+    } else {
+        for (int64_t i = node->key; i < node->count; i++) rt_retain(child(object, &node->items[i]));
+        if (gives_token) token = rt_fresh_token(object, node->size, node->layout);
+        rt_release_shared(object);
+    }
+    return gives_token ? give(node, frame, (Word){.object = token}) : proceed(node, frame);
+}
+HANDLER(run_unpack, unpack(node, frame, false))
+HANDLER(run_unpack_token, unpack(node, frame, true))
+
+static void prepare_unpack(Preparer *preparer) {
+    const MirInstr *instr = preparer->instr;
+    const MirLayout *layout = instr->layout;
+    bool *kept = NEW_ARRAY(preparer->scratch, bool, layout->fields.count);
+    for (uint32_t i = 1; i < instr->args.count; i++) kept[instr->args.items[i]->def->index] = true;
+    Items items = {0};
+    EACH (i, layout->fields)
+        if (!kept[i] && mir_is_reference(layout->fields.items[i].type))
+            PUSH(preparer->scratch, items, field_item(layout, i));
+    uint32_t dropped = items.count;
+    for (uint32_t i = 1; i < instr->args.count; i++)
+        if (mir_is_reference(instr->args.items[i]->type))
+            PUSH(preparer->scratch, items, field_item(layout, instr->args.items[i]->def->index));
+    add_access(preparer, instr->results.count ? run_unpack_token : run_unpack, items)->key = dropped;
+}
+
+/* ---- Collections ---- */
+
+INLINE Step write_element(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    return store_all(node, frame, arg(node, frame, 0).object, element_of(node, frame), count);
+}
+COUNTED_HANDLERS(write_element)
+
+static void prepare_store(Preparer *preparer) {
+    const MirInstr *instr = preparer->instr;
+    Items items = {0};
+    for (uint32_t i = 2; i < instr->args.count; i++)
+        PUSH(preparer->scratch, items, write_item(preparer, instr->index + i - 2, instr->args.items[i]));
+    add_access(preparer, write_element_handler(items.count), items);
+}
+
+/* An item's `from` says whether the field is a reference. */
+INLINE Step take(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    Word collection = arg(node, frame, 0);
+    char *element = element_of(node, frame);
+    load_all(node, frame, element, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (node->items[i].from) memset(element + node->items[i].offset, 0, sizeof(Word));
+    return give(node, frame, collection);
+}
+COUNTED_HANDLERS(take)
+
+static void prepare_take(Preparer *preparer) {
+    const MirInstr *instr = preparer->instr;
+    Items items = {0};
+    for (uint32_t i = 1; i < instr->results.count; i++) {
+        Item item = read_item(preparer, instr->index + i - 1, instr->results.items[i]);
+        item.from = mir_is_reference(instr->results.items[i]->type);
+        if (item.from || is_used(preparer, instr->results.items[i])) PUSH(preparer->scratch, items, item);
+    }
+    add_access(preparer, take_handler(items.count), items);
+}
+
+/* ---- Cells, holes and globals ---- */
+
+INLINE Step load_cell(const Node *node, Frame *frame, bool is_reference) {
+    Word content = load(arg(node, frame, 0).pointer, node->items);
+    if (is_reference) rt_retain(content.object);
+    return give(node, frame, content);
+}
+HANDLER(run_load_word, load_cell(node, frame, false))
+HANDLER(run_load_reference, load_cell(node, frame, true))
+
+INLINE Step swap_cell(const Node *node, Frame *frame) {
+    void *cell = arg(node, frame, 0).pointer;
+    Word old = load(cell, node->items);
+    store(cell, node->items, arg(node, frame, 1));
+    return give(node, frame, old);
+}
+HANDLER(run_swap, swap_cell(node, frame))
+
+HANDLER(run_open,
+        give(node, frame, (Word){.pointer = (char *)arg(node, frame, 0).pointer + node->items->offset}))
+
+static void add_one_field(Preparer *preparer, Handler *run) {
+    Item item = field_item(preparer->instr->layout, preparer->instr->index);
+    add_access(preparer, run, (Items){.items = &item, .count = 1});
+}
+
+INLINE Step link_hole(const Node *node, Frame *frame) {
+    RtObject **hole = (RtObject **)arg(node, frame, 1).pointer;
+    if (RT_UNLIKELY(!hole)) return give(node, frame, arg(node, frame, 2));
+    *hole = arg(node, frame, 2).object;
+    return give(node, frame, arg(node, frame, 0));
+}
+HANDLER(run_link, link_hole(node, frame))
+
+INLINE Step swap_global(const Node *node, Frame *frame) {
+    Word old = *node->global;
+    *node->global = arg(node, frame, 0);
+    return give(node, frame, old);
+}
+HANDLER(run_swap_global, swap_global(node, frame))
+HANDLER(run_global, give(node, frame, *node->global))
+
+static void add_global(Preparer *preparer, Handler *run) {
+    add_node(preparer, run, 0)->global = &preparer->machine->globals[preparer->instr->global->id];
+}
+
+/* ---- Counts ---- */
+
+INLINE Step retain(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    for (uint32_t i = 0; i < count; i++) rt_retain(value(frame, node->items[i].from).object);
+    return proceed(node, frame);
+}
+COUNTED_HANDLERS(retain)
+
+INLINE Step release(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    for (uint32_t i = 0; i < count; i++) rt_release(value(frame, node->items[i].from).object);
+    return proceed(node, frame);
+}
+COUNTED_HANDLERS(release)
+
+HANDLER(run_free_token, (rt_free(arg(node, frame, 0).object, node->size), proceed(node, frame)))
+
+static bool counts_reference(const MirInstr *instr) {
+    return instr && mir_is_reference(instr->args.items[0]->type);
+}
+
+/* One node makes all the retains in a row, or all the releases. */
+static void prepare_counts(Preparer *preparer) {
+    const MirInstr *first = preparer->instr;
+    if (!counts_reference(first)) {
+        add_node(preparer, run_free_token, 0)->size = first->args.items[0]->def->layout->size;
+        return;
+    }
+    uint32_t count = 1;
+    for (; counts_reference(fusible(preparer, preparer->instr, first->op)); count++)
+        preparer->instr = preparer->instr->next;
+    Node *node =
+        add_node(preparer, (first->op == MIR_RETAIN ? retain_handler : release_handler)(count), count);
+    for (uint32_t i = 0; i < count; i++, first = first->next)
+        node->items[i].from = operand_of(preparer, first->args.items[0]);
+}
+
+void prepare_object(Preparer *preparer) {
+    const MirInstr *instr = preparer->instr;
+    switch (instr->op) {
+    case MIR_FIELD:
+    case MIR_ELEMENT: prepare_reads(preparer); break;
+    case MIR_NEW:
+    case MIR_REUSE: prepare_construction(preparer); break;
+    case MIR_UNPACK: prepare_unpack(preparer); break;
+    case MIR_TAKE: prepare_take(preparer); break;
+    case MIR_STORE: prepare_store(preparer); break;
+    case MIR_LOAD:
+        add_one_field(preparer,
+                      mir_is_reference(instr->results.items[0]->type) ? run_load_reference : run_load_word);
+        break;
+    case MIR_SWAP: add_one_field(preparer, run_swap); break;
+    case MIR_OPEN: add_one_field(preparer, run_open); break;
+    case MIR_LINK: add_node(preparer, run_link, 0); break;
+    case MIR_GLOBAL: add_global(preparer, run_global); break;
+    case MIR_SWAP_GLOBAL: add_global(preparer, run_swap_global); break;
+    case MIR_RETAIN:
+    case MIR_RELEASE: prepare_counts(preparer); break;
+    default: g_assert_not_reached();
+    }
+}

@@ -1,0 +1,143 @@
+#include "interp/prepare.h"
+
+#include "interp/guard.h"
+#include "mir/graph.h"
+
+size_t block_length(const MirBlock *block) {
+    size_t length = 0;
+    EACH_INSTR (instr, block) length++;
+    return length;
+}
+
+Slot slot_of(const Preparer *preparer, const MirValue *variable) {
+    return slot_at(preparer->slots.of_variable[variable->id]);
+}
+
+Operand operand_of(const Preparer *preparer, const MirValue *value) {
+    if (value->kind == MIR_VARIABLE) return slot_of(preparer, value);
+    return value->kind == MIR_WORD ? (Operand)&value->integer
+                                   : (Operand)&preparer->machine->statics[value->id];
+}
+
+bool is_used(const Preparer *preparer, const MirValue *variable) {
+    return preparer->life.variables[variable->id].uses;
+}
+
+bool is_used_once(const Preparer *preparer, const MirValue *variable) {
+    return is_used(preparer, variable) && !preparer->life.variables[variable->id].uses->more;
+}
+
+const MirInstr *fusible(const Preparer *preparer, const MirInstr *instr, MirOp op) {
+    return !preparer->watched && instr->next && instr->next->op == op ? instr->next : NULL;
+}
+
+void link_to_block(Preparer *preparer, const Node **link, const MirBlock *target) {
+    PUSH(preparer->scratch, preparer->edges, ((Edge){link, target}));
+}
+
+Node *add_node(Preparer *preparer, Handler *run, uint32_t item_count) {
+    const MirInstr *instr = preparer->instr;
+    Node *node = arena_alloc(preparer->machine->arena, sizeof(Node) + item_count * sizeof(Item));
+    *node = (Node){.run = run, .other = &unwinding, .count = item_count, .instr = instr};
+    for (uint32_t i = 0; i < MIN(instr->args.count, G_N_ELEMENTS(node->args)); i++)
+        node->args[i] = operand_of(preparer, instr->args.items[i]);
+    if (instr->results.count) node->result = slot_of(preparer, instr->results.items[0]);
+    if (instr->unwind) link_to_block(preparer, &node->other, instr->unwind);
+    *preparer->link = node;
+    preparer->link = &node->next;
+    return node;
+}
+
+/* The block in which running `block` really begins. */
+static const MirBlock *skip_empty(Preparer *preparer, const MirBlock *block) {
+    const MirBlock *found = block;
+    while (preparer->starts[found->id].same_as) found = preparer->starts[found->id].same_as;
+    while (block != found) {
+        BlockStart *start = &preparer->starts[block->id];
+        block = start->same_as;
+        start->same_as = found;
+    }
+    return found;
+}
+
+HANDLER(run_nothing, proceed(node, frame))
+
+void continue_at(Preparer *preparer, const MirBlock *target) {
+    BlockStart *start = &preparer->starts[preparer->block->id];
+    /* An endless loop that does nothing still needs a node to spin on. */
+    if (!start->first && skip_empty(preparer, target) == preparer->block) add_node(preparer, run_nothing, 0);
+    if (start->first)
+        link_to_block(preparer, preparer->link, target);
+    else
+        start->same_as = target;
+}
+
+static void prepare_instr(Preparer *preparer) {
+    MirOp op = preparer->instr->op;
+    if (op == MIR_PRIM)
+        prepare_primitive(preparer);
+    else if (op == MIR_CALL || op == MIR_APPLY || mir_is_terminator(op))
+        prepare_control(preparer);
+    else if (op != MIR_MARK)
+        prepare_object(preparer);
+}
+
+/* `tally` is the first instruction's place among all of the program's. */
+static void prepare_block(Preparer *preparer, const MirBlock *block, size_t tally) {
+    preparer->block = block;
+    preparer->link = &preparer->starts[block->id].first;
+    for (preparer->instr = block->first; preparer->instr; preparer->instr = preparer->instr->next) {
+        if (preparer->watched) guard_before(preparer, tally++);
+        prepare_instr(preparer);
+        if (preparer->watched) guard_after(preparer);
+    }
+}
+
+/* Where each block's tallies start, by its id before ordering. */
+static GHashTable *place_tallies(Preparer *preparer, const MirFunction *function) {
+    GHashTable *places = arena_table(preparer->scratch, NULL, NULL);
+    size_t tally = preparer->machine->first_tallies[function->id];
+    EACH_BLOCK (block, function) {
+        g_hash_table_insert(places, block, GSIZE_TO_POINTER(tally));
+        tally += block_length(block);
+    }
+    return places;
+}
+
+static const Node *prepare_function(Machine *machine, const MirFunction *function) {
+    Arena *scratch = arena_new();
+    Preparer preparer = {.machine = machine, .scratch = scratch, .watched = rt_options.heap == RT_WATCHED};
+    GHashTable *tallies = machine->first_tallies ? place_tallies(&preparer, function) : NULL;
+
+    MirFunction ordered = *function;
+    ordered.blocks.items =
+        arena_copy(scratch, function->blocks.items, function->blocks.count * sizeof(MirBlock *));
+    mir_order_blocks(&ordered);
+    preparer.life = liveness_find(scratch, &ordered, preparer.watched);
+    preparer.slots = slots_assign(scratch, &ordered, preparer.life);
+    preparer.starts = NEW_ARRAY(scratch, BlockStart, ordered.blocks.count);
+    const Node *entry = NULL;
+    link_to_block(&preparer, &entry, ordered.blocks.items[0]);
+    EACH_BLOCK (block, &ordered)
+        prepare_block(&preparer, block, tallies ? GPOINTER_TO_SIZE(g_hash_table_lookup(tallies, block)) : 0);
+    EACH (i, preparer.edges) {
+        Edge edge = preparer.edges.items[i];
+        *edge.link = preparer.starts[skip_empty(&preparer, edge.target)->id].first;
+    }
+
+    EACH (i, function->blocks)
+        function->blocks.items[i]->id = i; /* ordering renumbered the caller's blocks */
+    arena_free(scratch);
+    return entry;
+}
+
+static Step first_call(const Node *node, Frame *frame, Machine *machine) {
+    const Node *entry = prepare_function(machine, machine->program->functions.items[node->key]);
+    machine->routines[node->key].entry = entry;
+    return (Step){entry, frame};
+}
+HANDLER(run_first_call, first_call(node, frame, machine))
+
+const Node *prepare_later(Machine *machine, uint32_t function) {
+    return arena_copy(machine->arena, &(Node){.run = run_first_call, .key = function}, sizeof(Node));
+}

@@ -1,0 +1,58 @@
+/* Turning a function's instructions into nodes. Each kind of node is built in the file that runs it. */
+#ifndef INTERP_PREPARE_H
+#define INTERP_PREPARE_H
+
+#include "interp/machine.h"
+#include "interp/slots.h"
+
+typedef struct {
+    const Node **link;
+    const MirBlock *target;
+} Edge;
+
+typedef struct {
+    const Node *first;
+    const MirBlock *same_as; /* of a block that needs no node: where it jumps */
+} BlockStart;
+
+typedef struct {
+    Machine *machine;
+    Arena *scratch;
+    Liveness life;
+    Slots slots;
+    bool watched; /* each instruction has a node of its own, behind a guard */
+    BlockStart *starts;
+    VEC(Edge) edges;
+
+    const MirBlock *block;
+    const MirInstr *instr; /* the last one that has been taken */
+    const Node **link;     /* what the next node hangs from */
+} Preparer;
+
+/* A node that prepares the function with this id and then enters it. */
+const Node *prepare_later(Machine *machine, uint32_t function);
+
+/* Appends a node with the current instruction's first arguments, first result and unwind edge. */
+Node *add_node(Preparer *preparer, Handler *run, uint32_t item_count);
+/* Makes `*link` the start of the block, once that is known. */
+void link_to_block(Preparer *preparer, const Node **link, const MirBlock *target);
+/* Ends the current block by going on with another. */
+void continue_at(Preparer *preparer, const MirBlock *target);
+/* The instruction after the current one if it is an `op` that may share a node with it, or else NULL. */
+const MirInstr *fusible(const Preparer *preparer, const MirInstr *instr, MirOp op);
+
+Operand operand_of(const Preparer *preparer, const MirValue *value);
+Slot slot_of(const Preparer *preparer, const MirValue *variable);
+bool is_used(const Preparer *preparer, const MirValue *variable);
+bool is_used_once(const Preparer *preparer, const MirValue *variable);
+size_t block_length(const MirBlock *block);
+
+/* Each of these prepares the current instruction, and may take those after it too. */
+void prepare_control(Preparer *preparer);
+void prepare_object(Preparer *preparer);
+void prepare_primitive(Preparer *preparer);
+
+/* Leaves the function with the pending panic. */
+extern const Node unwinding;
+
+#endif
