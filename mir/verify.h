@@ -8,10 +8,14 @@
 #include "mir/mir.h"
 
 typedef struct {
+    const MirValue *value; /* what the message speaks of, or NULL if it is a whole sentence */
     const char *message;
-    const MirFunction *function; /* NULL for a fault in a type or a static */
-    const MirBlock *block;       /* may be NULL */
-    const MirInstr *instr;       /* may be NULL */
+    /* Where the fault is. Each may be NULL. */
+    const void *declaration; /* a type, a static or a global */
+    const MirFunction *function;
+    const MirBlock *block;
+    const MirInstr *instr;
+    const MirInstr *cause; /* what took or gave the count in question, earlier on the path */
 } MirFault;
 
 /* Structure, dominance, types and signatures: all that an engine needs in order to start. */
@@ -21,5 +25,6 @@ const MirFault *mir_verify(const MirProgram *program);
 
 /* Appends `FILE:LINE:COL: error: MESSAGE`, and lines that show the function and the instruction. */
 void mir_fault_append(GString *out, const MirProgram *program, const MirFault *fault);
+void mir_fault_append_message(GString *out, const MirProgram *program, const MirFault *fault);
 
 #endif
