@@ -1,7 +1,8 @@
 /* Reading a command's options and operands with GLib. */
 #include "cli/command.h"
 
-#include "differential/compile.h"
+#include "base/paths.h"
+#include "base/source.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,13 +1,8 @@
 #include "cli/files.h"
 
-#include "differential/compile.h"
+#include "base/paths.h"
 
-#include <string.h>
 #include <sys/stat.h>
-
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 static void add_path(Arena *arena, SourceFiles *files, const char *path, bool named) {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);

@@ -11,6 +11,7 @@ typedef struct {
 } Limits;
 
 #define DEFAULT_LIMITS ((Limits){.seconds = 30, .memory_mib = 4096, .output_mib = 256})
+#define NO_LIMITS ((Limits){.seconds = G_MAXDOUBLE, .memory_mib = G_MAXINT, .output_mib = G_MAXINT})
 
 /* Each is the child's descriptor of that number, and a file in its folder. */
 typedef enum { STREAM_IN, STREAM_OUT, STREAM_ERR, STREAM_COUNTERS, STREAM_TRACE, STREAM_COUNT } Stream;

@@ -2,6 +2,7 @@
 #ifndef DIFFERENTIAL_COMPILE_H
 #define DIFFERENTIAL_COMPILE_H
 
+#include "base/paths.h"
 #include "frontend/check/program.h"
 #include "mir/mir.h"
 
@@ -34,7 +35,8 @@ typedef struct {
     CompileStatus status;
     MirProgram *mir; /* NULL if refused */
     Diagnostics *errors;
-    Program *program; /* the checked tree, even if it was refused; NULL for MIR text */
+    Program *program;  /* the checked tree, even if it was refused; NULL for MIR text */
+    const char *fault; /* the verifier's report, in whole lines; or NULL */
 } Compiled;
 
 /* Runs on the large stack by itself. All that it gives is in the arena. */
@@ -42,8 +44,6 @@ Compiled compile(Arena *arena, const CompileOptions *options);
 /* Prints why the program cannot run, if it cannot. */
 void compiled_explain(FILE *stream, const Compiled *compiled, const char *path);
 
-bool is_mir_path(const char *path);
-bool is_source_path(const char *path);
 /* The name of the last pass that a level from 1 on adds; NULL past the last. */
 const char *level_last_pass(uint32_t level);
 

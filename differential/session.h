@@ -5,9 +5,9 @@
 #ifndef DIFFERENTIAL_SESSION_H
 #define DIFFERENTIAL_SESSION_H
 
-#include <glib.h>
+#include "base/paths.h"
+
 #include <signal.h>
-#include <stdbool.h>
 
 typedef struct {
     char *folder;
@@ -23,8 +23,5 @@ bool session_interrupted(const Session *session);
 void session_pause(void);
 /* A new, empty folder inside the session's. The caller frees the name. */
 char *session_new_folder(const Session *session);
-
-/* Follows no link. */
-void remove_tree(const char *path);
 
 #endif

@@ -58,7 +58,7 @@ __attribute__((format(printf, 4, 5))) bool verdict_fail(Verdict *verdict, Verdic
                                                         const char *format, ...);
 /* Adds a line to the detail. */
 __attribute__((format(printf, 2, 3))) void verdict_note(Verdict *verdict, const char *format, ...);
-/* Adds the lines of a child's output to the detail; of a long one, the first and the last few. */
+/* Adds the lines of a child's output to the detail; of a long one, the last few. */
 void verdict_quote(Verdict *verdict, GBytes *text);
 
 const char *verdict_kind_name(VerdictKind kind);

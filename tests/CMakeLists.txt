@@ -1,12 +1,15 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_compile_definitions(AIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIL_BINARY="${PROJECT_BINARY_DIR}/ail")
+
+add_library(support STATIC support.c)
+target_include_directories(support PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(support PUBLIC ail_base PkgConfig::CMOCKA)
 
 # ail_test(NAME SOURCES file... LINKS library...) builds one cmocka program and registers it with CTest.
 function(ail_test name)
   cmake_parse_arguments(TEST "" "" "SOURCES;LINKS" ${ARGN})
   add_executable(test_${name} ${TEST_SOURCES})
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_definitions(test_${name} PRIVATE AIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                                  AIL_BINARY="${PROJECT_BINARY_DIR}/ail")
   target_link_libraries(test_${name} PRIVATE ${TEST_LINKS} PkgConfig::CMOCKA)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()

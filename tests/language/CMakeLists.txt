@@ -1,7 +1,5 @@
-add_library(language_support STATIC expect.c process.c)
-target_include_directories(language_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(language_support PRIVATE AIL_BINARY="${PROJECT_BINARY_DIR}/ail")
-target_link_libraries(language_support PUBLIC PkgConfig::GLIB PkgConfig::CMOCKA)
+add_library(language_support STATIC expect.c)
+target_link_libraries(language_support PUBLIC support)
 
 ail_test(language_programs SOURCES programs_test.c LINKS language_support)
 ail_test(language_refused SOURCES refused_test.c LINKS language_support)

@@ -1,7 +1,6 @@
 /* See expect.h. */
 #include "tests/language/expect.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { EXIT_PANIC = 101 };
@@ -15,11 +14,6 @@ static GString *comments(const char *source, const char *marker) {
         g_string_append_c(lines, '\n');
     }
     return lines;
-}
-
-static long number_after(const char *text, const char *marker, long otherwise) {
-    const char *at = strstr(text, marker);
-    return at ? strtol(at + strlen(marker), NULL, 10) : otherwise;
 }
 
 static void expect_stdout(const char *path, const char *source, const char *out) {

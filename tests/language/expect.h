@@ -8,7 +8,7 @@
  * Every run must also end with nothing live, and the engines must count alike. */
 #pragma once
 
-#include "tests/language/process.h"
+#include "tests/support.h"
 
 /* Runs the program in the oracle and as native code. */
 void expect_in_both_engines(const char *path);

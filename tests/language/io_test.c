@@ -1,6 +1,6 @@
 /* How a program meets the system, in both engines: its streams, its files, and running out of room.
  * The program is system.ail, whose first argument says what to do. */
-#include "tests/language/process.h"
+#include "tests/support.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -176,7 +176,7 @@ static void an_impossible_size_runs_out_of_memory(void **state) {
 }
 
 static int compile_program(void **state) {
-    if (scratch_enter(state) != 0) return -1;
+    if (workspace_create(state) != 0) return -1;
     g_auto(Finished) done = process_run(ARGV(AIL_BINARY, "aot", PROGRAM, "-o", "system"), "/dev/null");
     print_error("%s", done.err);
     return done.status;
@@ -204,5 +204,5 @@ int main(void) {
         IN_BOTH_ENGINES(runaway_recursion_cannot_be_caught),
         IN_BOTH_ENGINES(an_impossible_size_runs_out_of_memory),
     };
-    return cmocka_run_group_tests(tests, compile_program, scratch_leave);
+    return cmocka_run_group_tests(tests, compile_program, workspace_remove);
 }

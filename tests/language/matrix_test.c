@@ -19,5 +19,5 @@ static void every_cell_prints_its_digits_and_leaks_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_cell_prints_its_digits_and_leaks_nothing)};
-    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+    return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }

@@ -25,7 +25,8 @@ static int run_folder(const char *pattern, CMUnitTestFunction test) {
         tests[i] =
             (struct CMUnitTest){.name = path + strlen(FOLDER), .test_func = test, .initial_state = path};
     }
-    int failures = _cmocka_run_group_tests(pattern, tests, files.gl_pathc, scratch_enter, scratch_leave);
+    int failures =
+        _cmocka_run_group_tests(pattern, tests, files.gl_pathc, workspace_create, workspace_remove);
     globfree(&files);
     return failures;
 }

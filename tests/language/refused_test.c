@@ -1,5 +1,5 @@
 /* `ail check` refuses each line of refused.txt, for the reason that the line's comment gives. */
-#include "tests/language/process.h"
+#include "tests/support.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -37,5 +37,5 @@ static void every_ill_formed_program_is_refused_for_its_reason(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_ill_formed_program_is_refused_for_its_reason)};
-    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+    return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }

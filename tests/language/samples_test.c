@@ -52,5 +52,5 @@ static void every_sample_does_what_it_says(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_sample_does_what_it_says)};
-    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+    return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }

@@ -1,0 +1,6 @@
+ail_folder(cli USES base frontend mir runtime interp aot differential)
+target_compile_definitions(ail_cli PRIVATE AIL_VERSION="${PROJECT_VERSION}")
+
+add_executable(ail $<TARGET_OBJECTS:ail_cli>)
+target_link_libraries(ail PRIVATE ail_cli)
+set_target_properties(ail PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

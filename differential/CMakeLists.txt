@@ -1,0 +1,1 @@
+ail_folder(differential USES base frontend mir runtime interp aot LINKS PkgConfig::JANSSON)
