@@ -34,3 +34,9 @@ const char *const mir_kind_words[MIR_KIND_COUNT] = {
     [MIR_DATA] = "data", [MIR_CELL] = "cell", [MIR_CLOSURE] = "closure",
     [MIR_LIST] = "list", [MIR_MAP] = "map",
 };
+
+MirKind mir_kind_named(const char *word) {
+    for (int kind = MIR_DATA; kind < MIR_KIND_COUNT; kind++)
+        if (g_str_equal(mir_kind_words[kind], word)) return kind;
+    return MIR_INT;
+}

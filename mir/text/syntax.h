@@ -27,6 +27,9 @@ extern const MirOpSyntax mir_op_syntax[MIR_OP_COUNT];
 /* The head word of a type's declaration. NULL for the kinds that have one built-in type. */
 extern const char *const mir_kind_words[MIR_KIND_COUNT];
 
+/* The kind of type that this word declares, or MIR_INT if it declares none. */
+MirKind mir_kind_named(const char *word);
+
 /* Separates a name from the number that makes it unique. */
 enum { MIR_NAME_SUFFIX = '#' };
 

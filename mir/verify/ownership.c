@@ -86,6 +86,14 @@ static bool check_still_lent(Walk *walk, const MirInstr *instr, uint32_t index) 
                        "is lent to an instruction that also consumes what keeps it alive");
 }
 
+/* A collection that is still usable once it has been consumed is certainly shared. */
+static bool check_written_alone(Walk *walk, const MirInstr *instr) {
+    if (instr->op != MIR_TAKE && instr->op != MIR_STORE) return true;
+    const MirValue *collection = instr->args.items[0];
+    return !is_tracked(collection) || !ledger_is_usable(&walk->ledger, collection) ||
+           verify_fail(walk->verifier, collection, "is written in place while it is shared");
+}
+
 static bool pass_arguments(Walk *walk, const MirInstr *instr) {
     MirValue *const *args = instr->args.items;
     EACH (i, instr->args)
@@ -94,7 +102,7 @@ static bool pass_arguments(Walk *walk, const MirInstr *instr) {
         if (is_tracked(args[i]) && consumes(instr, i) && !consume(walk, args[i], instr)) return false;
     EACH (i, instr->args)
         if (is_tracked(args[i]) && !consumes(instr, i) && !check_still_lent(walk, instr, i)) return false;
-    return true;
+    return check_written_alone(walk, instr);
 }
 
 static void take_results(Walk *walk, const MirInstr *instr) {

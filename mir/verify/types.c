@@ -35,6 +35,19 @@ static bool has_kind(Verifier *verifier, const MirValue *value, uint32_t kinds, 
            verify_fail(verifier, value, "has type `%s`, but %s is expected", value->type->name, wanted);
 }
 
+static int compare_keys(const void *left, const void *right) {
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Sorts the keys. */
+static bool are_distinct(int64_t *keys, uint32_t count) {
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (uint32_t i = 1; i < count; i++)
+        if (keys[i] == keys[i - 1]) return false;
+    return true;
+}
+
 /* ---- Primitives and calls ---- */
 
 static bool fits_word(Verifier *verifier, const MirValue *value, MirPrimWord word) {
@@ -155,20 +168,19 @@ static bool same_value(const MirValue *left, const MirValue *right) {
 }
 
 static bool check_kept(Verifier *verifier, const MirInstr *unpack) {
-    uint32_t fields = unpack->layout->fields.count;
-    bool *seen = NEW_ARRAY(verifier->arena, bool, unpack->args.count > 1 ? fields : 0);
+    int64_t *indices = NEW_ARRAY(verifier->arena, int64_t, unpack->args.count);
     for (uint32_t i = 1; i < unpack->args.count; i++) {
         const MirValue *kept = unpack->args.items[i];
         const MirInstr *read = kept->kind == MIR_VARIABLE ? kept->def : NULL;
-        if (!read || read->op != MIR_FIELD || read->layout != unpack->layout || read->index >= fields ||
-            read->args.count != 1 || !same_value(read->args.items[0], unpack->args.items[0]))
+        if (!read || read->op != MIR_FIELD || read->layout != unpack->layout || read->args.count != 1 ||
+            !same_value(read->args.items[0], unpack->args.items[0]))
             return verify_fail(verifier, kept, "is kept, but is not a `field` of the unpacked object");
         if (!mir_is_reference(kept->type))
             return verify_fail(verifier, kept, "is kept, but is not a reference");
-        if (seen[read->index]) return verify_fail(verifier, kept, "is a field that is already kept");
-        seen[read->index] = true;
+        indices[i - 1] = read->index;
     }
-    return true;
+    return are_distinct(indices, unpack->args.count - 1) ||
+           verify_fail(verifier, NULL, "a field is kept twice");
 }
 
 static bool check_unpack(Verifier *verifier, const MirInstr *instr) {
@@ -240,11 +252,6 @@ static bool is_constructor(const Verifier *verifier, const MirType *type, int64_
     return place < verifier->program->layouts.count && verifier->program->layouts.items[place]->type == type;
 }
 
-static int compare_keys(const void *left, const void *right) {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static bool check_switch(Verifier *verifier, const MirInstr *instr) {
     if (!has_counts(verifier, instr, 1, 0) ||
         !has_kind(verifier, instr->args.items[0], KIND(MIR_INT) | KIND(MIR_DATA), "an int or data"))
@@ -258,10 +265,7 @@ static bool check_switch(Verifier *verifier, const MirInstr *instr) {
             return verify_fail(verifier, NULL, "the key of arm %u is not a constructor of `%s`", i + 1,
                                type->name);
     }
-    qsort(keys, count, sizeof *keys, compare_keys);
-    for (uint32_t i = 1; i < count; i++)
-        if (keys[i] == keys[i - 1]) return verify_fail(verifier, NULL, "two arms have the same key");
-    return true;
+    return are_distinct(keys, count) || verify_fail(verifier, NULL, "two arms have the same key");
 }
 
 static bool check_return(Verifier *verifier, const MirInstr *instr) {
