@@ -1,0 +1,185 @@
+/* `loop`, `while`, `for` and `for-yield`. A `for` over anything but an Iter that is not a visible `range` is
+ * a loop over an index, which borrows the elements and allocates nothing. */
+#include "frontend/lower/lowering.h"
+
+void lower_loop(Body *body, Term *term, Destination to) {
+    MirBlock *head = new_block(body);
+    MirValues initial = {0};
+    EACH (i, term->scope.bindings) {
+        Binding binding = term->scope.bindings.items[i];
+        MirValues words = lower_carried(body, binding.value);
+        bind_local(body, binding.local, words);
+        mir_values_append(body->lowering->arena, &initial, words);
+    }
+    EACH (i, initial)
+        mir_block_param(&body->at, head, initial.items[i]->type);
+    emit_jump(body, head, initial);
+    move_to(body, head);
+
+    uint32_t first = 0;
+    EACH (i, term->scope.bindings) {
+        Slot *slot = &body->frame->slots[term->scope.bindings.items[i].local->index];
+        slot->words = slice_words(head->params, first, first + slot->words.count);
+        first += slot->words.count;
+    }
+    MirBlock *outer = body->frame->loop_head;
+    body->frame->loop_head = head;
+    lower_into(body, term->scope.body, (Destination){.join = to.join, .heap_literals = true});
+    body->frame->loop_head = outer;
+}
+
+void lower_recur(Body *body, Term *term, Destination to) {
+    (void)to;
+    MirValues words = {0};
+    EACH (i, term->terms)
+        mir_values_append(body->lowering->arena, &words, lower_carried(body, term->terms.items[i]));
+    blame(body, term);
+    emit_jump(body, body->frame->loop_head, words);
+}
+
+typedef struct {
+    MirBlock *head, *done;
+} Turns;
+
+static Turns begin_turns(Body *body) {
+    Turns turns = {new_block(body), new_block(body)};
+    emit_jump(body, turns.head, NO_VALUES);
+    move_to(body, turns.head);
+    return turns;
+}
+
+static MirValues lower_turn(Body *body, Term *block, Turns turns) {
+    Frame *frame = body->frame;
+    Turns outer = {frame->next_turn, frame->after_turns};
+    frame->next_turn = turns.head;
+    frame->after_turns = turns.done;
+    MirValues words = lower_value(body, block);
+    frame->next_turn = outer.head;
+    frame->after_turns = outer.done;
+    return words;
+}
+
+static void end_turns(Body *body, Turns turns) {
+    emit_jump(body, turns.head, NO_VALUES);
+    move_to(body, turns.done);
+}
+
+void lower_while(Body *body, Term *term) {
+    Turns turns = begin_turns(body);
+    lower_guard(body, term->branch.condition, turns.done);
+    lower_turn(body, term->branch.then, turns);
+    end_turns(body, turns);
+}
+
+/* A walk through a `for`'s source. */
+typedef struct {
+    Shape *shape;     /* of the source; NULL for a `range` */
+    MirValue *source; /* for an Iter, the function that gives its next element */
+    MirValue *end;    /* of a range, List or Str */
+    Mutable position;
+} Cursor;
+
+/* The Iter that `range` or `iter` would make here is never built. */
+static void mark_skipped_call(Body *body, const Term *call) {
+    if (!body->frame->decl->module->is_prelude)
+        emit_mark(body, call->call.callee->name.decl->ident.name);
+}
+
+static Cursor open_cursor(Body *body, const Term *loop) {
+    Term *source = loop->each.source;
+    for (; calls_prelude(source, "iter"); source = source->call.args.items[0])
+        mark_skipped_call(body, source);
+    Cursor cursor = {0};
+    MirValue *start = int_value(body, 0);
+    if (calls_prelude(source, "range")) {
+        mark_skipped_call(body, source);
+        start = lower_word(body, source->call.args.items[0]);
+        cursor.end = lower_word(body, source->call.args.items[1]);
+    } else {
+        cursor.shape = shape_in_frame(body, source->type);
+        cursor.source = lower_word(body, source);
+    }
+    blame(body, loop);
+    BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
+    if (kind == BUILTIN_LIST || kind == BUILTIN_STR)
+        cursor.end = emit_prim(body, kind == BUILTIN_LIST ? PRIM_LIST_LEN : PRIM_STR_LEN, VALUES(cursor.source));
+    if (kind == BUILTIN_ITER)
+        cursor.source = emit_apply(body, cursor.shape, cursor.source, NO_VALUES).items[0];
+    else
+        cursor.position = new_mutable(body, body->lowering->int_shape, VALUES(start));
+    return cursor;
+}
+
+static MirValues pull_element(Body *body, Cursor cursor, MirBlock *done) {
+    Shape *walk = shape_result(shape_stand_in(body->shapes, cursor.shape));
+    MirValues option = emit_apply(body, walk, cursor.source, NO_VALUES);
+    guard_ctor(body, shape_result(walk), CTOR_SOME, option, done);
+    return read_ctor(body, shape_result(walk), CTOR_SOME, option);
+}
+
+static MirValues entry_element(Body *body, Cursor cursor, MirValue *entry) {
+    MirValues words = read_place(body, cursor.source, (Place){cursor.shape, 0, entry});
+    if (shape_kind(cursor.shape) == BUILTIN_SET)
+        return words;
+    mir_values_append(body->lowering->arena, &words, read_place(body, cursor.source, (Place){cursor.shape, 1, entry}));
+    return make_ctor(body, shape_builtin(body->shapes, BUILTIN_PAIR, cursor.shape->args), 0, words);
+}
+
+/* Gives the next element and steps past it, or goes to `done`. */
+static MirValues advance(Body *body, Cursor cursor, MirBlock *done) {
+    BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
+    if (kind == BUILTIN_ITER)
+        return pull_element(body, cursor, done);
+    MirValue *at = read_mutable(body, cursor.position).items[0];
+    if (cursor.end) {
+        emit_guard(body, emit_prim(body, PRIM_INT_LT, VALUES(at, cursor.end)), done);
+    } else {
+        at = emit_prim(body, PRIM_MAP_NEXT, VALUES(cursor.source, at));
+        emit_guard(body, emit_prim(body, PRIM_INT_LE, VALUES(int_value(body, 0), at)), done);
+    }
+    MirValues element = one_word(body, at);
+    if (kind == BUILTIN_STR)
+        element = one_word(body, emit_prim(body, PRIM_STR_CHAR_AT, VALUES(cursor.source, at)));
+    else if (kind == BUILTIN_LIST)
+        element = read_place(body, cursor.source, (Place){cursor.shape, 0, at});
+    else if (kind != BUILTIN_NONE)
+        element = entry_element(body, cursor, at);
+    MirValue *next = kind == BUILTIN_STR ? emit_prim(body, PRIM_STR_NEXT, VALUES(cursor.source, at))
+                                         : emit_prim(body, PRIM_WRAP_ADD, VALUES(at, int_value(body, 1)));
+    write_mutable(body, cursor.position, VALUES(next));
+    return element;
+}
+
+static void find_early_leave(Term *term, void *found) {
+    if (term->kind == TERM_BREAK || term->kind == TERM_CONTINUE || term->kind == TERM_RETURN || term->kind == TERM_TRY)
+        *(bool *)found = true;
+    else if (term->kind != TERM_FOR_YIELD && term->kind != TERM_LAM)
+        term_each_child(term, find_early_leave, found);
+}
+
+/* A List with room for every element, if the source is a collection and each turn yields one. */
+static MirValue *empty_yield(Body *body, Term *term, Cursor cursor) {
+    MirValue *list = empty_collection(body, shape_in_frame(body, term->type));
+    BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
+    bool leaves_early = false;
+    find_early_leave(term->each.body, &leaves_early);
+    if (leaves_early || (kind != BUILTIN_LIST && kind != BUILTIN_MAP && kind != BUILTIN_SET))
+        return list;
+    MirValue *length = cursor.end ? cursor.end : emit_prim(body, PRIM_MAP_LEN, VALUES(cursor.source));
+    return emit_prim(body, PRIM_LIST_RESERVE, VALUES(list, length));
+}
+
+MirValues lower_for(Body *body, Term *term) {
+    bool yields = term->kind == TERM_FOR_YIELD;
+    Shape *shape = shape_in_frame(body, term->type);
+    Cursor cursor = open_cursor(body, term);
+    Mutable result = new_mutable(body, shape, yields ? VALUES(empty_yield(body, term, cursor)) : NO_VALUES);
+    Turns turns = begin_turns(body);
+    bind_pattern(body, term->each.pattern, advance(body, cursor, turns.done));
+    MirValues element = lower_turn(body, term->each.body, turns);
+    blame(body, term);
+    if (yields)
+        write_mutable(body, result, VALUES(push_element(body, shape, read_mutable(body, result).items[0], element)));
+    end_turns(body, turns);
+    return read_mutable(body, result);
+}
