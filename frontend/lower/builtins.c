@@ -37,7 +37,8 @@ static MirValues equality(const Call *call) {
 }
 
 static MirValues relation(const Call *call) {
-    return one_word(call->body, emit_relation(call->body, call->subject, call->args[0], call->args[1], (Relation)call->variant));
+    return one_word(call->body, emit_relation(call->body, call->subject, call->args[0], call->args[1],
+                                              (Relation)call->variant));
 }
 
 static MirValues compare(const Call *call) {
@@ -49,7 +50,8 @@ static MirValues show(const Call *call) {
 }
 
 static MirValues show_onto(const Call *call) {
-    return one_word(call->body, emit_show_onto(call->body, call->types.items[0], word(call, 0), call->args[1]));
+    return one_word(call->body,
+                    emit_show_onto(call->body, call->types.items[0], word(call, 0), call->args[1]));
 }
 
 static MirValues hash_into(const Call *call) {
@@ -67,13 +69,13 @@ static MirValues arithmetic(const Call *call) {
 
 static MirValues negate(const Call *call) {
     Body *body = call->body;
-    return one_word(body, is_float(call) ? emit_prim(body, PRIM_FLOAT_NEG, call->args[0])
-                                         : emit_prim(body, PRIM_INT_SUB, VALUES(int_value(body, 0), word(call, 0))));
+    return one_word(body, is_float(call)
+                              ? emit_prim(body, PRIM_FLOAT_NEG, call->args[0])
+                              : emit_prim(body, PRIM_INT_SUB, VALUES(int_value(body, 0), word(call, 0))));
 }
 
 static MirValues absolute(const Call *call) {
-    if (is_float(call))
-        return one_word(call->body, emit_prim(call->body, PRIM_FLOAT_ABS, call->args[0]));
+    if (is_float(call)) return one_word(call->body, emit_prim(call->body, PRIM_FLOAT_ABS, call->args[0]));
     Body *body = call->body;
     MirBlock *join = new_join(body, call->result);
     MirBlock *negative = new_block(body);
@@ -86,10 +88,13 @@ static MirValues absolute(const Call *call) {
 }
 
 static MirValues iterate(const Call *call) {
-    static const char *const names[BUILTIN_COUNT] = {
-        [BUILTIN_STR] = "iter_str", [BUILTIN_LIST] = "iter_list", [BUILTIN_MAP] = "iter_map", [BUILTIN_SET] = "iter_set"};
+    static const char *const names[BUILTIN_COUNT] = {[BUILTIN_STR] = "iter_str",
+                                                     [BUILTIN_LIST] = "iter_list",
+                                                     [BUILTIN_MAP] = "iter_map",
+                                                     [BUILTIN_SET] = "iter_set"};
     const char *name = names[shape_kind(call->subject)];
-    return name ? call_prelude(call->body, name, call->subject->args, ARGUMENTS(call->args[0])) : call->args[0];
+    return name ? call_prelude(call->body, name, call->subject->args, ARGUMENTS(call->args[0]))
+                : call->args[0];
 }
 
 static MirValues empty(const Call *call) {
@@ -127,8 +132,10 @@ static MirValues access_cell(const Call *call) {
     MirLayout *layout = shape_layout(body->shapes, call->subject);
     MirValues content = {0};
     EACH (i, layout->fields) {
-        MirValues args = call->variant == MIR_SWAP ? VALUES(word(call, 0), call->args[1].items[i]) : call->args[0];
-        PUSH(body->lowering->arena, content, mir_emit_access(&body->at, (MirOp)call->variant, layout, i, args));
+        MirValues args =
+            call->variant == MIR_SWAP ? VALUES(word(call, 0), call->args[1].items[i]) : call->args[0];
+        PUSH(body->lowering->arena, content,
+             mir_emit_access(&body->at, (MirOp)call->variant, layout, i, args));
     }
     return shape_kind(call->result) == BUILTIN_UNIT ? NO_VALUES : content;
 }
@@ -181,15 +188,14 @@ static const struct {
 MirValues call_builtin(Body *body, Decl *decl, Shapes type_args, Arguments args) {
     const char *name = decl->ident.name;
     for (size_t i = 0; i < G_N_ELEMENTS(intrinsics); i++) {
-        if (strcmp(intrinsics[i].name, name) != 0)
-            continue;
+        if (strcmp(intrinsics[i].name, name) != 0) continue;
         Shape *type = shape_of(body->shapes, decl->type, type_args);
-        return intrinsics[i].lower(&(Call){body, type_args, args.items, type->args.items[0], shape_result(type),
-                                           intrinsics[i].variant, intrinsics[i].other_variant});
+        return intrinsics[i].lower(&(Call){body, type_args, args.items, type->args.items[0],
+                                           shape_result(type), intrinsics[i].variant,
+                                           intrinsics[i].other_variant});
     }
     MirValues words = {0};
-    EACH (i, args)
-        PUSH(body->lowering->arena, words, args.items[i].items[0]);
+    EACH (i, args) PUSH(body->lowering->arena, words, args.items[i].items[0]);
     MirValue *result = emit_prim(body, mir_prim_named(name), words);
     return result ? one_word(body, result) : NO_VALUES;
 }

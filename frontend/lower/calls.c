@@ -6,8 +6,7 @@
 
 MirValues flatten_arguments(Body *body, Arguments args) {
     MirValues words = {0};
-    EACH (i, args)
-        mir_values_append(body->lowering->arena, &words, args.items[i]);
+    EACH (i, args) mir_values_append(body->lowering->arena, &words, args.items[i]);
     return words;
 }
 
@@ -19,18 +18,17 @@ Shapes type_args_of(Body *body, const Term *name) {
 }
 
 Decl *own_function(Decl *decl, Shapes *type_args) {
-    if (decl->kind != DECL_METHOD)
-        return decl->module->is_prelude ? NULL : decl;
+    if (decl->kind != DECL_METHOD) return decl->module->is_prelude ? NULL : decl;
     const Shape *subject = type_args->items[0];
     const Decl *instance = class_instance(decl->owner, subject->decl);
-    if (!instance)
-        return NULL;
+    if (!instance) return NULL;
     *type_args = subject->args;
     return instance->methods.items[decl->method_index];
 }
 
 static Shape *result_of(Body *body, const Decl *decl, Shapes type_args) {
-    return shape_of(body->shapes, decl->kind == DECL_FN ? type_resolve(decl->type)->result : decl->type, type_args);
+    return shape_of(body->shapes, decl->kind == DECL_FN ? type_resolve(decl->type)->result : decl->type,
+                    type_args);
 }
 
 void lower_decl_body(Body *body, Decl *decl, Shapes type_args, Arguments args, Destination to) {
@@ -42,8 +40,7 @@ void lower_decl_body(Body *body, Decl *decl, Shapes type_args, Arguments args, D
                    .result = result_of(body, decl, type_args),
                    .exit = to};
     body->frame = &frame;
-    EACH (i, args)
-        bind_local(body, decl->params.items[i], args.items[i]);
+    EACH (i, args) set_local(body, decl->params.items[i], args.items[i]);
     lower_into(body, decl->body, to);
     body->frame = outer;
     g_free(frame.slots);
@@ -55,12 +52,11 @@ static bool is_expanded(const Decl *decl) {
 
 MirValues call_decl(Body *body, Decl *decl, Shapes type_args, Arguments args) {
     Decl *own = own_function(decl, &type_args);
-    if (own)
-        decl = own;
-    if (decl->kind == DECL_METHOD || decl->is_builtin)
-        return call_builtin(body, decl, type_args, args);
+    if (own) decl = own;
+    if (decl->kind == DECL_METHOD || decl->is_builtin) return call_builtin(body, decl, type_args, args);
     if (!is_expanded(decl))
-        return emit_call(body, request_function(body->lowering, body, decl, type_args)->function, flatten_arguments(body, args));
+        return emit_call(body, request_function(body->lowering, body, decl, type_args)->function,
+                         flatten_arguments(body, args));
     MirBlock *join = new_join(body, result_of(body, decl, type_args));
     lower_decl_body(body, decl, type_args, args, (Destination){.join = join});
     move_to(body, join);
@@ -72,17 +68,18 @@ MirValues call_prelude(Body *body, const char *name, Shapes type_args, Arguments
 }
 
 static void mark_prelude_use(Body *body, const Term *name) {
-    if (name->kind == TERM_GLOBAL && name->name.decl->module->is_prelude && !body->frame->decl->module->is_prelude)
+    if (name->kind == TERM_GLOBAL && name->name.decl->module->is_prelude &&
+        !body->frame->decl->module->is_prelude)
         emit_mark(body, name->name.decl->ident.name);
 }
 
 static MirValues call_name(Body *body, Term *name, Arguments args) {
     Shapes type_args = type_args_of(body, name);
     mark_prelude_use(body, name);
-    if (name->kind == TERM_GLOBAL)
-        return call_decl(body, name->name.decl, type_args, args);
+    if (name->kind == TERM_GLOBAL) return call_decl(body, name->name.decl, type_args, args);
     const Ctor *ctor = name->name.ctor;
-    return make_ctor(body, shape_make(body->shapes, ctor->data, type_args), ctor->index, flatten_arguments(body, args));
+    return make_ctor(body, shape_make(body->shapes, ctor->data, type_args), ctor->index,
+                     flatten_arguments(body, args));
 }
 
 /* A structural method is called in the plain way: a tail call could make it own its arguments, and then how
@@ -106,16 +103,14 @@ static bool is_named_function(const Term *term) {
 
 static Arguments lower_arguments(Body *body, Term *call) {
     Arguments args = {0};
-    EACH (i, call->call.args)
-        PUSH(body->lowering->arena, args, lower_value(body, call->call.args.items[i]));
+    EACH (i, call->call.args) PUSH(body->lowering->arena, args, lower_value(body, call->call.args.items[i]));
     blame(body, call);
     return args;
 }
 
 MirValues lower_call(Body *body, Term *term) {
     Term *callee = term->call.callee;
-    if (is_named_function(callee))
-        return call_name(body, callee, lower_arguments(body, term));
+    if (is_named_function(callee)) return call_name(body, callee, lower_arguments(body, term));
     MirValue *closure = lower_word(body, callee);
     MirValues args = flatten_arguments(body, lower_arguments(body, term));
     return emit_apply(body, shape_in_frame(body, callee->type), closure, args);

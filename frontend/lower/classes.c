@@ -12,21 +12,17 @@ MirValues call_structural(Body *body, Derived derived, Shape *shape, Arguments a
         [BUILTIN_MAP] = {[DERIVED_EQ] = "eq_map", [DERIVED_SHOW] = "show_map"},
         [BUILTIN_SET] = {[DERIVED_EQ] = "eq_set", [DERIVED_SHOW] = "show_set"}};
     const char *name = in_prelude[shape_kind(shape)][derived];
-    if (name)
-        return call_prelude(body, name, shape->args, args);
+    if (name) return call_prelude(body, name, shape->args, args);
     return emit_call(body, request_derived(body, shape, derived), flatten_arguments(body, args));
 }
 
 /* The one int that equality, order and hash go by, or NULL if the value is more than that. */
 static MirValue *as_int(Body *body, Shape *shape, MirValues value) {
     BuiltinType kind = shape_kind(shape);
-    if (kind == BUILTIN_UNIT)
-        return int_value(body, 0);
-    if (kind == BUILTIN_INT || kind == BUILTIN_BOOL || kind == BUILTIN_CHAR)
-        return value.items[0];
+    if (kind == BUILTIN_UNIT) return int_value(body, 0);
+    if (kind == BUILTIN_INT || kind == BUILTIN_BOOL || kind == BUILTIN_CHAR) return value.items[0];
     EACH (i, shape->decl->ctors)
-        if (shape->decl->ctors.items[i]->fields.count)
-            return NULL;
+        if (shape->decl->ctors.items[i]->fields.count) return NULL;
     return shape->decl->ctors.count > 1 ? value.items[0] : NULL;
 }
 
@@ -36,23 +32,22 @@ MirValue *emit_not(Body *body, MirValue *truth) {
 
 MirValue *emit_eq(Body *body, Shape *shape, MirValues a, MirValues b) {
     Decl *own = own_method(body, CLASS_EQ, shape);
-    if (own)
-        return call_decl(body, own, shape->args, ARGUMENTS(a, b)).items[0];
+    if (own) return call_decl(body, own, shape->args, ARGUMENTS(a, b)).items[0];
     BuiltinType kind = shape_kind(shape);
     if (kind == BUILTIN_FLOAT || kind == BUILTIN_STR)
-        return emit_prim(body, kind == BUILTIN_STR ? PRIM_STR_EQ : PRIM_FLOAT_EQ, VALUES(a.items[0], b.items[0]));
+        return emit_prim(body, kind == BUILTIN_STR ? PRIM_STR_EQ : PRIM_FLOAT_EQ,
+                         VALUES(a.items[0], b.items[0]));
     MirValue *left = as_int(body, shape, a);
-    if (left)
-        return emit_prim(body, PRIM_INT_EQ, VALUES(left, as_int(body, shape, b)));
+    if (left) return emit_prim(body, PRIM_INT_EQ, VALUES(left, as_int(body, shape, b)));
     return call_structural(body, DERIVED_EQ, shape, ARGUMENTS(a, b)).items[0];
 }
 
 /* Two ints that are ordered as the values are; false if only `compare` can tell. */
 static bool order_as_ints(Body *body, Shape *shape, MirValues a, MirValues b, MirValue *ints[2]) {
-    if (own_method(body, CLASS_ORD, shape))
-        return false;
+    if (own_method(body, CLASS_ORD, shape)) return false;
     bool is_str = shape_kind(shape) == BUILTIN_STR;
-    ints[0] = is_str ? emit_prim(body, PRIM_STR_ORDER, VALUES(a.items[0], b.items[0])) : as_int(body, shape, a);
+    ints[0] =
+        is_str ? emit_prim(body, PRIM_STR_ORDER, VALUES(a.items[0], b.items[0])) : as_int(body, shape, a);
     ints[1] = is_str ? int_value(body, 0) : as_int(body, shape, b);
     return ints[0];
 }
@@ -60,12 +55,12 @@ static bool order_as_ints(Body *body, Shape *shape, MirValues a, MirValues b, Mi
 MirValue *emit_compare(Body *body, Shape *shape, MirValues a, MirValues b) {
     MirValue *ints[2];
     if (order_as_ints(body, shape, a, b, ints))
-        return call_prelude(body, "compare_int", NO_SHAPES, ARGUMENTS(VALUES(ints[0]), VALUES(ints[1]))).items[0];
+        return call_prelude(body, "compare_int", NO_SHAPES, ARGUMENTS(VALUES(ints[0]), VALUES(ints[1])))
+            .items[0];
     if (shape_kind(shape) == BUILTIN_FLOAT)
         return call_prelude(body, "compare_float", NO_SHAPES, ARGUMENTS(a, b)).items[0];
     Decl *own = own_method(body, CLASS_ORD, shape);
-    if (own)
-        return call_decl(body, own, shape->args, ARGUMENTS(a, b)).items[0];
+    if (own) return call_decl(body, own, shape->args, ARGUMENTS(a, b)).items[0];
     return call_structural(body, DERIVED_COMPARE, shape, ARGUMENTS(a, b)).items[0];
 }
 
@@ -86,10 +81,8 @@ MirValue *emit_relation(Body *body, Shape *shape, MirValues a, MirValues b, Rela
 }
 
 MirValue *emit_hash(Body *body, Shape *shape, MirValue *hash, MirValues value) {
-    if (shape_kind(shape) == BUILTIN_STR)
-        return emit_prim(body, PRIM_HASH_STR, VALUES(hash, value.items[0]));
+    if (shape_kind(shape) == BUILTIN_STR) return emit_prim(body, PRIM_HASH_STR, VALUES(hash, value.items[0]));
     MirValue *integer = as_int(body, shape, value);
-    if (integer)
-        return emit_prim(body, PRIM_HASH_INT, VALUES(hash, integer));
+    if (integer) return emit_prim(body, PRIM_HASH_INT, VALUES(hash, integer));
     return call_structural(body, DERIVED_HASH, shape, ARGUMENTS(VALUES(hash), value)).items[0];
 }

@@ -11,7 +11,8 @@ typedef struct {
 static void open_closure(Closure *closure, Body *outer, Shape *shape, const char *name) {
     Lowering *lowering = outer->lowering;
     MirType *type = shape_type(outer->shapes, shape);
-    const MirSite *site = outer->at.site ? mir_site_new(lowering->mir, outer->at.site->place, name, NULL) : NULL;
+    const MirSite *site =
+        outer->at.site ? mir_site_new(lowering->mir, outer->at.site->place, name, NULL) : NULL;
     MirFunction *function = mir_function_new(lowering->mir, name, site);
     EACH (i, type->signature.results)
         PUSH(lowering->mir->arena, function->signature.results, type->signature.results.items[i]);
@@ -26,7 +27,8 @@ static void open_closure(Closure *closure, Body *outer, Shape *shape, const char
     closure->body.frame = &closure->frame;
     closure->body.blame = outer->blame;
     for (uint32_t i = 0; i + 1 < shape->args.count; i++)
-        PUSH(lowering->arena, closure->args, add_params(lowering, function, shape->args.items[i], MIR_UNDECIDED));
+        PUSH(lowering->arena, closure->args,
+             add_params(lowering, function, shape->args.items[i], MIR_UNDECIDED));
 }
 
 static MirLayout *closure_layout(const Closure *closure, MirFields fields) {
@@ -53,17 +55,14 @@ static void find_captures(Term *term, void *context) {
     Captures *captures = context;
     Body *outer = captures->outer;
     term_each_child(term, find_captures, captures);
-    if (term->kind != TERM_LOCAL || term->name.local->lam_depth > outer->frame->lam_depth)
-        return;
+    if (term->kind != TERM_LOCAL || term->name.local->lam_depth > outer->frame->lam_depth) return;
     Slot *slot = &outer->frame->slots[term->name.local->index];
-    if (slot->captured_by == captures->lam)
-        return;
+    if (slot->captured_by == captures->lam) return;
     slot->captured_by = captures->lam;
     PUSH(outer->lowering->arena, captures->list, ((Capture){slot, slot->words}));
     MirFields fields = shape_words(outer->shapes, shape_in_frame(outer, term->name.local->type));
     EACH (i, slot->words) {
-        if (slot->words.items[i]->kind != MIR_VARIABLE)
-            continue;
+        if (slot->words.items[i]->kind != MIR_VARIABLE) continue;
         PUSH(outer->lowering->arena, captures->words, slot->words.items[i]);
         PUSH(outer->lowering->arena, captures->fields, fields.items[i]);
     }
@@ -97,25 +96,22 @@ MirValue *lower_lam(Body *body, Term *term) {
     closure.body.at.function->is_adapter = body->frame->decl->module->is_prelude;
     MirLayout *layout = closure_layout(&closure, captures.fields);
     read_captures(&closure, &captures, layout);
-    EACH (i, term->lam.params)
-        bind_pattern(&closure.body, term->lam.params.items[i], closure.args.items[i]);
+    EACH (i, term->lam.params) bind_pattern(&closure.body, term->lam.params.items[i], closure.args.items[i]);
     lower_into(&closure.body, term->lam.body, closure.frame.exit);
     body_close(&closure.body);
 
-    EACH (i, captures.list)
-        captures.list.items[i].slot->words = captures.list.items[i].outside;
-    if (captures.words.count == 0)
-        return mir_object(body->at.program, layout, NO_VALUES);
+    EACH (i, captures.list) captures.list.items[i].slot->words = captures.list.items[i].outside;
+    if (captures.words.count == 0) return mir_object(body->at.program, layout, NO_VALUES);
     return mir_emit_new(&body->at, layout, captures.words);
 }
 
-/* A function of the program's own has one closure. Any other has one for each use, to blame for its panics. */
+/* A function of the program's own has one closure. Any other has one for each use, to blame for its panics.
+ */
 MirValue *lower_function_value(Body *body, Term *name) {
     Shapes type_args = type_args_of(body, name);
     Decl *own = name->kind == TERM_GLOBAL ? own_function(name->name.decl, &type_args) : NULL;
     Job *job = own ? request_function(body->lowering, body, own, type_args) : NULL;
-    if (job && job->as_value)
-        return job->as_value;
+    if (job && job->as_value) return job->as_value;
 
     Closure closure;
     const char *text = arena_printf(body->at.program->arena, "%s.value", name->name.text);
@@ -123,7 +119,6 @@ MirValue *lower_function_value(Body *body, Term *name) {
     MirValue *value = mir_object(body->at.program, closure_layout(&closure, (MirFields){0}), NO_VALUES);
     tail_call_name(&closure.body, name, closure.args, closure.frame.exit);
     body_close(&closure.body);
-    if (job)
-        job->as_value = value;
+    if (job) job->as_value = value;
     return value;
 }

@@ -12,26 +12,24 @@ static Shape *const_shape(Body *body, const Job *job) {
 }
 
 static void declare_globals(Body *body, Job *job) {
-    if (job->globals.count)
-        return;
+    if (job->globals.count) return;
     MirProgram *mir = body->at.program;
     MirFields words = shape_words(body->shapes, const_shape(body, job));
     EACH (i, words)
-        PUSH(body->lowering->arena, job->globals, mir_global_new(mir, job->function->name, words.items[i].type));
+        PUSH(body->lowering->arena, job->globals,
+             mir_global_new(mir, job->function->name, words.items[i].type));
     const char *name = arena_printf(mir->arena, "%s.ready", job->function->name);
     PUSH(body->lowering->arena, job->globals, mir_global_new(mir, name, mir->int_type));
 }
 
 static const Term *only_literal(const Term *term) {
-    while (term->kind == TERM_BLOCK && term->terms.count == 1)
-        term = term->terms.items[0];
+    while (term->kind == TERM_BLOCK && term->terms.count == 1) term = term->terms.items[0];
     return term->kind == TERM_LITERAL ? term : NULL;
 }
 
 MirValues lower_const_use(Body *body, Decl *decl) {
     const Term *literal = only_literal(decl->body);
-    if (literal)
-        return lower_literal(body, literal->literal);
+    if (literal) return lower_literal(body, literal->literal);
     Job *job = request_function(body->lowering, body, decl, NO_SHAPES);
     declare_globals(body, job);
     uint32_t word_count = job->globals.count - 1;
@@ -44,7 +42,8 @@ MirValues lower_const_use(Body *body, Decl *decl) {
     move_to(body, ready);
     MirValues words = {0};
     for (uint32_t i = 0; i < word_count; i++)
-        PUSH(body->lowering->arena, words, access_global(&body->at, MIR_GLOBAL, job->globals.items[i], NO_VALUES));
+        PUSH(body->lowering->arena, words,
+             access_global(&body->at, MIR_GLOBAL, job->globals.items[i], NO_VALUES));
     return words;
 }
 
@@ -83,20 +82,18 @@ typedef struct {
 
 static void close_group(CycleSearch *search, const Job *root) {
     bool is_cycle = search->path.items[search->path.count - 1] != root;
-    EACH (i, root->uses)
-        is_cycle |= root->uses.items[i] == root;
+    EACH (i, root->uses) is_cycle |= root->uses.items[i] == root;
     const Decl *culprit = NULL;
     for (const Job *member = NULL; member != root;) {
         Job *last = search->path.items[--search->path.count];
         last->is_on_path = false;
-        if (last->key.decl->kind == DECL_CONST)
-            culprit = last->key.decl;
+        if (last->key.decl->kind == DECL_CONST) culprit = last->key.decl;
         member = last;
     }
-    if (!is_cycle || !culprit)
-        return;
-    Diagnostic *error = diag_error(search->lowering->program->errors, ERROR_RECURSIVE_CONST, culprit->ident.span,
-                                   "the const `%s` refers to itself", culprit->ident.name);
+    if (!is_cycle || !culprit) return;
+    Diagnostic *error =
+        diag_error(search->lowering->program->errors, ERROR_RECURSIVE_CONST, culprit->ident.span,
+                   "the const `%s` refers to itself", culprit->ident.name);
     diag_help(error, "a const may not reach itself through any chain of functions or consts; make it a `fn`");
     search->lowering->failed = true;
 }
@@ -107,20 +104,16 @@ static void visit(CycleSearch *search, Job *job) {
     PUSH(search->lowering->arena, search->path, job);
     EACH (i, job->uses) {
         Job *used = job->uses.items[i];
-        if (!used->visit)
-            visit(search, used);
-        if (used->is_on_path)
-            job->lowest_reached = MIN(job->lowest_reached, used->lowest_reached);
+        if (!used->visit) visit(search, used);
+        if (used->is_on_path) job->lowest_reached = MIN(job->lowest_reached, used->lowest_reached);
     }
-    if (job->lowest_reached == job->visit)
-        close_group(search, job);
+    if (job->lowest_reached == job->visit) close_group(search, job);
 }
 
 void check_const_cycles(Lowering *lowering) {
     CycleSearch search = {.lowering = lowering};
     EACH (i, lowering->jobs) {
         Job *job = lowering->jobs.items[i];
-        if (job->key.decl->kind == DECL_CONST && !job->visit)
-            visit(&search, job);
+        if (job->key.decl->kind == DECL_CONST && !job->visit) visit(&search, job);
     }
 }

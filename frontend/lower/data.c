@@ -8,10 +8,8 @@ MirValues make_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues fields) {
         return one_word(body, fields.count ? mir_emit_new(&body->at, layout, fields)
                                            : mir_word(body->at.program, layout->type, layout->id));
     MirValues value = zero_words(body, shape);
-    if (shape->decl->ctors.count > 1)
-        value.items[0] = int_value(body, ctor);
-    EACH (i, fields)
-        value.items[described->places[i]] = fields.items[i];
+    if (shape->decl->ctors.count > 1) value.items[0] = int_value(body, ctor);
+    EACH (i, fields) value.items[described->places[i]] = fields.items[i];
     return value;
 }
 
@@ -39,8 +37,7 @@ int64_t ctor_key(Body *body, Shape *shape, uint32_t ctor) {
 }
 
 void guard_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues value, MirBlock *otherwise) {
-    if (shape->decl->ctors.count == 1)
-        return;
+    if (shape->decl->ctors.count == 1) return;
     MirInstr *choice = emit_switch(body, value.items[0]);
     enter_arm(body, choice, ctor_key(body, shape, ctor));
     MirBlock *fits = body->at.block;
@@ -68,13 +65,11 @@ MirValues lower_with(Body *body, Term *term) {
     EACH (i, term->record.fields) {
         FieldUse use = term->record.fields.items[i];
         MirValues words = lower_value(body, use.value);
-        EACH (j, words)
-            fields.items[ctor->starts[use.index] + j] = words.items[j];
+        EACH (j, words) fields.items[ctor->starts[use.index] + j] = words.items[j];
     }
     blame(body, term);
     MirValues result = make_ctor(body, shape, 0, fields);
-    if (ctor->layout && fields.count)
-        result.items[0]->def->index = true;
+    if (ctor->layout && fields.count) result.items[0]->def->index = true;
     return result;
 }
 
@@ -100,7 +95,8 @@ MirValues read_place(Body *body, MirValue *collection, Place place) {
     MirValues words = {0};
     EACH (i, part.words)
         PUSH(body->lowering->arena, words,
-             mir_emit_access(&body->at, MIR_ELEMENT, part.layout, part.first + i, VALUES(collection, place.index)));
+             mir_emit_access(&body->at, MIR_ELEMENT, part.layout, part.first + i,
+                             VALUES(collection, place.index)));
     return words;
 }
 
@@ -116,22 +112,19 @@ static MirInstr *emit_update(Body *body, MirOp op, MirValue *collection, Place p
 MirValues take_place(Body *body, MirValue *collection, Place place) {
     MirFields words = part_of(body, place).words;
     bool holds_references = false;
-    EACH (i, words)
-        holds_references |= mir_is_reference(words.items[i].type);
+    EACH (i, words) holds_references |= mir_is_reference(words.items[i].type);
     if (!holds_references) {
         MirValues result = one_word(body, collection);
         mir_values_append(body->lowering->arena, &result, read_place(body, collection, place));
         return result;
     }
     MirInstr *take = emit_update(body, MIR_TAKE, collection, place);
-    EACH (i, words)
-        mir_add_result(&body->at, take, words.items[i].type);
+    EACH (i, words) mir_add_result(&body->at, take, words.items[i].type);
     return take->results;
 }
 
 MirValue *store_place(Body *body, MirValue *collection, Place place, MirValues words) {
-    if (words.count == 0)
-        return collection;
+    if (words.count == 0) return collection;
     MirInstr *store = emit_update(body, MIR_STORE, collection, place);
     mir_values_append(body->at.program->arena, &store->args, words);
     return store->results.items[0];

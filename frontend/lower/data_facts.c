@@ -17,8 +17,7 @@ static bool is_indirection(BuiltinType builtin) {
 static bool has_growing_argument(Type *type) {
     EACH (i, type->args) {
         Type *arg = type_resolve(type->args.items[i]);
-        if (arg->kind != TYPE_VAR && arg->is_generic)
-            return true;
+        if (arg->kind != TYPE_VAR && arg->is_generic) return true;
     }
     return false;
 }
@@ -29,20 +28,19 @@ static void search_type(Search *search, Type *type, bool indirect) {
     BuiltinType builtin = type_builtin(type);
     if (type->kind == TYPE_FN || builtin == BUILTIN_ITER || builtin == BUILTIN_REF)
         search->facts.can_reach_code = true;
-    if (type->kind == TYPE_FN)
-        search_type(search, type->result, true);
+    if (type->kind == TYPE_FN) search_type(search, type->result, true);
     if (type->kind == TYPE_CON) {
         bool ends = indirect && !has_growing_argument(type);
         search->facts.is_recursive |= type->decl == search->root && !ends;
         search_fields(search, type->decl, ends);
     }
     EACH (i, type->args)
-        search_type(search, type->args.items[i], indirect || type->kind == TYPE_FN || is_indirection(builtin));
+        search_type(search, type->args.items[i],
+                    indirect || type->kind == TYPE_FN || is_indirection(builtin));
 }
 
 static void search_fields(Search *search, Decl *data, bool indirect) {
-    if (!g_hash_table_add(search->seen[indirect], data))
-        return;
+    if (!g_hash_table_add(search->seen[indirect], data)) return;
     EACH (i, data->ctors)
         EACH (j, data->ctors.items[i]->fields)
             search_type(search, data->ctors.items[i]->fields.items[j].type, indirect);
@@ -50,8 +48,7 @@ static void search_fields(Search *search, Decl *data, bool indirect) {
 
 const DataFacts *data_facts(ShapeTable *table, Decl *data) {
     DataFacts *facts = g_hash_table_lookup(table->decl_facts, data);
-    if (facts)
-        return facts;
+    if (facts) return facts;
     g_autoptr(GHashTable) seen_directly = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen_indirectly = g_hash_table_new(NULL, NULL);
     Search search = {.root = data, .seen = {seen_directly, seen_indirectly}};

@@ -15,8 +15,8 @@ void declare_derived(Lowering *lowering, Job *job) {
     static const char *const names[] = {"eq", "compare", "show", "hash"};
     MirProgram *mir = lowering->mir;
     MirType *result = job->derived == DERIVED_SHOW ? mir->str_type : mir->int_type;
-    job->function =
-        mir_function_new(mir, applied_name(lowering->shapes, names[job->derived], SHAPES(job->derived_for)), NULL);
+    job->function = mir_function_new(
+        mir, applied_name(lowering->shapes, names[job->derived], SHAPES(job->derived_for)), NULL);
     PUSH(mir->arena, job->function->signature.results, result);
     if (is_binary(job->derived))
         add_params(lowering, job->function, job->derived_for, MIR_BORROW);
@@ -40,8 +40,7 @@ static void for_each_ctor(const Method *method, MirValues value, LowerCtor *lowe
     uint32_t count = method->shape->decl->ctors.count;
     MirInstr *choice = count > 1 ? emit_switch(body, value.items[0]) : NULL;
     for (uint32_t ctor = 0; ctor < count; ctor++) {
-        if (choice)
-            enter_arm(body, choice, ctor_key(body, method->shape, ctor));
+        if (choice) enter_arm(body, choice, ctor_key(body, method->shape, ctor));
         lower(method, ctor);
     }
 }
@@ -75,8 +74,7 @@ static void give_index(const Method *method, uint32_t ctor) {
 }
 
 static MirValues ctor_index(Method method, MirValues value) {
-    if (!method.shape->is_boxed)
-        return slice_words(value, 0, 1);
+    if (!method.shape->is_boxed) return slice_words(value, 0, 1);
     method.differ = new_join(method.body, method.body->lowering->int_shape);
     for_each_ctor(&method, value, give_index);
     move_to(method.body, method.differ);
@@ -104,8 +102,7 @@ static void hash_fields(const Method *method, uint32_t index) {
     MirValue *hash = method->first.items[0];
     if (method->shape->decl->ctors.count > 1)
         hash = emit_prim(body, PRIM_HASH_INT, VALUES(hash, int_value(body, index)));
-    EACH (i, ctor->fields)
-        hash = emit_hash(body, ctor->fields.items[i], hash, field_words(ctor, i, fields));
+    EACH (i, ctor->fields) hash = emit_hash(body, ctor->fields.items[i], hash, field_words(ctor, i, fields));
     deliver_tail(body, RETURN, VALUES(hash));
 }
 
@@ -117,8 +114,9 @@ static void show_fields(const Method *method, uint32_t index) {
     Body *body = method->body;
     const CtorShape *ctor = shape_ctor(body->shapes, method->shape, index);
     MirValues fields = read_ctor(body, method->shape, index, method->second);
-    const char *opening = arena_printf(body->at.program->arena, "%s%s",
-                                       method->shape->decl->ctors.items[index]->ident.name, ctor->fields.count ? "(" : "");
+    const char *opening =
+        arena_printf(body->at.program->arena, "%s%s", method->shape->decl->ctors.items[index]->ident.name,
+                     ctor->fields.count ? "(" : "");
     MirValue *out = append_text(body, method->first.items[0], opening);
     EACH (i, ctor->fields) {
         out = emit_show_onto(body, ctor->fields.items[i], out, field_words(ctor, i, fields));

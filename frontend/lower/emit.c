@@ -4,9 +4,12 @@
 #include "mir/ssa.h"
 
 Body body_open(Lowering *lowering, Job *job, MirFunction *function) {
-    MirBuilder at = {
-        .program = lowering->mir, .function = function, .block = function->blocks.items[0], .site = function->site};
-    return (Body){.lowering = lowering, .shapes = lowering->shapes, .job = job, .at = at, .blame = job->requested_at};
+    MirBuilder at = {.program = lowering->mir,
+                     .function = function,
+                     .block = function->blocks.items[0],
+                     .site = function->site};
+    return (Body){
+        .lowering = lowering, .shapes = lowering->shapes, .job = job, .at = at, .blame = job->requested_at};
 }
 
 void body_close(Body *body) {
@@ -19,8 +22,7 @@ void body_close(Body *body) {
 }
 
 void blame(Body *body, const Term *term) {
-    if (body->frame->decl->module->is_prelude)
-        return;
+    if (body->frame->decl->module->is_prelude) return;
     Span span = term->span;
     const MirSite *site = body->at.site;
     body->blame = span;
@@ -30,8 +32,7 @@ void blame(Body *body, const Term *term) {
 }
 
 void emit_mark(Body *body, const char *name) {
-    if (body->lowering->marks)
-        mir_emit(&body->at, MIR_MARK, NO_VALUES)->mark = name;
+    if (body->lowering->marks) mir_emit(&body->at, MIR_MARK, NO_VALUES)->mark = name;
 }
 
 Shape *shape_in_frame(Body *body, Type *type) {
@@ -53,14 +54,12 @@ MirValues slice_words(MirValues words, uint32_t from, uint32_t to) {
 MirValues zero_words(Body *body, Shape *shape) {
     MirFields words = shape_words(body->shapes, shape);
     MirValues zeros = {0};
-    EACH (i, words)
-        PUSH(body->lowering->arena, zeros, mir_word(body->at.program, words.items[i].type, 0));
+    EACH (i, words) PUSH(body->lowering->arena, zeros, mir_word(body->at.program, words.items[i].type, 0));
     return zeros;
 }
 
 static void add_unwind_edge(Body *body, MirInstr *instr) {
-    if (!body->handler)
-        return;
+    if (!body->handler) return;
     MirBlock *next = new_block(body);
     mir_emit_jump(&body->at, next, NO_VALUES);
     instr->unwind = body->at.block = new_block(body);
@@ -70,8 +69,7 @@ static void add_unwind_edge(Body *body, MirInstr *instr) {
 
 MirValue *emit_prim(Body *body, MirPrim prim, MirValues args) {
     MirInstr *instr = mir_emit_prim(&body->at, prim, args);
-    if (mir_prim_may_panic(prim))
-        add_unwind_edge(body, instr);
+    if (mir_prim_may_panic(prim)) add_unwind_edge(body, instr);
     return instr->results.count ? instr->results.items[0] : NULL;
 }
 
@@ -85,8 +83,7 @@ MirValues emit_apply(Body *body, Shape *function, MirValue *closure, MirValues a
     MirTypes results = shape_type(body->shapes, function)->signature.results;
     MirInstr *instr = mir_emit(&body->at, MIR_APPLY, VALUES(closure));
     mir_values_append(body->at.program->arena, &instr->args, args);
-    EACH (i, results)
-        mir_add_result(&body->at, instr, results.items[i]);
+    EACH (i, results) mir_add_result(&body->at, instr, results.items[i]);
     add_unwind_edge(body, instr);
     return instr->results;
 }
@@ -98,8 +95,7 @@ MirBlock *new_block(Body *body) {
 MirBlock *new_join(Body *body, Shape *shape) {
     MirBlock *join = new_block(body);
     MirFields words = shape_words(body->shapes, shape);
-    EACH (i, words)
-        mir_block_param(&body->at, join, words.items[i].type);
+    EACH (i, words) mir_block_param(&body->at, join, words.items[i].type);
     return join;
 }
 
@@ -141,11 +137,9 @@ void deliver(Body *body, Destination to, MirValues words) {
 }
 
 static bool yields_exactly(const MirInstr *instr, MirValues words) {
-    if (instr->results.count != words.count)
-        return false;
+    if (instr->results.count != words.count) return false;
     EACH (i, words)
-        if (instr->results.items[i] != words.items[i])
-            return false;
+        if (instr->results.items[i] != words.items[i]) return false;
     return true;
 }
 
@@ -178,6 +172,5 @@ MirValues read_mutable(Body *body, Mutable mutable) {
 }
 
 void write_mutable(Body *body, Mutable mutable, MirValues words) {
-    EACH (i, words)
-        mir_emit(&body->at, MIR_WRITE, VALUES(words.items[i]))->index = mutable.first + i;
+    EACH (i, words) mir_emit(&body->at, MIR_WRITE, VALUES(words.items[i]))->index = mutable.first + i;
 }

@@ -8,11 +8,10 @@ void lower_loop(Body *body, Term *term, Destination to) {
     EACH (i, term->scope.bindings) {
         Binding binding = term->scope.bindings.items[i];
         MirValues words = lower_carried(body, binding.value);
-        bind_local(body, binding.local, words);
+        set_local(body, binding.local, words);
         mir_values_append(body->lowering->arena, &initial, words);
     }
-    EACH (i, initial)
-        mir_block_param(&body->at, head, initial.items[i]->type);
+    EACH (i, initial) mir_block_param(&body->at, head, initial.items[i]->type);
     emit_jump(body, head, initial);
     move_to(body, head);
 
@@ -81,8 +80,7 @@ typedef struct {
 
 /* The Iter that `range` or `iter` would make here is never built. */
 static void mark_skipped_call(Body *body, const Term *call) {
-    if (!body->frame->decl->module->is_prelude)
-        emit_mark(body, call->call.callee->name.decl->ident.name);
+    if (!body->frame->decl->module->is_prelude) emit_mark(body, call->call.callee->name.decl->ident.name);
 }
 
 static Cursor open_cursor(Body *body, const Term *loop) {
@@ -102,7 +100,8 @@ static Cursor open_cursor(Body *body, const Term *loop) {
     blame(body, loop);
     BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
     if (kind == BUILTIN_LIST || kind == BUILTIN_STR)
-        cursor.end = emit_prim(body, kind == BUILTIN_LIST ? PRIM_LIST_LEN : PRIM_STR_LEN, VALUES(cursor.source));
+        cursor.end =
+            emit_prim(body, kind == BUILTIN_LIST ? PRIM_LIST_LEN : PRIM_STR_LEN, VALUES(cursor.source));
     if (kind == BUILTIN_ITER)
         cursor.source = emit_apply(body, cursor.shape, cursor.source, NO_VALUES).items[0];
     else
@@ -119,17 +118,16 @@ static MirValues pull_element(Body *body, Cursor cursor, MirBlock *done) {
 
 static MirValues entry_element(Body *body, Cursor cursor, MirValue *entry) {
     MirValues words = read_place(body, cursor.source, (Place){cursor.shape, 0, entry});
-    if (shape_kind(cursor.shape) == BUILTIN_SET)
-        return words;
-    mir_values_append(body->lowering->arena, &words, read_place(body, cursor.source, (Place){cursor.shape, 1, entry}));
+    if (shape_kind(cursor.shape) == BUILTIN_SET) return words;
+    mir_values_append(body->lowering->arena, &words,
+                      read_place(body, cursor.source, (Place){cursor.shape, 1, entry}));
     return make_ctor(body, shape_builtin(body->shapes, BUILTIN_PAIR, cursor.shape->args), 0, words);
 }
 
 /* Gives the next element and steps past it, or goes to `done`. */
 static MirValues advance(Body *body, Cursor cursor, MirBlock *done) {
     BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
-    if (kind == BUILTIN_ITER)
-        return pull_element(body, cursor, done);
+    if (kind == BUILTIN_ITER) return pull_element(body, cursor, done);
     MirValue *at = read_mutable(body, cursor.position).items[0];
     if (cursor.end) {
         emit_guard(body, emit_prim(body, PRIM_INT_LT, VALUES(at, cursor.end)), done);
@@ -151,7 +149,8 @@ static MirValues advance(Body *body, Cursor cursor, MirBlock *done) {
 }
 
 static void find_early_leave(Term *term, void *found) {
-    if (term->kind == TERM_BREAK || term->kind == TERM_CONTINUE || term->kind == TERM_RETURN || term->kind == TERM_TRY)
+    if (term->kind == TERM_BREAK || term->kind == TERM_CONTINUE || term->kind == TERM_RETURN ||
+        term->kind == TERM_TRY)
         *(bool *)found = true;
     else if (term->kind != TERM_FOR_YIELD && term->kind != TERM_LAM)
         term_each_child(term, find_early_leave, found);
@@ -163,8 +162,7 @@ static MirValue *empty_yield(Body *body, Term *term, Cursor cursor) {
     BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
     bool leaves_early = false;
     find_early_leave(term->each.body, &leaves_early);
-    if (leaves_early || (kind != BUILTIN_LIST && kind != BUILTIN_MAP && kind != BUILTIN_SET))
-        return list;
+    if (leaves_early || (kind != BUILTIN_LIST && kind != BUILTIN_MAP && kind != BUILTIN_SET)) return list;
     MirValue *length = cursor.end ? cursor.end : emit_prim(body, PRIM_MAP_LEN, VALUES(cursor.source));
     return emit_prim(body, PRIM_LIST_RESERVE, VALUES(list, length));
 }
@@ -179,7 +177,8 @@ MirValues lower_for(Body *body, Term *term) {
     MirValues element = lower_turn(body, term->each.body, turns);
     blame(body, term);
     if (yields)
-        write_mutable(body, result, VALUES(push_element(body, shape, read_mutable(body, result).items[0], element)));
+        write_mutable(body, result,
+                      VALUES(push_element(body, shape, read_mutable(body, result).items[0], element)));
     end_turns(body, turns);
     return read_mutable(body, result);
 }

@@ -2,14 +2,11 @@
 
 static void request_unless_generic(Lowering *lowering, Decl *decl) {
     if (decl->kind == DECL_INSTANCE)
-        EACH (i, decl->methods)
-            request_unless_generic(lowering, decl->methods.items[i]);
-    if (decl->vars.count)
-        return;
+        EACH (i, decl->methods) request_unless_generic(lowering, decl->methods.items[i]);
+    if (decl->vars.count) return;
     if (decl->kind == DECL_FN || decl->kind == DECL_CONST || decl->kind == DECL_TEST)
         request_function(lowering, NULL, decl, NO_SHAPES);
-    if (decl->kind != DECL_DATA)
-        return;
+    if (decl->kind != DECL_DATA) return;
     EACH (i, decl->ctors) {
         EACH (j, decl->ctors.items[i]->fields) {
             const Field *field = &decl->ctors.items[i]->fields.items[j];
@@ -19,11 +16,10 @@ static void request_unless_generic(Lowering *lowering, Decl *decl) {
 }
 
 static MirFunction *entry_function(Lowering *lowering, const Decl *entry) {
-    if (entry)
-        return request_function(lowering, NULL, (Decl *)entry, NO_SHAPES)->function;
+    if (entry) return request_function(lowering, NULL, (Decl *)entry, NO_SHAPES)->function;
     MirFunction *idle = mir_function_new(lowering->mir, "main", NULL);
-    mir_emit(&(MirBuilder){.program = lowering->mir, .function = idle, .block = idle->blocks.items[0]}, MIR_RETURN,
-             NO_VALUES);
+    mir_emit(&(MirBuilder){.program = lowering->mir, .function = idle, .block = idle->blocks.items[0]},
+             MIR_RETURN, NO_VALUES);
     return idle;
 }
 
@@ -48,8 +44,7 @@ MirProgram *lower_program(Program *program, const LowerOptions *options) {
     run_jobs(&lowering);
     check_const_cycles(&lowering);
     mir->finish = build_finish(&lowering);
-    if (!lowering.failed)
-        shapes_finish(&shapes);
+    if (!lowering.failed) shapes_finish(&shapes);
     arena_free(scratch);
     return lowering.failed ? NULL : mir;
 }

@@ -20,13 +20,13 @@ typedef VEC(MirValues) Arguments;
 
 /* A function, const or test at some type arguments, or a structural class's method at a data type. */
 struct Job {
-    Shape key;       /* its `decl` and `args` */
+    Shape key;          /* its `decl` and `args` */
     Shape *derived_for; /* for a structural method */
     Derived derived;
     MirFunction *function;
     Arguments params;
-    MirValue *as_value;        /* of a function: its closure, once one is needed */
-    VEC(MirGlobal *) globals;  /* of a const: its words, then whether it is evaluated */
+    MirValue *as_value;       /* of a function: its closure, once one is needed */
+    VEC(MirGlobal *) globals; /* of a const: its words, then whether it is evaluated */
     Job *requester;
     Span requested_at;
     VEC(Job *) uses;
@@ -182,7 +182,7 @@ void lower_guard(Body *body, Term *term, MirBlock *otherwise);
 /* A value that a `loop` carries, for which a Str literal is a fresh copy. */
 MirValues lower_carried(Body *body, Term *term);
 MirValues lower_literal(Body *body, Literal literal);
-void bind_local(Body *body, const Local *local, MirValues words);
+void set_local(Body *body, const Local *local, MirValues words);
 
 /* ---- loops.c, unwinding.c, patterns.c ---- */
 

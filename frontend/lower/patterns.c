@@ -1,8 +1,8 @@
 /* Patterns become switches.
  *
  * Each case is a row: the tests that it still has to pass. The leading rows whose next test looks at the same
- * value share one switch, and if none of them fits, the rows after them are tried. So each case's code appears
- * once, and the whole is no larger than the patterns.
+ * value share one switch, and if none of them fits, the rows after them are tried. So each case's code
+ * appears once, and the whole is no larger than the patterns.
  */
 #include "frontend/lower/lowering.h"
 
@@ -31,11 +31,9 @@ static void lower_rows(Body *body, Rows rows, Destination to, MirBlock *otherwis
 
 /* Names and wildcards test nothing. A name is bound at once, since only its own case can see it. */
 static const Test *add_test(Body *body, const Pattern *pattern, const Subject *subject, const Test *next) {
-    if (pattern->kind == PATTERN_BIND)
-        bind_local(body, pattern->local, subject->words);
+    if (pattern->kind == PATTERN_BIND) set_local(body, pattern->local, subject->words);
     bool is_unit = pattern->kind == PATTERN_LITERAL && pattern->literal.kind == LITERAL_UNIT;
-    if (pattern->kind == PATTERN_BIND || pattern->kind == PATTERN_ANY || is_unit)
-        return next;
+    if (pattern->kind == PATTERN_BIND || pattern->kind == PATTERN_ANY || is_unit) return next;
     return arena_copy(body->lowering->arena, &(Test){pattern, subject, next}, sizeof(Test));
 }
 
@@ -45,8 +43,7 @@ static Subject *read_parts(Body *body, const Pattern *pattern, const Subject *su
     if (pattern->kind == PATTERN_CTOR) {
         const CtorShape *ctor = shape_ctor(body->shapes, subject->shape, pattern->ctor->index);
         MirValues fields = read_ctor(body, subject->shape, pattern->ctor->index, subject->words);
-        EACH (i, pattern->parts)
-            parts[i] = (Subject){ctor->fields.items[i], field_words(ctor, i, fields)};
+        EACH (i, pattern->parts) parts[i] = (Subject){ctor->fields.items[i], field_words(ctor, i, fields)};
         return parts;
     }
     EACH (i, pattern->parts) {
@@ -77,8 +74,7 @@ static bool is_switchable(const Test *test) {
 
 static int64_t choice_of(const Row *row) {
     const Pattern *pattern = row->tests->pattern;
-    if (pattern->kind == PATTERN_LITERAL)
-        return pattern->literal.integer;
+    if (pattern->kind == PATTERN_LITERAL) return pattern->literal.integer;
     return pattern->kind == PATTERN_CTOR ? pattern->ctor->index : pattern->parts.count;
 }
 
@@ -101,11 +97,11 @@ static void lower_switch(Body *body, Rows rows, Destination to, MirBlock *otherw
     }
     g_qsort_with_data(rows.items, (int)rows.count, sizeof(Row), compare_choices, NULL); /* stable */
     MirValue *word = subject->words.items[0];
-    MirInstr *choice = emit_switch(body, kind == PATTERN_LIST ? emit_prim(body, PRIM_LIST_LEN, VALUES(word)) : word);
+    MirInstr *choice =
+        emit_switch(body, kind == PATTERN_LIST ? emit_prim(body, PRIM_LIST_LEN, VALUES(word)) : word);
     for (uint32_t first = 0, end = 0; first < rows.count; first = end) {
         int64_t key = choice_of(&rows.items[first]);
-        while (end < rows.count && choice_of(&rows.items[end]) == key)
-            end++;
+        while (end < rows.count && choice_of(&rows.items[end]) == key) end++;
         body->at.site = choice->site;
         enter_arm(body, choice, kind == PATTERN_CTOR ? ctor_key(body, subject->shape, (uint32_t)key) : key);
         lower_parts(body, (Rows){rows.items + first, end - first}, to, otherwise);
@@ -125,8 +121,7 @@ static void guard_alone(Body *body, const Test *test, MirBlock *otherwise) {
         return;
     }
     Rows choices = {NEW_ARRAY(body->lowering->arena, Row, pattern->parts.count), pattern->parts.count};
-    EACH (i, choices)
-        choices.items[i].tests = add_test(body, pattern->parts.items[i], test->subject, NULL);
+    EACH (i, choices) choices.items[i].tests = add_test(body, pattern->parts.items[i], test->subject, NULL);
     MirBlock *fits = new_block(body);
     lower_rows(body, choices, (Destination){.join = fits}, otherwise);
     move_to(body, fits);
@@ -139,8 +134,7 @@ static void lower_one_row(Body *body, Row *row, Destination to, MirBlock *otherw
     if (row->tests) {
         lower_switch(body, (Rows){row, 1}, to, otherwise);
     } else if (row->source) {
-        if (row->source->condition)
-            lower_guard(body, row->source->condition, failure);
+        if (row->source->condition) lower_guard(body, row->source->condition, failure);
         lower_into(body, row->source->body, to);
     } else {
         deliver(body, to, NO_VALUES);
@@ -161,13 +155,13 @@ static void lower_rows(Body *body, Rows rows, Destination to, MirBlock *otherwis
             lower_switch(body, (Rows){rows.items + first, end - first}, to, next);
         else
             lower_one_row(body, &rows.items[first], to, next);
-        if (end < rows.count)
-            move_to(body, next);
+        if (end < rows.count) move_to(body, next);
     }
 }
 
 void lower_match(Body *body, Term *term, Destination to) {
-    Subject subject = {shape_in_frame(body, term->match.subject->type), lower_value(body, term->match.subject)};
+    Subject subject = {shape_in_frame(body, term->match.subject->type),
+                       lower_value(body, term->match.subject)};
     Rows rows = {NEW_ARRAY(body->lowering->arena, Row, term->match.cases.count), term->match.cases.count};
     EACH (i, rows) {
         const Case *source = &term->match.cases.items[i];
@@ -178,11 +172,8 @@ void lower_match(Body *body, Term *term, Destination to) {
 }
 
 void bind_pattern(Body *body, const Pattern *pattern, MirValues words) {
-    if (pattern->kind == PATTERN_BIND)
-        bind_local(body, pattern->local, words);
-    if (pattern->kind != PATTERN_CTOR)
-        return;
+    if (pattern->kind == PATTERN_BIND) set_local(body, pattern->local, words);
+    if (pattern->kind != PATTERN_CTOR) return;
     Subject *parts = read_parts(body, pattern, &(Subject){shape_in_frame(body, pattern->type), words});
-    EACH (i, pattern->parts)
-        bind_pattern(body, pattern->parts.items[i], parts[i].words);
+    EACH (i, pattern->parts) bind_pattern(body, pattern->parts.items[i], parts[i].words);
 }

@@ -8,19 +8,16 @@ enum { LONGEST_NAME = 100 };
 guint shape_hash(const void *shape) {
     const Shape *key = shape;
     uint64_t hash = (uintptr_t)key->decl;
-    EACH (i, key->args)
-        hash = (hash * 0x9e3779b97f4a7c15U >> 7) + (uintptr_t)key->args.items[i];
+    EACH (i, key->args) hash = (hash * 0x9e3779b97f4a7c15U >> 7) + (uintptr_t)key->args.items[i];
     return (guint)(hash ^ hash >> 32);
 }
 
 gboolean shape_equal(const void *a, const void *b) {
     const Shape *left = a;
     const Shape *right = b;
-    if (left->decl != right->decl || left->args.count != right->args.count)
-        return false;
+    if (left->decl != right->decl || left->args.count != right->args.count) return false;
     EACH (i, left->args)
-        if (left->args.items[i] != right->args.items[i])
-            return false;
+        if (left->args.items[i] != right->args.items[i]) return false;
     return true;
 }
 
@@ -35,15 +32,13 @@ void shapes_init(ShapeTable *table, Arena *arena, Program *program, MirProgram *
 
 uint32_t shapes_depth(Shapes shapes) {
     uint32_t depth = 0;
-    EACH (i, shapes)
-        depth = MAX(depth, shapes.items[i]->depth);
+    EACH (i, shapes) depth = MAX(depth, shapes.items[i]->depth);
     return depth;
 }
 
 Shape *shape_make(ShapeTable *table, Decl *decl, Shapes args) {
     Shape *shape = g_hash_table_lookup(table->interned, &(Shape){.decl = decl, .args = args});
-    if (shape)
-        return shape;
+    if (shape) return shape;
     shape = NEW(table->arena, Shape);
     shape->decl = decl;
     shape->depth = shapes_depth(args) + 1;
@@ -67,19 +62,14 @@ Shape *shape_builtin(ShapeTable *table, BuiltinType builtin, Shapes args) {
 
 Shape *shape_of(ShapeTable *table, Type *type, Shapes type_args) {
     type = type_resolve(type);
-    if (type->kind == TYPE_VAR)
-        return type_args.items[type->index];
-    if (type->kind == TYPE_UNKNOWN)
-        return shape_builtin(table, BUILTIN_UNIT, NO_SHAPES);
+    if (type->kind == TYPE_VAR) return type_args.items[type->index];
+    if (type->kind == TYPE_UNKNOWN) return shape_builtin(table, BUILTIN_UNIT, NO_SHAPES);
     Shape *shape = g_hash_table_lookup(table->by_type, type);
-    if (shape)
-        return shape;
+    if (shape) return shape;
 
     Shapes args = {0};
-    EACH (i, type->args)
-        PUSH(table->arena, args, shape_of(table, type->args.items[i], type_args));
-    if (type->kind == TYPE_FN)
-        PUSH(table->arena, args, shape_of(table, type->result, type_args));
+    EACH (i, type->args) PUSH(table->arena, args, shape_of(table, type->args.items[i], type_args));
+    if (type->kind == TYPE_FN) PUSH(table->arena, args, shape_of(table, type->result, type_args));
     shape = shape_make(table, type->kind == TYPE_FN ? NULL : type->decl, args);
     if (type_args.count == 0 || (type->size && !type->is_generic))
         g_hash_table_insert(table->by_type, type, shape);
@@ -87,8 +77,7 @@ Shape *shape_of(ShapeTable *table, Type *type, Shapes type_args) {
 }
 
 const char *applied_name(ShapeTable *table, const char *name, Shapes args) {
-    if (args.count == 0)
-        return name;
+    if (args.count == 0) return name;
     g_autoptr(GString) text = g_string_new(name);
     EACH (i, args) {
         const char *arg = shape_name(table, args.items[i]);

@@ -22,8 +22,7 @@ static MirValue *show_bool(Body *body, MirValue *truth) {
 /* The text of a value that has it as a Str of its own; NULL for one that is better appended. */
 static MirValue *whole_text(Body *body, Shape *shape, MirValues value) {
     Decl *own = own_method(body, CLASS_SHOW, shape);
-    if (own)
-        return call_decl(body, own, shape->args, ARGUMENTS(value)).items[0];
+    if (own) return call_decl(body, own, shape->args, ARGUMENTS(value)).items[0];
     switch (shape_kind(shape)) {
     case BUILTIN_STR: return value.items[0];
     case BUILTIN_CHAR: return emit_prim(body, PRIM_CHAR_TO_STR, value);
@@ -41,8 +40,7 @@ static MirValue *append_shown(Body *body, Shape *shape, MirValue *out, MirValues
     default: break;
     }
     MirValue *text = whole_text(body, shape, value);
-    if (text)
-        return emit_prim(body, PRIM_STR_CONCAT, VALUES(out, text));
+    if (text) return emit_prim(body, PRIM_STR_CONCAT, VALUES(out, text));
     return call_structural(body, DERIVED_SHOW, shape, ARGUMENTS(VALUES(out), value)).items[0];
 }
 
@@ -53,8 +51,7 @@ MirValue *emit_show(Body *body, Shape *shape, MirValues value) {
 
 MirValue *emit_show_onto(Body *body, Shape *shape, MirValue *out, MirValues value) {
     BuiltinType kind = shape_kind(shape);
-    if (kind != BUILTIN_STR && kind != BUILTIN_CHAR)
-        return append_shown(body, shape, out, value);
+    if (kind != BUILTIN_STR && kind != BUILTIN_CHAR) return append_shown(body, shape, out, value);
     MirValue *quote = int_value(body, kind == BUILTIN_STR ? '"' : '\'');
     return emit_prim(body, PRIM_STR_PUSH_QUOTED, VALUES(out, whole_text(body, shape, value), quote));
 }
@@ -76,12 +73,12 @@ static MirValue *room_for(Body *body, const Piece *pieces, uint32_t count) {
         } else if (pieces[i].value.items[0]->kind == MIR_TEXT) {
             known += (int64_t)pieces[i].value.items[0]->length;
         } else {
-            MirValue *size = emit_prim(body, kind == BUILTIN_STR ? PRIM_STR_LEN : PRIM_INT_WIDTH, pieces[i].value);
+            MirValue *size =
+                emit_prim(body, kind == BUILTIN_STR ? PRIM_STR_LEN : PRIM_INT_WIDTH, pieces[i].value);
             measured = measured ? emit_prim(body, PRIM_WRAP_ADD, VALUES(measured, size)) : size;
         }
     }
-    if (!measured)
-        return int_value(body, known);
+    if (!measured) return int_value(body, known);
     return known ? emit_prim(body, PRIM_WRAP_ADD, VALUES(measured, int_value(body, known))) : measured;
 }
 
@@ -90,16 +87,15 @@ MirValue *lower_str(Body *body, Term *term) {
     uint32_t count = term->terms.count;
     Piece *pieces = NEW_ARRAY(body->lowering->arena, Piece, count);
     EACH (i, term->terms)
-        pieces[i] = (Piece){shape_in_frame(body, term->terms.items[i]->type), lower_value(body, term->terms.items[i])};
+        pieces[i] = (Piece){shape_in_frame(body, term->terms.items[i]->type),
+                            lower_value(body, term->terms.items[i])};
     blame(body, term);
-    if (count <= 1)
-        return count ? emit_show(body, pieces[0].shape, pieces[0].value) : text_value(body, "");
+    if (count <= 1) return count ? emit_show(body, pieces[0].shape, pieces[0].value) : text_value(body, "");
 
     uint32_t next = shape_kind(pieces[0].shape) == BUILTIN_STR;
     MirValue *out = next ? pieces[0].value.items[0] : text_value(body, "");
     if (count - next > 1)
         out = emit_prim(body, PRIM_STR_RESERVE, VALUES(out, room_for(body, pieces + next, count - next)));
-    for (; next < count; next++)
-        out = append_shown(body, pieces[next].shape, out, pieces[next].value);
+    for (; next < count; next++) out = append_shown(body, pieces[next].shape, out, pieces[next].value);
     return out;
 }

@@ -14,8 +14,7 @@ MirValues add_params(Lowering *lowering, MirFunction *function, Shape *shape, Mi
 }
 
 void check_refs(Lowering *lowering, Shape *shape, Span span) {
-    if (!shape->bad_ref || !g_hash_table_add(lowering->reported_refs, shape->bad_ref))
-        return;
+    if (!shape->bad_ref || !g_hash_table_add(lowering->reported_refs, shape->bad_ref)) return;
     Diagnostic *error = diag_error(lowering->program->errors, ERROR_REF_CONTENT, span,
                                    "a Ref cannot hold `%s`: there is a function, an Iter or a Ref in it",
                                    shape_name(lowering->shapes, shape->bad_ref->args.items[0]));
@@ -41,15 +40,16 @@ static bool keeps_growing(const Job *job) {
 static void check_limits(Lowering *lowering, const Job *job) {
     Diagnostics *errors = lowering->program->errors;
     const char *name = job->key.decl->ident.name;
-    if (lowering->gave_up || job->key.args.count == 0)
-        return;
+    if (lowering->gave_up || job->key.args.count == 0) return;
     if (keeps_growing(job)) {
         Diagnostic *error = diag_error(errors, ERROR_GROWING_TYPE, job->requested_at,
                                        "`%s` is used here at an ever-growing type", name);
-        diag_help(error, "generics are compiled once for each type, so a recursion must come back to the same types");
+        diag_help(
+            error,
+            "generics are compiled once for each type, so a recursion must come back to the same types");
     } else if (++lowering->generic_jobs > LIMIT_SPECIALISATIONS) {
-        diag_error(errors, ERROR_LIMIT, job->requested_at, "with `%s`, the program needs more than %d specialisations",
-                   name, LIMIT_SPECIALISATIONS);
+        diag_error(errors, ERROR_LIMIT, job->requested_at,
+                   "with `%s`, the program needs more than %d specialisations", name, LIMIT_SPECIALISATIONS);
     } else {
         return;
     }
@@ -59,8 +59,7 @@ static void check_limits(Lowering *lowering, const Job *job) {
 static Job *add_job(Lowering *lowering, const Body *from, Decl *decl, Shapes type_args) {
     Job *job = NEW(lowering->arena, Job);
     job->key.decl = decl;
-    EACH (i, type_args)
-        PUSH(lowering->arena, job->key.args, type_args.items[i]);
+    EACH (i, type_args) PUSH(lowering->arena, job->key.args, type_args.items[i]);
     job->requester = from ? from->job : NULL;
     job->requested_at = from ? from->blame : decl->ident.span;
     PUSH(lowering->arena, lowering->jobs, job);
@@ -92,14 +91,12 @@ static void declare_function(Lowering *lowering, Job *job) {
         check_refs(lowering, type, job->requested_at);
     }
     job->function = mir_function_new(mir, name, site);
-    if (decl->kind != DECL_FN)
-        return;
+    if (decl->kind != DECL_FN) return;
     EACH (i, decl->params)
         PUSH(lowering->arena, job->params,
              add_params(lowering, job->function, type->args.items[i], modes[decl->params.items[i]->passing]));
     MirFields results = shape_words(lowering->shapes, shape_result(type));
-    EACH (i, results)
-        PUSH(mir->arena, job->function->signature.results, results.items[i].type);
+    EACH (i, results) PUSH(mir->arena, job->function->signature.results, results.items[i].type);
 }
 
 Job *request_function(Lowering *lowering, const Body *from, Decl *decl, Shapes type_args) {
@@ -109,8 +106,7 @@ Job *request_function(Lowering *lowering, const Body *from, Decl *decl, Shapes t
         g_hash_table_insert(lowering->job_by_key, &job->key, job);
         declare_function(lowering, job);
     }
-    if (from)
-        PUSH(lowering->arena, from->job->uses, job);
+    if (from) PUSH(lowering->arena, from->job->uses, job);
     return job;
 }
 

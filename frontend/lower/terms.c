@@ -2,15 +2,21 @@
 #include "frontend/lower/lowering.h"
 
 static const char *form_name(const Term *term) {
-    static const char *const names[] = {
-        [TERM_LITERAL] = "literal", [TERM_LOCAL] = "name",    [TERM_GLOBAL] = "name",   [TERM_CTOR] = "ctor",
-        [TERM_CALL] = "app",        [TERM_LAM] = "lam",       [TERM_BLOCK] = "seq",     [TERM_LET] = "let",
-        [TERM_IF] = "if",           [TERM_COND] = "cond",     [TERM_AND] = "and",       [TERM_OR] = "or",
-        [TERM_MATCH] = "match",     [TERM_LOOP] = "loop",     [TERM_RECUR] = "recur",   [TERM_MUT] = "mut",
-        [TERM_ASSIGN] = "assign",   [TERM_WHILE] = "while",   [TERM_FOR] = "for",       [TERM_FOR_YIELD] = "for-yield",
-        [TERM_BREAK] = "break",     [TERM_CONTINUE] = "continue", [TERM_RETURN] = "return", [TERM_TRY] = "try",
-        [TERM_LIST] = "list",       [TERM_STR] = "str",       [TERM_GET] = "get",       [TERM_WITH] = "with",
-        [TERM_CATCH] = "catch",     [TERM_THE] = "the"};
+    static const char *const names[] = {[TERM_LITERAL] = "literal", [TERM_LOCAL] = "name",
+                                        [TERM_GLOBAL] = "name",     [TERM_CTOR] = "ctor",
+                                        [TERM_CALL] = "app",        [TERM_LAM] = "lam",
+                                        [TERM_BLOCK] = "seq",       [TERM_LET] = "let",
+                                        [TERM_IF] = "if",           [TERM_COND] = "cond",
+                                        [TERM_AND] = "and",         [TERM_OR] = "or",
+                                        [TERM_MATCH] = "match",     [TERM_LOOP] = "loop",
+                                        [TERM_RECUR] = "recur",     [TERM_MUT] = "mut",
+                                        [TERM_ASSIGN] = "assign",   [TERM_WHILE] = "while",
+                                        [TERM_FOR] = "for",         [TERM_FOR_YIELD] = "for-yield",
+                                        [TERM_BREAK] = "break",     [TERM_CONTINUE] = "continue",
+                                        [TERM_RETURN] = "return",   [TERM_TRY] = "try",
+                                        [TERM_LIST] = "list",       [TERM_STR] = "str",
+                                        [TERM_GET] = "get",         [TERM_WITH] = "with",
+                                        [TERM_CATCH] = "catch",     [TERM_THE] = "the"};
     if (term->kind == TERM_CALL && (term->call.is_tail || term->call.is_do))
         return term->call.is_tail ? "tail-app" : "do";
     return names[term->kind];
@@ -18,13 +24,12 @@ static const char *form_name(const Term *term) {
 
 /* Only the program's own terms are marked, so that the prelude's do not count as having been tested. */
 static void enter_term(Body *body, const Term *term) {
-    if (body->frame->decl->module->is_prelude)
-        return;
+    if (body->frame->decl->module->is_prelude) return;
     emit_mark(body, form_name(term));
     check_refs(body->lowering, shape_in_frame(body, term->type), term->span);
 }
 
-void bind_local(Body *body, const Local *local, MirValues words) {
+void set_local(Body *body, const Local *local, MirValues words) {
     Slot *slot = &body->frame->slots[local->index];
     if (local->is_var)
         slot->mutable = new_mutable(body, shape_in_frame(body, local->type), words);
@@ -43,27 +48,23 @@ MirValues lower_literal(Body *body, Literal literal) {
 
 MirValues lower_carried(Body *body, Term *term) {
     MirValues words = lower_value(body, term);
-    while (term->kind == TERM_THE)
-        term = term->the.value;
-    if (term->kind != TERM_LITERAL || term->literal.kind != LITERAL_STR)
-        return words;
+    while (term->kind == TERM_THE) term = term->the.value;
+    if (term->kind != TERM_LITERAL || term->literal.kind != LITERAL_STR) return words;
     blame(body, term);
     return one_word(body, emit_prim(body, PRIM_HEAP_STR, words));
 }
 
 /* Lowers all of a block, `mut` or `the` but the term that gives its value, which it returns. */
 static Term *lower_lead_up(Body *body, Term *term) {
-    if (term->kind == TERM_THE)
-        return term->the.value;
+    if (term->kind == TERM_THE) return term->the.value;
     if (term->kind == TERM_MUT) {
         EACH (i, term->scope.bindings) {
             Binding binding = term->scope.bindings.items[i];
-            bind_local(body, binding.local, lower_value(body, binding.value));
+            set_local(body, binding.local, lower_value(body, binding.value));
         }
         return term->scope.body;
     }
-    for (uint32_t i = 0; i + 1 < term->terms.count; i++)
-        lower_value(body, term->terms.items[i]);
+    for (uint32_t i = 0; i + 1 < term->terms.count; i++) lower_value(body, term->terms.items[i]);
     return term->terms.items[term->terms.count - 1];
 }
 

@@ -9,8 +9,7 @@ enum { WIDEST_RECORD = 8, WIDEST_SUM = 4, WIDEST_WRAPPER = 24 };
 
 static void append_words(ShapeTable *table, MirFields *words, Shape *shape) {
     MirFields more = shape_words(table, shape);
-    EACH (i, more)
-        PUSH(table->arena, *words, more.items[i]);
+    EACH (i, more) PUSH(table->arena, *words, more.items[i]);
 }
 
 static void set_one_word(ShapeTable *table, Shape *shape, MirType *type, uint32_t width) {
@@ -20,8 +19,7 @@ static void set_one_word(ShapeTable *table, Shape *shape, MirType *type, uint32_
 
 static void set_reference(ShapeTable *table, Shape *shape, MirKind kind) {
     set_one_word(table, shape, mir_type_new(table->mir, kind, shape_name(table, shape)), 8);
-    if (kind != MIR_DATA)
-        PUSH(table->arena, table->unfinished, shape);
+    if (kind != MIR_DATA) PUSH(table->arena, table->unfinished, shape);
 }
 
 static void describe_ctors(ShapeTable *table, Shape *shape) {
@@ -40,11 +38,9 @@ static void describe_ctors(ShapeTable *table, Shape *shape) {
 }
 
 static uint32_t widest_inline(const Shape *shape) {
-    if (shape_kind(shape) != BUILTIN_NONE)
-        return WIDEST_WRAPPER;
+    if (shape_kind(shape) != BUILTIN_NONE) return WIDEST_WRAPPER;
     uint32_t with_fields = 0;
-    EACH (i, shape->decl->ctors)
-        with_fields += shape->ctors[i].words.count > 0;
+    EACH (i, shape->decl->ctors) with_fields += shape->ctors[i].words.count > 0;
     return with_fields > 1 ? WIDEST_SUM : WIDEST_RECORD;
 }
 
@@ -55,12 +51,11 @@ static bool place_inline(ShapeTable *table, Shape *shape, CtorShape *ctor, uint3
     EACH (i, ctor->words) {
         MirField word = ctor->words.items[i];
         uint32_t place = 0;
-        while (place < shape->words.count && (taken >> place & 1 || shape->words.items[place].type != word.type))
+        while (place < shape->words.count &&
+               (taken >> place & 1 || shape->words.items[place].type != word.type))
             place++;
-        if (place == limit)
-            return false;
-        if (place == shape->words.count)
-            PUSH(table->arena, shape->words, word);
+        if (place == limit) return false;
+        if (place == shape->words.count) PUSH(table->arena, shape->words, word);
         shape->words.items[place].width = MAX(shape->words.items[place].width, word.width);
         ctor->places[i] = place;
         taken |= 1U << place;
@@ -71,12 +66,10 @@ static bool place_inline(ShapeTable *table, Shape *shape, CtorShape *ctor, uint3
 static bool spread_inline(ShapeTable *table, Shape *shape) {
     uint32_t ctor_count = shape->decl->ctors.count;
     describe_ctors(table, shape);
-    if (ctor_count > 1)
-        set_one_word(table, shape, table->mir->int_type, ctor_count <= 256 ? 1 : 4);
+    if (ctor_count > 1) set_one_word(table, shape, table->mir->int_type, ctor_count <= 256 ? 1 : 4);
     uint32_t limit = widest_inline(shape);
     for (uint32_t i = 0; i < ctor_count; i++)
-        if (!place_inline(table, shape, &shape->ctors[i], limit))
-            return false;
+        if (!place_inline(table, shape, &shape->ctors[i], limit)) return false;
     return true;
 }
 
@@ -103,8 +96,7 @@ static void find_words(ShapeTable *table, Shape *shape) {
 }
 
 MirFields shape_words(ShapeTable *table, Shape *shape) {
-    if (!shape->has_words)
-        find_words(table, shape);
+    if (!shape->has_words) find_words(table, shape);
     shape->has_words = true;
     return shape->words;
 }
@@ -113,8 +105,7 @@ Shape *shape_stand_in(ShapeTable *table, Shape *shape) {
     if (shape_kind(shape) == BUILTIN_SET)
         return shape_builtin(table, BUILTIN_MAP,
                              SHAPES(shape->args.items[0], shape_builtin(table, BUILTIN_UNIT, NO_SHAPES)));
-    if (shape_kind(shape) != BUILTIN_ITER)
-        return shape;
+    if (shape_kind(shape) != BUILTIN_ITER) return shape;
     Shape *walk = shape_make(table, NULL, SHAPES(shape_builtin(table, BUILTIN_OPTION, shape->args)));
     return shape_make(table, NULL, SHAPES(walk));
 }
@@ -136,16 +127,14 @@ static void complete_signature(ShapeTable *table, Shape *shape, MirType *type) {
 MirType *shape_type(ShapeTable *table, Shape *shape) {
     shape = shape_stand_in(table, shape);
     MirType *type = shape_words(table, shape).items[0].type;
-    if (shape->is_complete)
-        return type;
+    if (shape->is_complete) return type;
     shape->is_complete = true;
     if (type->kind == MIR_CLOSURE) {
         complete_signature(table, shape, type);
         return type;
     }
     MirFields content = {0};
-    EACH (i, shape->args)
-        append_words(table, &content, shape->args.items[i]);
+    EACH (i, shape->args) append_words(table, &content, shape->args.items[i]);
     mir_layout_new(table->mir, type, type->name, content);
     return type;
 }
@@ -155,19 +144,18 @@ MirLayout *shape_layout(ShapeTable *table, Shape *shape) {
 }
 
 void shapes_finish(ShapeTable *table) {
-    EACH (i, table->unfinished)
-        shape_type(table, table->unfinished.items[i]);
+    EACH (i, table->unfinished) shape_type(table, table->unfinished.items[i]);
 }
 
 const CtorShape *shape_ctor(ShapeTable *table, Shape *shape, uint32_t index) {
     MirFields words = shape_words(table, shape);
     if (shape->is_boxed && !shape->is_complete) {
         shape->is_complete = true;
-        if (!shape->ctors)
-            describe_ctors(table, shape);
+        if (!shape->ctors) describe_ctors(table, shape);
         EACH (i, shape->decl->ctors)
-            shape->ctors[i].layout = mir_layout_new(table->mir, words.items[0].type,
-                                                    shape->decl->ctors.items[i]->ident.name, shape->ctors[i].words);
+            shape->ctors[i].layout =
+                mir_layout_new(table->mir, words.items[0].type, shape->decl->ctors.items[i]->ident.name,
+                               shape->ctors[i].words);
     }
     return &shape->ctors[index];
 }
