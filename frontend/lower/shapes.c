@@ -60,20 +60,29 @@ Shape *shape_builtin(ShapeTable *table, BuiltinType builtin, Shapes args) {
     return shape_make(table, table->program->builtin_types[builtin], args);
 }
 
-Shape *shape_of(ShapeTable *table, Type *type, Shapes type_args) {
+static Shape *substitute(ShapeTable *table, Type *type, Shapes type_args, uint32_t *variables_met) {
     type = type_resolve(type);
-    if (type->kind == TYPE_VAR) return type_args.items[type->index];
+    if (type->kind == TYPE_VAR) {
+        ++*variables_met;
+        return type_args.items[type->index];
+    }
     if (type->kind == TYPE_UNKNOWN) return shape_builtin(table, BUILTIN_UNIT, NO_SHAPES);
     Shape *shape = g_hash_table_lookup(table->by_type, type);
     if (shape) return shape;
 
+    uint32_t met_before = *variables_met;
     Shapes args = {0};
-    EACH (i, type->args) PUSH(table->arena, args, shape_of(table, type->args.items[i], type_args));
-    if (type->kind == TYPE_FN) PUSH(table->arena, args, shape_of(table, type->result, type_args));
+    EACH (i, type->args)
+        PUSH(table->arena, args, substitute(table, type->args.items[i], type_args, variables_met));
+    if (type->kind == TYPE_FN)
+        PUSH(table->arena, args, substitute(table, type->result, type_args, variables_met));
     shape = shape_make(table, type->kind == TYPE_FN ? NULL : type->decl, args);
-    if (type_args.count == 0 || (type->size && !type->is_generic))
-        g_hash_table_insert(table->by_type, type, shape);
+    if (*variables_met == met_before) g_hash_table_insert(table->by_type, type, shape);
     return shape;
+}
+
+Shape *shape_of(ShapeTable *table, Type *type, Shapes type_args) {
+    return substitute(table, type, type_args, &(uint32_t){0});
 }
 
 const char *applied_name(ShapeTable *table, const char *name, Shapes args) {
