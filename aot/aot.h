@@ -17,11 +17,16 @@ typedef struct {
     RtOptions runtime;     /* built into the program; the back end fills in `layouts` and `sites` */
 } AotOptions;
 
+/* Nothing observes the heap of a release build, so it may end without releasing what it holds. */
+static inline bool aot_is_release(const AotOptions *options) {
+    return options->runtime.heap == RT_POOLED && !options->runtime.counts;
+}
+
 /* Loads libLLVM, once. aot_compile does so itself; a parent calls this to spare each forked child the time.
  */
 bool aot_load(GError **error);
 
-/* Writes a counted program to `path`, which a failure may leave incomplete. */
+/* Writes a counted program to `path`, which a failure may leave incomplete. Orders its blocks. */
 bool aot_compile(const MirProgram *program, const AotOptions *options, const char *path, GError **error);
 
 #endif

@@ -11,6 +11,10 @@ static RtList *empty_like(const RtList *list, int64_t capacity) {
     return empty;
 }
 
+void rt_list_free(RtList *list) {
+    rt_free(&list->object, rt_list_size(rt_layout(&list->object), list->capacity));
+}
+
 /* The List is unique and has the room. */
 static RtList *append_elements(RtList *list, const RtList *source, int64_t from, int64_t to) {
     const RtLayout *layout = rt_layout(&list->object);

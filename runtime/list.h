@@ -6,6 +6,8 @@
 
 /* The slow path of rt_list_reserve. */
 RT_SLOW_PATH RT_ALLOCATES RtList *rt_list_make_room(RtList *list, int64_t extra);
+/* Without looking at the elements. */
+void rt_list_free(RtList *list);
 RtList *rt_list_concat(RtList *list, const RtList *more);
 RtList *rt_list_reverse(RtList *list);
 /* `count` copies of the one element of `list`. */

@@ -24,7 +24,7 @@ static inline __attribute__((always_inline)) RtObject **release_all(RtObject **t
         RtObject *child = references[i];
         if (!rt_release_is_last(child)) continue;
         if (child->layout < RT_FIRST_LAYOUT) {
-            rt_free(child, rt_str_size(child->layout));
+            rt_str_free(child);
             continue;
         }
         if (RT_UNLIKELY(top == doomed_end)) top = grow_doomed();
@@ -47,7 +47,7 @@ static __attribute__((noinline)) RtObject **destroy_collection(RtObject **top, R
 /* The last field goes first, so the free list hands cells back in the order that built the structure. */
 void rt_destroy(RtObject *object) {
     if (object->layout < RT_FIRST_LAYOUT) {
-        rt_free(object, rt_str_size(object->layout));
+        rt_str_free(object);
         return;
     }
     for (RtObject **top = doomed;; object = *--top) {

@@ -15,9 +15,14 @@ RT_INLINE bool rt_is_object(const void *reference) {
     return (intptr_t)reference > 0;
 }
 
+/* Not for immediates. */
+RT_INLINE int64_t rt_layout_id(const RtObject *object) {
+    return object->layout;
+}
+
 /* What a switch compares: an object's layout id, or the immediate itself. */
 RT_INLINE int64_t rt_constructor(const RtObject *reference) {
-    return rt_is_object(reference) ? (int64_t)reference->layout : (intptr_t)reference;
+    return rt_is_object(reference) ? rt_layout_id(reference) : (intptr_t)reference;
 }
 
 /* Not for immediates. */

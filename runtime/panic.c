@@ -74,9 +74,13 @@ int rt_conclude(bool unwound) {
     return unwound ? pending.status : 0;
 }
 
+void rt_end_unwound(void) {
+    _exit(rt_conclude(true));
+}
+
 void rt_raise_and_end(int64_t fault, uint32_t site, int64_t a, int64_t b, int64_t c) {
     rt_raise(fault, site, a, b, c);
-    _exit(rt_conclude(true));
+    rt_end_unwound();
 }
 
 void rt_out_of_memory(void) {

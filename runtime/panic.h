@@ -32,6 +32,7 @@ __attribute__((cold)) void rt_raise(int64_t fault, uint32_t site, int64_t a, int
 /* For a panic that nothing can catch, in a program that need not release what it holds. */
 __attribute__((cold, noreturn)) void rt_raise_and_end(int64_t fault, uint32_t site, int64_t a, int64_t b,
                                                       int64_t c);
+__attribute__((cold, noreturn)) void rt_end_unwound(void);
 /* Flushes stdout and, if main was left by unwinding, reports why. Gives the exit status. */
 int rt_conclude(bool unwound);
 /* Whether what is pending is `io/exit` and not a panic. */

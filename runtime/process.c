@@ -15,7 +15,7 @@ void rt_start(int argc, char *const *argv) {
     argument_count = argc;
     argument_texts = argv;
     /* libc makes its stack canary from the first eight of these sixteen bytes. */
-    rt_seed = rt_load_word((const char *)getauxval(AT_RANDOM) + 8); // NOLINT(performance-no-int-to-ptr)
+    rt_seed = rt_load_word((const char *)getauxval(AT_RANDOM) + 8);
     rt_output_start();
 }
 

@@ -45,6 +45,10 @@ RtStr *rt_str_new(int64_t length) {
     return str_with_capacity(length, length);
 }
 
+void rt_str_free(RtObject *text) {
+    rt_free(text, rt_str_size(text->layout));
+}
+
 RtStr *rt_str_from(const char *bytes, int64_t length) {
     if (length <= 1) return (RtStr *)(length ? &one_byte_strs[(unsigned char)*bytes] : &empty_str);
     return str_copy(bytes, length, length);

@@ -19,6 +19,11 @@ RT_ALLOCATES RtStr *rt_str_make_room(RtStr *text, int64_t extra);
 RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length);
 /* A copy as a C string, which the caller frees. */
 char *rt_str_terminated(const RtStr *text);
+void rt_str_free(RtObject *text);
+
+RT_INLINE void rt_release_str(RtObject *text) {
+    if (rt_release_is_last(text)) rt_str_free(text);
+}
 
 RT_INLINE size_t rt_str_size(uint32_t layout) {
     if (RT_LIKELY(layout < RT_FIRST_GEOMETRIC_STR)) return (size_t)layout * 8;

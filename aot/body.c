@@ -1,0 +1,148 @@
+#include "aot/body.h"
+
+#include "aot/data.h"
+#include "aot/debug.h"
+#include "aot/memory.h"
+
+/* LLVM's optimiser takes far more than linear time in the length of a function, so longer ones skip it. */
+enum { LONGEST_OPTIMISED = 5000 };
+
+LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index) {
+    const MirValue *value = instr->args.items[index];
+    return value->kind == MIR_VARIABLE ? body->variables[value->id] : data_constant(body->module, value);
+}
+
+IrValues body_args(const Body *body, const MirInstr *instr) {
+    IrValues args = {NEW_ARRAY(body->module->arena, LLVMValueRef, instr->args.count), instr->args.count};
+    EACH (i, args) args.items[i] = body_arg(body, instr, i);
+    return args;
+}
+
+void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value) {
+    body->variables[instr->results.items[index]->id] = value;
+}
+
+LLVMBasicBlockRef body_block(const Body *body, const MirBlock *block) {
+    const Module *module = body->module;
+    if (body->blocks[block->id]) return body->blocks[block->id];
+    LLVMBasicBlockRef current = llvm.GetInsertBlock(module->builder);
+    ir_enter(module, body->blocks[block->id] = ir_block(module));
+    EACH (i, block->params) {
+        const MirValue *param = block->params.items[i];
+        body->variables[param->id] = llvm.BuildPhi(module->builder, ir_word_type(module, param->type), "");
+    }
+    ir_enter(module, current);
+    return body->blocks[block->id];
+}
+
+void body_jump(const Body *body, const MirBlock *target, IrValues args) {
+    llvm.BuildBr(body->module->builder, body_block(body, target));
+    EACH (i, args) ir_add_incoming(body->module, body->variables[target->params.items[i]->id], args.items[i]);
+}
+
+/* Switches among the arms whose keys lie in a range. If the key can take only `possible` values and the arms
+ * name them all, the last needs no test. */
+static void switch_among(const Body *body, const MirInstr *instr, LLVMValueRef key, int64_t lowest,
+                         int64_t highest, uint32_t possible) {
+    const Module *module = body->module;
+    VEC(MirArm) arms = {0};
+    for (uint32_t i = 0; i + 1 < instr->arms.count; i++) {
+        MirArm arm = instr->arms.items[i];
+        if (arm.key >= lowest && arm.key <= highest) PUSH(module->arena, arms, arm);
+    }
+    MirArm otherwise = possible && arms.count == possible ? arms.items[--arms.count]
+                                                          : instr->arms.items[instr->arms.count - 1];
+    LLVMValueRef choice =
+        llvm.BuildSwitch(module->builder, key, body_block(body, otherwise.target), arms.count);
+    EACH (i, arms)
+        llvm.AddCase(choice, ir_int(module, arms.items[i].key), body_block(body, arms.items[i].target));
+}
+
+static bool tests_for_immediate(const MirInstr *instr) {
+    for (uint32_t i = 0; i + 1 < instr->arms.count; i++)
+        if (instr->arms.items[i].key <= 0) return true;
+    return false;
+}
+
+static void emit_switch(const Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    const MirType *type = instr->args.items[0]->type;
+    LLVMValueRef subject = body_arg(body, instr, 0);
+    if (type->kind == MIR_INT) {
+        switch_among(body, instr, subject, INT64_MIN, INT64_MAX, 0);
+        return;
+    }
+    const TypeFacts *facts = &module->types[type->id];
+    LLVMBasicBlockRef immediate = NULL;
+    if (facts->immediate_count || tests_for_immediate(instr))
+        immediate = ir_if(module, ir_runtime(module, "rt_is_object", IR(subject)), EVEN_ODDS);
+    switch_among(body, instr, memory_layout_id(module, subject), 1, INT64_MAX, facts->boxed.count);
+    if (!immediate) return;
+    ir_enter(module, immediate);
+    switch_among(body, instr, llvm.BuildPtrToInt(module->builder, subject, module->i64, ""), INT64_MIN, 0,
+                 facts->immediate_count);
+}
+
+static void note_site(Body *body, const MirSite *site) {
+    Module *module = body->module;
+    debug_move_to(module, site);
+    if (module->options->runtime.heap != RT_WATCHED || !site || site == body->stored_site) return;
+    llvm.BuildStore(module->builder, ir_int32(module, site->id), llvm.GetNamedGlobal(module->ir, "rt_site"));
+    body->stored_site = site;
+}
+
+static void emit_instr(Body *body, const MirInstr *instr) {
+    LLVMBuilderRef builder = body->module->builder;
+    note_site(body, instr->site);
+    switch (instr->op) {
+    case MIR_PRIM: calls_emit_prim(body, instr); break;
+    case MIR_CALL:
+    case MIR_APPLY:
+    case MIR_TAIL_CALL:
+    case MIR_TAIL_APPLY:
+        calls_emit_call(body, instr);
+        body->stored_site = NULL;
+        break;
+    case MIR_JUMP: body_jump(body, instr->arms.items[0].target, body_args(body, instr)); break;
+    case MIR_SWITCH: emit_switch(body, instr); break;
+    case MIR_RETURN: calls_emit_return(body, body_args(body, instr)); break;
+    case MIR_UNWIND: llvm.BuildBr(builder, calls_unwind_target(body, NULL)); break;
+    case MIR_UNREACHABLE: llvm.BuildUnreachable(builder); break;
+    default: objects_emit(body, instr);
+    }
+}
+
+static uint32_t instr_count(const MirFunction *function) {
+    uint32_t count = 0;
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block) count++;
+    return count;
+}
+
+void body_define(Module *module, const MirFunction *function) {
+    LLVMValueRef defined = module->functions[function->id];
+    ir_begin_function(module, defined);
+    debug_enter_function(module, function);
+    if (instr_count(function) > LONGEST_OPTIMISED) {
+        module->inlines_runtime = false;
+        ir_add_attribute(module, defined, "noinline");
+        ir_add_attribute(module, defined, "optnone");
+    }
+
+    Body body = {.module = module,
+                 .function = function,
+                 .variables = NEW_ARRAY(module->arena, LLVMValueRef, function->variable_count),
+                 .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count)};
+    IrValues params = {NEW_ARRAY(module->arena, LLVMValueRef, function->signature.params.count),
+                       function->signature.params.count};
+    llvm.GetParams(defined, params.items);
+    body_jump(&body, function->blocks.items[0], params);
+    /* In reverse postorder, a block that can run has been led to by now. */
+    EACH_BLOCK (block, function) {
+        if (!body.blocks[block->id]) continue;
+        llvm.MoveBasicBlockAfter(body.blocks[block->id], llvm.GetLastBasicBlock(defined));
+        ir_enter(module, body.blocks[block->id]);
+        body.stored_site = NULL;
+        EACH_INSTR (instr, block) emit_instr(&body, instr);
+    }
+}

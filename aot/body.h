@@ -1,0 +1,38 @@
+/* The translation of one function's body. body.c has its blocks, objects.c its operations on the heap, and
+ * calls.c its calls, returns and panics. */
+#ifndef AOT_BODY_H
+#define AOT_BODY_H
+
+#include "aot/module.h"
+
+typedef struct {
+    Module *module;
+    const MirFunction *function;
+    LLVMValueRef *variables;                   /* by id; a block's parameters are phis, the entry's too */
+    LLVMBasicBlockRef *blocks;                 /* by id; each is made when something first leads to it */
+    LLVMBasicBlockRef panic_return, panic_end; /* likewise */
+    const MirSite *stored_site;                /* what `rt_site` is known to hold */
+} Body;
+
+void body_define(Module *module, const MirFunction *function);
+
+LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index);
+IrValues body_args(const Body *body, const MirInstr *instr);
+void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value);
+LLVMBasicBlockRef body_block(const Body *body, const MirBlock *block);
+void body_jump(const Body *body, const MirBlock *target, IrValues args);
+
+/* Any operation that is not a terminator, a primitive or a call. */
+void objects_emit(const Body *body, const MirInstr *instr);
+
+LLVMValueRef calls_declare(Module *module, const MirFunction *function);
+void calls_emit_prim(Body *body, const MirInstr *instr);
+/* A call or an apply, in tail position or not. */
+void calls_emit_call(Body *body, const MirInstr *instr);
+void calls_emit_return(const Body *body, IrValues results);
+/* Where a pending panic goes from an instruction with this unwind edge, which may be NULL. */
+LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind);
+/* The C `main`. */
+void calls_define_entry(Module *module);
+
+#endif

@@ -1,0 +1,250 @@
+/* Calls, returns and panics.
+ *
+ * A function returns a structure of its results, and then its panic flag if its convention has one. LLVM
+ * cannot make a guaranteed tail call that returns through memory, so where there are tail calls, results that
+ * do not fit in registers go through the global return area, and the caller reads them at once.
+ */
+#include "aot/body.h"
+
+#include "aot/memory.h"
+
+enum {
+    TAIL_CALL_CONVENTION = 18, /* tailcc, which LLVMCallConv does not name */
+    MOST_REGISTER_RESULTS = 2,
+    MOST_DIRECT_TARGETS = 4, /* of an apply; with more, it goes through the table */
+};
+
+typedef struct {
+    LLVMTypeRef type;
+    unsigned call_convention;
+    uint32_t in_registers; /* all of the results, or none */
+    bool has_flag;
+} Shape;
+
+static Shape shape_of(const Module *module, const MirSignature *signature, const Convention *convention) {
+    bool uses_area = convention->has_tail_calls && signature->results.count > MOST_REGISTER_RESULTS;
+    Shape shape = {.call_convention = convention->has_tail_calls ? TAIL_CALL_CONVENTION : LLVMFastCallConv,
+                   .in_registers = uses_area ? 0 : signature->results.count,
+                   .has_flag = convention->returns_flag};
+    g_autofree LLVMTypeRef *results = g_new(LLVMTypeRef, shape.in_registers + 1);
+    for (uint32_t i = 0; i < shape.in_registers; i++)
+        results[i] = ir_word_type(module, signature->results.items[i]);
+    results[shape.in_registers] = module->i1;
+    uint32_t count = shape.in_registers + shape.has_flag;
+    LLVMTypeRef result = count > 1 ? llvm.StructTypeInContext(module->context, results, count, false)
+                         : count   ? results[0]
+                                   : llvm.VoidTypeInContext(module->context);
+    g_autofree LLVMTypeRef *params = g_new(LLVMTypeRef, signature->params.count);
+    EACH (i, signature->params) params[i] = ir_word_type(module, signature->params.items[i].type);
+    shape.type = llvm.FunctionType(result, params, signature->params.count, false);
+    return shape;
+}
+
+static Shape shape_of_function(const Module *module, const MirFunction *function) {
+    return shape_of(module, &function->signature, convention_of_function(&module->conventions, function));
+}
+
+/* A single word or flag is returned bare. */
+static bool is_bare(Shape shape) {
+    return shape.in_registers + shape.has_flag == 1;
+}
+
+static LLVMValueRef returned_part(const Module *module, Shape shape, LLVMValueRef returned, uint32_t index) {
+    return is_bare(shape) ? returned : llvm.BuildExtractValue(module->builder, returned, index, "");
+}
+
+static LLVMValueRef area_slot(const Module *module, uint32_t index) {
+    return ir_offset(module, module->return_area, ir_int(module, 8 * (int64_t)index));
+}
+
+LLVMValueRef calls_declare(Module *module, const MirFunction *function) {
+    Shape shape = shape_of_function(module, function);
+    LLVMValueRef declared = ir_add_function(module, function->name, shape.type);
+    llvm.SetFunctionCallConv(declared, shape.call_convention);
+    return declared;
+}
+
+static void return_value(const Module *module, Shape shape, LLVMValueRef value) {
+    if (shape.in_registers || shape.has_flag)
+        llvm.BuildRet(module->builder, value);
+    else
+        llvm.BuildRetVoid(module->builder);
+}
+
+static LLVMValueRef with_part(const Module *module, Shape shape, LLVMValueRef whole, uint32_t index,
+                              LLVMValueRef part) {
+    return is_bare(shape) ? part : llvm.BuildInsertValue(module->builder, whole, part, index, "");
+}
+
+static void return_with_flag(const Body *body, IrValues results, bool panicked) {
+    const Module *module = body->module;
+    Shape shape = shape_of_function(module, body->function);
+    LLVMValueRef whole = llvm.GetUndef(llvm.GetReturnType(shape.type));
+    EACH (i, results) {
+        if (shape.in_registers)
+            whole = with_part(module, shape, whole, i, results.items[i]);
+        else
+            llvm.BuildStore(module->builder, results.items[i], area_slot(module, i));
+    }
+    if (shape.has_flag)
+        whole =
+            with_part(module, shape, whole, shape.in_registers, llvm.ConstInt(module->i1, panicked, false));
+    return_value(module, shape, whole);
+}
+
+void calls_emit_return(const Body *body, IrValues results) {
+    return_with_flag(body, results, false);
+}
+
+LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind) {
+    const Module *module = body->module;
+    bool ends = convention_ends_at_panic(&module->conventions, body->function, unwind);
+    if (unwind && !ends) return body_block(body, unwind);
+    LLVMBasicBlockRef *exit = ends ? &body->panic_end : &body->panic_return;
+    if (*exit) return *exit;
+    LLVMBasicBlockRef current = llvm.GetInsertBlock(module->builder);
+    ir_enter(module, *exit = ir_block(module));
+    if (ends) {
+        ir_runtime(module, "rt_end_unwound", (IrValues){0});
+        llvm.BuildUnreachable(module->builder);
+    } else {
+        return_with_flag(body, (IrValues){0}, true);
+    }
+    ir_enter(module, current);
+    return *exit;
+}
+
+static void raise_fault(Body *body, const MirInstr *instr, LLVMValueRef fault, IrValues args) {
+    const Module *module = body->module;
+    LLVMValueRef zero = ir_int(module, 0);
+    IrValues details = IR(fault, ir_int32(module, instr->site ? instr->site->id : 0), zero, zero, zero);
+    if (mir_prims[instr->prim].effect == PRIM_IS_QUOTES)
+        EACH (i, args) details.items[2 + i] = args.items[i];
+    if (convention_ends_at_panic(&module->conventions, body->function, instr->unwind)) {
+        ir_runtime(module, "rt_raise_and_end", details);
+        llvm.BuildUnreachable(module->builder);
+    } else {
+        ir_runtime(module, "rt_raise", details);
+        llvm.BuildBr(module->builder, calls_unwind_target(body, instr->unwind));
+    }
+}
+
+void calls_emit_prim(Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    char name[64];
+    g_snprintf(name, sizeof name, "rt_%s", mir_prims[instr->prim].name);
+    IrValues args = body_args(body, instr);
+    LLVMValueRef result = ir_runtime(module, name, args);
+    if (mir_prim_may_panic(instr->prim)) {
+        LLVMValueRef fault = llvm.BuildExtractValue(module->builder, result, 1, "");
+        result = llvm.BuildExtractValue(module->builder, result, 0, "");
+        LLVMBasicBlockRef passed = ir_if(module, llvm.BuildIsNotNull(module->builder, fault, ""), UNLIKELY);
+        raise_fault(body, instr, fault, args);
+        ir_enter(module, passed);
+    }
+    if (instr->results.count) body_set_result(body, instr, 0, result);
+}
+
+/* No other call may become a jump: endless recursion must run out of stack, as it does in the oracle. */
+static LLVMValueRef call_target(const Body *body, const MirInstr *instr, Shape shape, LLVMValueRef target) {
+    const Module *module = body->module;
+    IrValues args = body_args(body, instr);
+    LLVMValueRef call = llvm.BuildCall2(module->builder, shape.type, target, args.items, args.count, "");
+    llvm.SetInstructionCallConv(call, shape.call_convention);
+    llvm.SetTailCallKind(call,
+                         mir_is_terminator(instr->op) ? LLVMTailCallKindMustTail : LLVMTailCallKindNoTail);
+    if (mir_is_terminator(instr->op)) return_value(module, shape, call);
+    return call;
+}
+
+static LLVMValueRef apply_through_table(const Body *body, const MirInstr *instr, Shape shape,
+                                        LLVMValueRef layout_id) {
+    const Module *module = body->module;
+    LLVMValueRef row = llvm.BuildSub(module->builder, layout_id, ir_int(module, RT_FIRST_LAYOUT), "");
+    LLVMValueRef slot =
+        llvm.BuildInBoundsGEP2(module->builder, module->pointer, module->closure_table, &row, 1, "");
+    return call_target(body, instr, shape, llvm.BuildLoad2(module->builder, module->pointer, slot, ""));
+}
+
+/* Gives what was returned, unless the apply is in tail position. */
+static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, Shape shape) {
+    const Module *module = body->module;
+    const TypeFacts *facts = &module->types[instr->args.items[0]->type->id];
+    LLVMValueRef layout_id = memory_layout_id(module, body_arg(body, instr, 0));
+    if (!facts->boxed.count || facts->boxed.count > MOST_DIRECT_TARGETS)
+        return apply_through_table(body, instr, shape, layout_id);
+
+    LLVMBasicBlockRef done = mir_is_terminator(instr->op) ? NULL : ir_block(module);
+    LLVMValueRef returned[MOST_DIRECT_TARGETS];
+    LLVMBasicBlockRef arms[MOST_DIRECT_TARGETS];
+    EACH (i, facts->boxed) {
+        const MirLayout *layout = facts->boxed.items[i];
+        LLVMBasicBlockRef other = NULL;
+        if (i + 1 < facts->boxed.count)
+            other = ir_if(
+                module, llvm.BuildICmp(module->builder, LLVMIntEQ, layout_id, ir_int(module, layout->id), ""),
+                EVEN_ODDS);
+        returned[i] = call_target(body, instr, shape, module->functions[layout->function->id]);
+        arms[i] = llvm.GetInsertBlock(module->builder);
+        if (done) llvm.BuildBr(module->builder, done);
+        if (other) ir_enter(module, other);
+    }
+    if (!done) return NULL;
+    ir_enter(module, done);
+    if (!shape.in_registers && !shape.has_flag) return NULL;
+    LLVMValueRef merged = llvm.BuildPhi(module->builder, llvm.GetReturnType(shape.type), "");
+    llvm.AddIncoming(merged, returned, arms, facts->boxed.count);
+    return merged;
+}
+
+void calls_emit_call(Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    if (is_self_tail_call(body->function, instr)) {
+        body_jump(body, body->function->blocks.items[0], body_args(body, instr));
+        return;
+    }
+    Shape shape =
+        shape_of(module, mir_callee_signature(instr), convention_of_callee(&module->conventions, instr));
+    bool is_direct = instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
+    LLVMValueRef returned = is_direct ? call_target(body, instr, shape, module->functions[instr->callee->id])
+                                      : emit_apply(body, instr, shape);
+    if (mir_is_terminator(instr->op)) return;
+
+    if (shape.has_flag && mir_may_panic(instr)) {
+        LLVMBasicBlockRef passed = ir_block(module);
+        ir_branch(module, returned_part(module, shape, returned, shape.in_registers), UNLIKELY,
+                  calls_unwind_target(body, instr->unwind), passed);
+        ir_enter(module, passed);
+    }
+    EACH (i, instr->results) {
+        LLVMTypeRef type = ir_word_type(module, instr->results.items[i]->type);
+        body_set_result(body, instr, i,
+                        shape.in_registers
+                            ? returned_part(module, shape, returned, i)
+                            : llvm.BuildLoad2(module->builder, type, area_slot(module, i), ""));
+    }
+}
+
+static LLVMValueRef define_program(Module *module) {
+    const MirProgram *program = module->program;
+    LLVMValueRef function = ir_add_function(module, "program", llvm.FunctionType(module->i1, NULL, 0, false));
+    llvm.AddAttributeAtIndex(function, LLVMAttributeReturnIndex, ir_attribute(module, "zeroext"));
+    ir_begin_function(module, function);
+    LLVMValueRef unwound = ir_call(module, module->functions[program->main->id], (IrValues){0});
+    /* Inlined here, it would lose its name and its lines. */
+    llvm.AddCallSiteAttribute(unwound, LLVMAttributeFunctionIndex, ir_attribute(module, "noinline"));
+    if (!module->is_release) ir_call(module, module->functions[program->finish->id], (IrValues){0});
+    llvm.BuildRet(module->builder,
+                  shape_of_function(module, program->main).has_flag ? unwound : llvm.ConstNull(module->i1));
+    return function;
+}
+
+void calls_define_entry(Module *module) {
+    LLVMValueRef program = define_program(module);
+    LLVMTypeRef params[] = {module->i32, module->pointer};
+    LLVMValueRef main =
+        llvm.AddFunction(module->ir, "main", llvm.FunctionType(module->i32, params, 2, false));
+    ir_begin_function(module, main);
+    llvm.BuildRet(module->builder,
+                  ir_runtime(module, "rt_main", IR(llvm.GetParam(main, 0), llvm.GetParam(main, 1), program)));
+}

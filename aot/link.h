@@ -1,0 +1,10 @@
+/* Joins a program's machine code with the precompiled runtime, by running clang. */
+#ifndef AOT_LINK_H
+#define AOT_LINK_H
+
+#include "aot/aot.h"
+
+/* Writes an executable, or for AOT_OBJECT one object that needs only libc and libm. */
+bool link_program(const char *code, size_t size, const AotOptions *options, const char *path, GError **error);
+
+#endif

@@ -1,0 +1,82 @@
+/* An object's cell can be freed and taken again for any other type with no call in between, so the alias
+ * class of a field is only its offset. Lists and Maps are allocated and freed by calls that LLVM cannot see
+ * into, so each field of each element type has a class of its own. */
+#include "aot/memory.h"
+
+#include <string.h>
+
+static LLVMValueRef metadata_text(const Module *module, const char *text) {
+    return llvm.MDStringInContext(module->context, text, (unsigned)strlen(text));
+}
+
+static LLVMValueRef metadata_node(const Module *module, IrValues parts) {
+    return llvm.MDNodeInContext(module->context, parts.items, parts.count);
+}
+
+static LLVMValueRef alias_class(const Module *module, const char *name, LLVMValueRef parent) {
+    return metadata_node(module, IR(metadata_text(module, name), parent, ir_int(module, 0)));
+}
+
+/* Beside the classes that clang gave to the runtime's C types. */
+static LLVMValueRef top_class(const Module *module, const char *name) {
+    LLVMValueRef root = metadata_node(module, IR(metadata_text(module, "Simple C/C++ TBAA")));
+    return alias_class(module, name, alias_class(module, "omnipotent char", root));
+}
+
+static LLVMValueRef field_class(const Module *module, const MirLayout *layout, uint32_t field) {
+    char name[64];
+    uint32_t offset = layout->fields.items[field].offset;
+    if (mir_runtime_layout(layout).form != RT_FIELDS) {
+        g_snprintf(name, sizeof name, "element %u+%u", (uint32_t)layout->id, offset);
+        return top_class(module, name);
+    }
+    g_snprintf(name, sizeof name, "word %u", offset / 8);
+    return alias_class(module, name, top_class(module, "field"));
+}
+
+static void classify(const Module *module, LLVMValueRef access, LLVMValueRef class) {
+    llvm.SetMetadata(access, llvm.GetMDKindIDInContext(module->context, "tbaa", strlen("tbaa")),
+                     metadata_node(module, IR(class, class, ir_int(module, 0))));
+}
+
+static LLVMTypeRef stored_type(const Module *module, MirField field) {
+    return field.width == 8 ? ir_word_type(module, field.type)
+                            : llvm.IntTypeInContext(module->context, 8 * field.width);
+}
+
+LLVMValueRef memory_field_address(const Module *module, const MirLayout *layout, uint32_t field,
+                                  LLVMValueRef base) {
+    return ir_offset(module, base, ir_int(module, layout->fields.items[field].offset));
+}
+
+LLVMValueRef memory_load(const Module *module, const MirLayout *layout, uint32_t field, LLVMValueRef base) {
+    MirField shape = layout->fields.items[field];
+    LLVMValueRef address = memory_field_address(module, layout, field, base);
+    LLVMValueRef load = llvm.BuildLoad2(module->builder, stored_type(module, shape), address, "");
+    classify(module, load, field_class(module, layout, field));
+    return shape.width == 8 ? load : llvm.BuildZExt(module->builder, load, module->i64, "");
+}
+
+void memory_store(const Module *module, const MirLayout *layout, uint32_t field, LLVMValueRef base,
+                  LLVMValueRef value) {
+    MirField shape = layout->fields.items[field];
+    if (shape.width < 8) value = llvm.BuildTrunc(module->builder, value, stored_type(module, shape), "");
+    LLVMValueRef store =
+        llvm.BuildStore(module->builder, value, memory_field_address(module, layout, field, base));
+    classify(module, store, field_class(module, layout, field));
+}
+
+void memory_fill_hole(const Module *module, LLVMValueRef hole, LLVMValueRef value) {
+    classify(module, llvm.BuildStore(module->builder, value, hole), top_class(module, "field"));
+}
+
+LLVMValueRef memory_element(const Module *module, const MirLayout *layout, LLVMValueRef collection,
+                            LLVMValueRef index) {
+    LLVMValueRef first = ir_offset(module, collection, ir_int(module, mir_elements_offset(layout)));
+    return llvm.BuildInBoundsGEP2(module->builder, llvm.ArrayType2(module->i8, layout->size), first, &index,
+                                  1, "");
+}
+
+LLVMValueRef memory_layout_id(const Module *module, LLVMValueRef object) {
+    return ir_runtime(module, "rt_layout_id", IR(object));
+}

@@ -1,0 +1,19 @@
+/* Reading and writing objects, with what LLVM may assume about which accesses overlap. */
+#ifndef AOT_MEMORY_H
+#define AOT_MEMORY_H
+
+#include "aot/module.h"
+
+/* `base` is an object with this layout, or for the layout of a List or Map, an element. */
+LLVMValueRef memory_field_address(const Module *module, const MirLayout *layout, uint32_t field,
+                                  LLVMValueRef base);
+LLVMValueRef memory_load(const Module *module, const MirLayout *layout, uint32_t field, LLVMValueRef base);
+void memory_store(const Module *module, const MirLayout *layout, uint32_t field, LLVMValueRef base,
+                  LLVMValueRef value);
+void memory_fill_hole(const Module *module, LLVMValueRef hole, LLVMValueRef value);
+LLVMValueRef memory_element(const Module *module, const MirLayout *layout, LLVMValueRef collection,
+                            LLVMValueRef index);
+/* As an i64. Not for immediates. */
+LLVMValueRef memory_layout_id(const Module *module, LLVMValueRef object);
+
+#endif

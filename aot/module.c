@@ -1,0 +1,205 @@
+#include "aot/module.h"
+
+#include <string.h>
+
+extern const char aot_release_bitcode[], aot_instrumented_bitcode[];
+extern const size_t aot_release_bitcode_size, aot_instrumented_bitcode_size;
+
+static LLVMModuleRef read_fast_paths(const Module *module) {
+    const char *bytes = module->is_release ? aot_release_bitcode : aot_instrumented_bitcode;
+    size_t size = module->is_release ? aot_release_bitcode_size : aot_instrumented_bitcode_size;
+    LLVMMemoryBufferRef buffer = llvm.CreateMemoryBufferWithMemoryRange(bytes, size, "ail", false);
+    LLVMModuleRef ir = NULL;
+    if (llvm.ParseBitcodeInContext2(module->context, buffer, &ir))
+        g_error("the embedded runtime is not bitcode");
+    llvm.DisposeMemoryBuffer(buffer);
+    return ir;
+}
+
+static void make_internal(LLVMValueRef global) {
+    llvm.SetVisibility(global, LLVMDefaultVisibility);
+    llvm.SetLinkage(global, LLVMInternalLinkage);
+}
+
+/* What the bitcode only declares is linked into the same executable, and needs no indirection. */
+static void adopt_runtime(const Module *module) {
+    for (LLVMValueRef function = llvm.GetFirstFunction(module->ir); function;
+         function = llvm.GetNextFunction(function)) {
+        if (llvm.IsDeclaration(function)) continue;
+        make_internal(function);
+        if (module->options->sanitize_address) ir_add_attribute(module, function, "sanitize_address");
+    }
+    for (LLVMValueRef global = llvm.GetFirstGlobal(module->ir); global; global = llvm.GetNextGlobal(global)) {
+        if (llvm.IsDeclaration(global))
+            llvm.SetVisibility(global, LLVMHiddenVisibility);
+        else
+            make_internal(global);
+    }
+}
+
+static TypeFacts *survey_types(Arena *arena, const MirProgram *program) {
+    TypeFacts *facts = NEW_ARRAY(arena, TypeFacts, program->types.count);
+    EACH (i, program->types) {
+        const MirType *type = program->types.items[i];
+        EACH (j, type->layouts) {
+            MirLayout *layout = type->layouts.items[j];
+            if (layout->id <= 0)
+                facts[i].immediate_count++;
+            else if (type->kind != MIR_CLOSURE || layout->function)
+                PUSH(arena, facts[i].boxed, layout);
+        }
+    }
+    return facts;
+}
+
+Module *module_open(Arena *arena, const MirProgram *program, const AotOptions *options) {
+    LLVMContextRef context = llvm.ContextCreate();
+    bool is_release = aot_is_release(options);
+    Module *module = NEW(arena, Module);
+    *module = (Module){
+        .arena = arena,
+        .program = program,
+        .options = options,
+        .is_release = is_release,
+        .conventions = conventions_decide(arena, program, !is_release),
+        .context = context,
+        .builder = llvm.CreateBuilderInContext(context),
+        .i1 = llvm.IntTypeInContext(context, 1),
+        .i8 = llvm.IntTypeInContext(context, 8),
+        .i32 = llvm.IntTypeInContext(context, 32),
+        .i64 = llvm.IntTypeInContext(context, 64),
+        .f64 = llvm.DoubleTypeInContext(context),
+        .pointer = llvm.PointerTypeInContext(context, 0),
+        .functions = NEW_ARRAY(arena, LLVMValueRef, program->functions.count),
+        .statics = NEW_ARRAY(arena, LLVMValueRef, program->statics.count),
+        .globals = NEW_ARRAY(arena, LLVMValueRef, program->globals.count),
+        .types = survey_types(arena, program),
+    };
+    llvm.ContextSetDiscardValueNames(context, true);
+    module->ir = read_fast_paths(module);
+    adopt_runtime(module);
+    return module;
+}
+
+void module_close(Module *module) {
+    llvm.DisposeBuilder(module->builder);
+    llvm.ContextDispose(module->context);
+}
+
+LLVMTypeRef ir_word_type(const Module *module, const MirType *type) {
+    if (type->kind == MIR_INT) return module->i64;
+    return type->kind == MIR_FLOAT ? module->f64 : module->pointer;
+}
+
+LLVMValueRef ir_int(const Module *module, int64_t n) {
+    return llvm.ConstInt(module->i64, (uint64_t)n, true);
+}
+
+LLVMValueRef ir_int32(const Module *module, int64_t n) {
+    return llvm.ConstInt(module->i32, (uint32_t)n, false);
+}
+
+LLVMAttributeRef ir_attribute(const Module *module, const char *name) {
+    return llvm.CreateEnumAttribute(module->context, llvm.GetEnumAttributeKindForName(name, strlen(name)), 0);
+}
+
+void ir_add_attribute(const Module *module, LLVMValueRef function, const char *name) {
+    llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute(module, name));
+}
+
+/* LLVM inlines the runtime only into functions for the same CPU. */
+static void copy_target(const Module *module, LLVMValueRef function) {
+    static const char *const keys[] = {"target-cpu", "target-features", "tune-cpu", "probe-stack"};
+    LLVMValueRef model = llvm.GetNamedFunction(module->ir, "rt_retain");
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        LLVMAttributeRef attribute =
+            llvm.GetStringAttributeAtIndex(model, LLVMAttributeFunctionIndex, keys[i], strlen(keys[i]));
+        if (attribute) llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
+    }
+}
+
+/* Only plain characters reach the symbol table and the assembler. */
+static const char *symbol_name(const Module *module, const char *name) {
+    char *symbol = arena_printf(module->arena, "ail.%.200s", name);
+    return g_strcanon(symbol, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '_');
+}
+
+LLVMValueRef ir_add_function(Module *module, const char *name, LLVMTypeRef type) {
+    LLVMValueRef function = llvm.AddFunction(module->ir, symbol_name(module, name), type);
+    make_internal(function);
+    copy_target(module, function);
+    ir_add_attribute(module, function, "nounwind");
+    if (module->options->sanitize_address) ir_add_attribute(module, function, "sanitize_address");
+    return function;
+}
+
+LLVMValueRef ir_add_global(Module *module, const char *name, LLVMValueRef initial, bool is_constant) {
+    LLVMValueRef global = llvm.AddGlobal(module->ir, llvm.TypeOf(initial), symbol_name(module, name));
+    make_internal(global);
+    llvm.SetInitializer(global, initial);
+    llvm.SetGlobalConstant(global, is_constant);
+    llvm.SetAlignment(global, 8);
+    return global;
+}
+
+LLVMBasicBlockRef ir_block(const Module *module) {
+    LLVMValueRef function = llvm.GetBasicBlockParent(llvm.GetInsertBlock(module->builder));
+    return llvm.AppendBasicBlockInContext(module->context, function, "");
+}
+
+void ir_enter(const Module *module, LLVMBasicBlockRef block) {
+    llvm.PositionBuilderAtEnd(module->builder, block);
+}
+
+void ir_begin_function(Module *module, LLVMValueRef function) {
+    module->inlines_runtime = true;
+    llvm.SetCurrentDebugLocation2(module->builder, NULL);
+    ir_enter(module, llvm.AppendBasicBlockInContext(module->context, function, ""));
+}
+
+void ir_branch(const Module *module, LLVMValueRef condition, Odds odds, LLVMBasicBlockRef then,
+               LLVMBasicBlockRef otherwise) {
+    enum { HEAVY = 2000 }; /* as __builtin_expect weighs */
+    LLVMValueRef branch = llvm.BuildCondBr(module->builder, condition, then, otherwise);
+    if (odds == EVEN_ODDS) return;
+    LLVMValueRef parts[] = {
+        llvm.MDStringInContext(module->context, "branch_weights", strlen("branch_weights")),
+        ir_int32(module, odds == LIKELY ? HEAVY : 1), ir_int32(module, odds == LIKELY ? 1 : HEAVY)};
+    llvm.SetMetadata(branch, llvm.GetMDKindIDInContext(module->context, "prof", strlen("prof")),
+                     llvm.MDNodeInContext(module->context, parts, G_N_ELEMENTS(parts)));
+}
+
+LLVMBasicBlockRef ir_if(const Module *module, LLVMValueRef condition, Odds odds) {
+    LLVMBasicBlockRef then = ir_block(module);
+    LLVMBasicBlockRef otherwise = ir_block(module);
+    ir_branch(module, condition, odds, then, otherwise);
+    ir_enter(module, then);
+    return otherwise;
+}
+
+void ir_fall_into(const Module *module, LLVMBasicBlockRef block) {
+    llvm.BuildBr(module->builder, block);
+    ir_enter(module, block);
+}
+
+void ir_add_incoming(const Module *module, LLVMValueRef phi, LLVMValueRef value) {
+    llvm.AddIncoming(phi, &value, (LLVMBasicBlockRef[]){llvm.GetInsertBlock(module->builder)}, 1);
+}
+
+LLVMValueRef ir_call(const Module *module, LLVMValueRef function, IrValues args) {
+    LLVMValueRef call = llvm.BuildCall2(module->builder, llvm.GlobalGetValueType(function), function,
+                                        args.items, args.count, "");
+    llvm.SetInstructionCallConv(call, llvm.GetFunctionCallConv(function));
+    return call;
+}
+
+LLVMValueRef ir_runtime(const Module *module, const char *name, IrValues args) {
+    LLVMValueRef call = ir_call(module, llvm.GetNamedFunction(module->ir, name), args);
+    if (!module->inlines_runtime)
+        llvm.AddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir_attribute(module, "noinline"));
+    return call;
+}
+
+LLVMValueRef ir_offset(const Module *module, LLVMValueRef address, LLVMValueRef bytes) {
+    return llvm.BuildInBoundsGEP2(module->builder, module->i8, address, &bytes, 1, "");
+}

@@ -1,0 +1,83 @@
+/* The LLVM module of one program: its state, and the small pieces of IR that every part of the back end
+ * builds.
+ *
+ * The module starts as the bitcode of the runtime's fast paths, so each of them is there to call by name.
+ */
+#ifndef AOT_MODULE_H
+#define AOT_MODULE_H
+
+#include "aot/aot.h"
+#include "aot/convention.h"
+#include "aot/llvm.h"
+
+typedef struct DebugInfo DebugInfo;
+
+/* What the back end knows of a MIR type. */
+typedef struct {
+    uint32_t immediate_count;
+    VEC(MirLayout *) boxed; /* the layouts that its objects can have */
+    LLVMValueRef destroyer; /* declared on first use */
+} TypeFacts;
+
+typedef struct {
+    Arena *arena;
+    const MirProgram *program;
+    const AotOptions *options;
+    bool is_release; /* nothing observes the heap */
+    Conventions conventions;
+
+    LLVMContextRef context;
+    LLVMModuleRef ir;
+    LLVMBuilderRef builder;
+    LLVMTypeRef i1, i8, i32, i64, f64, pointer;
+    DebugInfo *debug;     /* NULL without `debug_info` */
+    bool inlines_runtime; /* in the function that is being built */
+
+    /* By id; statics are made on first use. */
+    LLVMValueRef *functions, *statics, *globals;
+    TypeFacts *types;
+    MirTypes destroyed; /* the types whose destroyer is declared */
+    LLVMValueRef closure_table, return_area;
+} Module;
+
+typedef struct {
+    LLVMValueRef *items;
+    uint32_t count;
+} IrValues;
+
+#define IR(...)                                                                                              \
+    ((IrValues){(LLVMValueRef[]){__VA_ARGS__}, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef)})
+
+typedef enum { UNLIKELY, EVEN_ODDS, LIKELY } Odds;
+
+Module *module_open(Arena *arena, const MirProgram *program, const AotOptions *options);
+void module_close(Module *module);
+
+LLVMTypeRef ir_word_type(const Module *module, const MirType *type);
+LLVMValueRef ir_int(const Module *module, int64_t n);
+LLVMValueRef ir_int32(const Module *module, int64_t n);
+
+/* Private to the module, and named so that it cannot be taken for a symbol of libc or the runtime. */
+LLVMValueRef ir_add_function(Module *module, const char *name, LLVMTypeRef type);
+LLVMValueRef ir_add_global(Module *module, const char *name, LLVMValueRef initial, bool is_constant);
+LLVMAttributeRef ir_attribute(const Module *module, const char *name);
+void ir_add_attribute(const Module *module, LLVMValueRef function, const char *name);
+
+/* Adds a block to the function that is being built. */
+LLVMBasicBlockRef ir_block(const Module *module);
+void ir_enter(const Module *module, LLVMBasicBlockRef block);
+void ir_begin_function(Module *module, LLVMValueRef function);
+void ir_branch(const Module *module, LLVMValueRef condition, Odds odds, LLVMBasicBlockRef then,
+               LLVMBasicBlockRef otherwise);
+/* Goes on in a new block if the condition holds. Gives the block for when it does not. */
+LLVMBasicBlockRef ir_if(const Module *module, LLVMValueRef condition, Odds odds);
+/* Jumps to the block, and goes on there. */
+void ir_fall_into(const Module *module, LLVMBasicBlockRef block);
+/* The value that a phi has when its block is entered from the current one. */
+void ir_add_incoming(const Module *module, LLVMValueRef phi, LLVMValueRef value);
+
+LLVMValueRef ir_call(const Module *module, LLVMValueRef function, IrValues args);
+LLVMValueRef ir_runtime(const Module *module, const char *name, IrValues args);
+LLVMValueRef ir_offset(const Module *module, LLVMValueRef address, LLVMValueRef bytes);
+
+#endif

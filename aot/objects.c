@@ -1,0 +1,167 @@
+/* The MIR's operations on objects, elements and globals. mir.h defines each. */
+#include "aot/body.h"
+
+#include "aot/memory.h"
+#include "aot/release.h"
+
+static void retain(const Module *module, LLVMValueRef reference) {
+    ir_runtime(module, "rt_retain", IR(reference));
+}
+
+static LLVMValueRef emit_new(const Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    const MirLayout *layout = instr->layout;
+    LLVMValueRef object =
+        ir_runtime(module, "rt_alloc", IR(ir_int(module, layout->size), ir_int32(module, layout->id)));
+    EACH (i, layout->fields) memory_store(module, layout, i, object, body_arg(body, instr, i));
+    return object;
+}
+
+static void release_unkept(const Body *body, const MirInstr *unpack, LLVMValueRef object) {
+    const MirLayout *layout = unpack->layout;
+    EACH (i, layout->fields) {
+        const MirType *type = layout->fields.items[i].type;
+        if (mir_is_reference(type) && !mir_is_kept(unpack, i))
+            release_emit(body->module, type, memory_load(body->module, layout, i, object));
+    }
+}
+
+/* Goes on in `merge`, with a phi that so far has this one way in. */
+static LLVMValueRef merge_from_here(const Module *module, LLVMBasicBlockRef merge, LLVMValueRef value) {
+    LLVMBasicBlockRef here = llvm.GetInsertBlock(module->builder);
+    ir_fall_into(module, merge);
+    LLVMValueRef phi = llvm.BuildPhi(module->builder, module->pointer, "");
+    llvm.AddIncoming(phi, &value, &here, 1);
+    return phi;
+}
+
+static void emit_unpack(const Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    const MirLayout *layout = instr->layout;
+    bool gives_token = instr->results.count > 0;
+    LLVMValueRef object = body_arg(body, instr, 0);
+    LLVMBasicBlockRef shared =
+        ir_if(module, ir_runtime(module, "rt_is_unique", IR(object)), gives_token ? LIKELY : EVEN_ODDS);
+    release_unkept(body, instr, object);
+    if (!gives_token) release_emit_free(module, layout, object);
+    LLVMBasicBlockRef done = ir_block(module);
+    LLVMValueRef token = merge_from_here(module, done, object);
+
+    ir_enter(module, shared);
+    for (uint32_t i = 1; i < instr->args.count; i++)
+        if (mir_is_reference(instr->args.items[i]->type)) retain(module, body_arg(body, instr, i));
+    LLVMValueRef copy = object;
+    if (gives_token)
+        copy = ir_runtime(module, "rt_fresh_token",
+                          IR(object, ir_int(module, layout->size), ir_int32(module, layout->id)));
+    ir_runtime(module, "rt_release_shared", IR(object));
+    ir_add_incoming(module, token, copy);
+    ir_fall_into(module, done);
+    if (gives_token) body_set_result(body, instr, 0, token);
+}
+
+static const MirLayout *unpacked_layout(const MirValue *token) {
+    return token->def->layout;
+}
+
+static LLVMValueRef emit_reuse(const Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    const MirLayout *layout = instr->layout;
+    uint32_t last = instr->args.count - 1;
+    LLVMValueRef token = body_arg(body, instr, last);
+    ir_runtime(module, "rt_reuse",
+               IR(token, ir_int32(module, unpacked_layout(instr->args.items[last])->id),
+                  ir_int32(module, layout->id)));
+    EACH (i, layout->fields)
+        if (!mir_is_unchanged(instr, i)) memory_store(module, layout, i, token, body_arg(body, instr, i));
+    return token;
+}
+
+static LLVMValueRef emit_read(const Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    LLVMValueRef object = body_arg(body, instr, 0);
+    LLVMValueRef content = memory_load(module, instr->layout, instr->index, object);
+    if (instr->op == MIR_LOAD && mir_is_reference(instr->results.items[0]->type)) retain(module, content);
+    if (instr->op == MIR_SWAP)
+        memory_store(module, instr->layout, instr->index, object, body_arg(body, instr, 1));
+    return content;
+}
+
+static LLVMValueRef element_of(const Body *body, const MirInstr *instr) {
+    return memory_element(body->module, instr->layout, body_arg(body, instr, 0), body_arg(body, instr, 1));
+}
+
+static LLVMValueRef emit_take(const Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    LLVMValueRef element = element_of(body, instr);
+    for (uint32_t i = 1, field = instr->index; i < instr->results.count; i++, field++) {
+        body_set_result(body, instr, i, memory_load(module, instr->layout, field, element));
+        if (mir_is_reference(instr->results.items[i]->type))
+            memory_store(module, instr->layout, field, element, llvm.ConstNull(module->pointer));
+    }
+    return body_arg(body, instr, 0);
+}
+
+static LLVMValueRef emit_store(const Body *body, const MirInstr *instr) {
+    LLVMValueRef element = element_of(body, instr);
+    for (uint32_t i = 2, field = instr->index; i < instr->args.count; i++, field++)
+        memory_store(body->module, instr->layout, field, element, body_arg(body, instr, i));
+    return body_arg(body, instr, 0);
+}
+
+static LLVMValueRef emit_link(const Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    LLVMValueRef hole = body_arg(body, instr, 1);
+    LLVMValueRef value = body_arg(body, instr, 2);
+    LLVMValueRef has_hole = llvm.BuildIsNotNull(module->builder, hole, "");
+    LLVMBasicBlockRef done = ir_if(module, has_hole, EVEN_ODDS);
+    memory_fill_hole(module, hole, value);
+    ir_fall_into(module, done);
+    return llvm.BuildSelect(module->builder, has_hole, body_arg(body, instr, 0), value, "");
+}
+
+static LLVMValueRef emit_global(const Body *body, const MirInstr *instr) {
+    const Module *module = body->module;
+    LLVMValueRef global = module->globals[instr->global->id];
+    LLVMValueRef content =
+        llvm.BuildLoad2(module->builder, ir_word_type(module, instr->global->type), global, "");
+    if (instr->op == MIR_SWAP_GLOBAL) llvm.BuildStore(module->builder, body_arg(body, instr, 0), global);
+    return content;
+}
+
+static void emit_release(const Body *body, const MirInstr *instr) {
+    const MirValue *value = instr->args.items[0];
+    if (value->type->kind == MIR_TOKEN)
+        release_emit_free(body->module, unpacked_layout(value), body_arg(body, instr, 0));
+    else
+        release_emit(body->module, value->type, body_arg(body, instr, 0));
+}
+
+static LLVMValueRef emit_first_result(const Body *body, const MirInstr *instr) {
+    switch (instr->op) {
+    case MIR_NEW: return emit_new(body, instr);
+    case MIR_REUSE: return emit_reuse(body, instr);
+    case MIR_FIELD:
+    case MIR_LOAD:
+    case MIR_SWAP: return emit_read(body, instr);
+    case MIR_ELEMENT: return memory_load(body->module, instr->layout, instr->index, element_of(body, instr));
+    case MIR_TAKE: return emit_take(body, instr);
+    case MIR_STORE: return emit_store(body, instr);
+    case MIR_OPEN:
+        return memory_field_address(body->module, instr->layout, instr->index, body_arg(body, instr, 0));
+    case MIR_LINK: return emit_link(body, instr);
+    case MIR_GLOBAL:
+    case MIR_SWAP_GLOBAL: return emit_global(body, instr);
+    default: g_assert_not_reached();
+    }
+}
+
+void objects_emit(const Body *body, const MirInstr *instr) {
+    switch (instr->op) {
+    case MIR_UNPACK: emit_unpack(body, instr); break;
+    case MIR_RETAIN: retain(body->module, body_arg(body, instr, 0)); break;
+    case MIR_RELEASE: emit_release(body, instr); break;
+    case MIR_MARK: break;
+    default: body_set_result(body, instr, 0, emit_first_result(body, instr));
+    }
+}

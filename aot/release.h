@@ -1,0 +1,13 @@
+/* Releasing references. An optimised release build frees through code made for each type. */
+#ifndef AOT_RELEASE_H
+#define AOT_RELEASE_H
+
+#include "aot/module.h"
+
+void release_emit(Module *module, const MirType *type, LLVMValueRef reference);
+/* Frees an object without looking at its fields. */
+void release_emit_free(const Module *module, const MirLayout *layout, LLVMValueRef object);
+/* Comes after the last release_emit. */
+void release_define_destroyers(Module *module);
+
+#endif
