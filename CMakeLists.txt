@@ -34,6 +34,7 @@ include(CTest)
 add_subdirectory(base)
 add_subdirectory(runtime)
 add_subdirectory(mir)
+add_subdirectory(aot)
 add_subdirectory(frontend)
 add_subdirectory(interp)
 
