@@ -171,7 +171,7 @@ TokenKind scanner_next(Scanner *scanner, Sexp *token) {
 
 static void append_escaped(GString *out, gunichar character, char quote) {
     const char *simple =
-        character < 0x80 ? memchr(escape_meanings, (int)character, strlen(escape_letters)) : NULL;
+        character < 0x80 ? memchr(escape_meanings, (int)character, sizeof escape_meanings - 1) : NULL;
     bool other_quote = (character == '"' || character == '\'') && character != (gunichar)quote;
     if (simple && !other_quote)
         g_string_append_printf(out, "\\%c", escape_letters[simple - escape_meanings]);

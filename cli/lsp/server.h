@@ -51,7 +51,7 @@ json_t *range_json(const Lines *lines, uint32_t start, uint32_t end);
 
 /* documents.c */
 
-void document_free(void *document);
+void document_free(void *pointer);
 /* Each takes a notification's parameters. */
 void open_document(Server *server, const json_t *params);
 void change_document(Server *server, const json_t *params);

@@ -116,7 +116,9 @@ void check_body(Checker *checker, Decl *decl) {
     Function function = outermost_function(body);
     body->function = &function;
     if (decl->kind == DECL_FN) bind_params(body);
-    const char *why = decl->kind == DECL_TEST ? "a test gives Unit; check a condition with `assert`" : NULL;
+    const char *why = decl->kind == DECL_TEST
+                          ? "a test gives Unit; check a condition with `assert`"
+                          : "this is the declaration's result, whose type its signature gives";
     check_term(body, decl->body, (Place){function.result, .is_tail = true, .why = why});
     body->tainted |= checker->errors->list.count > earlier_errors;
     finish_body(body);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct Loaded {
-    Module *module;                 /* NULL if the file cannot be read */
+    Module *module;
     bool is_loading;                /* its imports are being loaded */
     const struct Loaded *importing; /* the one that it is loading now */
 } Loaded;
@@ -66,18 +66,10 @@ static void report_cycle(Checker *checker, const Loaded *first, Ident name) {
 
 static void load_imports(Loader *loader, Loaded *importer);
 
-/* `text` is NULL for a file on disk. */
-static Loaded *load_file(Loader *loader, const char *path, const char *text, size_t length,
-                         Loaded *importer) {
+static Loaded *load_source(Loader *loader, const Source *source, Loaded *importer) {
     Checker *checker = loader->checker;
-    Name key = canonical_path(checker->arena, path);
-    Loaded *loaded = g_hash_table_lookup(loader->files, key);
-    if (loaded) return loaded;
-    loaded = NEW(checker->arena, Loaded);
-    g_hash_table_insert(loader->files, (void *)key, loaded);
-    const Source *source = text ? source_from_text(checker->arena, path, text, length)
-                                : source_load(checker->arena, path, checker->errors);
-    if (!source) return loaded;
+    Loaded *loaded = NEW(checker->arena, Loaded);
+    g_hash_table_insert(loader->files, (void *)canonical_path(checker->arena, source->path), loaded);
     loaded->module = parse_module(checker->arena, source, checker->errors);
     if (importer) importer->importing = loaded;
     load_imports(loader, loaded);
@@ -86,17 +78,27 @@ static Loaded *load_file(Loader *loader, const char *path, const char *text, siz
     return loaded;
 }
 
+/* NULL, having reported it, if the file cannot be read. */
+static const Loaded *load_once(Loader *loader, Loaded *importer, const char *path, Ident name) {
+    Checker *checker = loader->checker;
+    const Loaded *loaded = g_hash_table_lookup(loader->files, canonical_path(checker->arena, path));
+    if (loaded) return loaded;
+    const char *text = overlay_text(checker->options, path);
+    g_autoptr(GError) cause = NULL;
+    const Source *source = text ? source_from_text(checker->arena, path, text, strlen(text))
+                                : source_read(checker->arena, path, &cause);
+    if (source) return load_source(loader, source, importer);
+    diag_error(checker->errors, ERROR_UNREADABLE_FILE, name.span, "%s: %s", path, cause->message);
+    return NULL;
+}
+
 static Module *load_import(Loader *loader, Loaded *importer, Ident name) {
     Checker *checker = loader->checker;
     const char *path = find_module_file(checker, importer->module, name.name);
-    if (!path) {
-        report_not_found(checker, name);
-        return NULL;
-    }
-    const char *text = overlay_text(checker->options, path);
-    const Loaded *loaded = load_file(loader, path, text, text ? strlen(text) : 0, importer);
-    if (loaded->is_loading) report_cycle(checker, loaded, name);
-    if (loaded->is_loading || !loaded->module) return NULL;
+    if (!path) report_not_found(checker, name);
+    const Loaded *loaded = path ? load_once(loader, importer, path, name) : NULL;
+    if (loaded && loaded->is_loading) report_cycle(checker, loaded, name);
+    if (!loaded || loaded->is_loading) return NULL;
 
     Ident declared = loaded->module->ident;
     if (declared.name && declared.name != name.name) {
@@ -121,6 +123,8 @@ static void load_imports(Loader *loader, Loaded *importer) {
 void load_modules(Checker *checker) {
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     const CheckOptions *options = checker->options;
-    checker->program->entry =
-        load_file(&(Loader){checker, files}, options->path, options->text, options->length, NULL)->module;
+    const Source *source =
+        options->text ? source_from_text(checker->arena, options->path, options->text, options->length)
+                      : source_load(checker->arena, options->path, checker->errors);
+    if (source) checker->program->entry = load_source(&(Loader){checker, files}, source, NULL)->module;
 }

@@ -219,14 +219,20 @@ static void write_form(Layout *layout, const Sexp *form, uint32_t indent, uint32
     put(layout, ')');
 }
 
-void format_form(GString *out, const Sexp *form) {
-    write_form(&(Layout){.out = out}, form, 0, 0);
+typedef struct {
+    GString *out;
+    const SexpFile *file;
+    const Sexp *form;
+} Job;
+
+static void write_lone_form(void *context) {
+    const Job *job = context;
+    write_form(&(Layout){.out = job->out}, job->form, 0, 0);
 }
 
-typedef struct {
-    const SexpFile *file;
-    GString *out;
-} Job;
+void format_form(GString *out, const Sexp *form) {
+    run_on_large_stack(write_lone_form, &(Job){out, .form = form});
+}
 
 static void write_file(void *context) {
     const Job *job = context;
@@ -249,7 +255,7 @@ const char *format_source(Arena *arena, const Source *source, Diagnostics *error
     arena_free(scratch);
     diagnostics_add_all(errors, found);
     if (found->list.count > 0) return NULL;
-    Job job = {sexp_read(arena, source, errors), g_string_new(NULL)};
+    Job job = {g_string_new(NULL), .file = sexp_read(arena, source, errors)};
     run_on_large_stack(write_file, &job);
     return arena_adopt(arena, g_string_free(job.out, FALSE), g_free);
 }
