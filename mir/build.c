@@ -240,3 +240,15 @@ void mir_move_tail(MirBlock *from, MirInstr *first, MirBlock *to) {
     *(to->last ? &to->last->next : &to->first) = first;
     to->last = last;
 }
+
+MirInstr *mir_make_entry_a_loop(MirProgram *program, MirFunction *function) {
+    MirBuilder builder = {.program = program, .function = function, .site = function->site};
+    MirBlock *header = function->blocks.items[0];
+    MirBlock *entry = builder.block = mir_block_new(&builder);
+    header->id = entry->id;
+    entry->id = 0;
+    function->blocks.items[header->id] = header;
+    function->blocks.items[0] = entry;
+    EACH (i, header->params) mir_block_param(&builder, entry, header->params.items[i]->type);
+    return mir_emit_jump(&builder, header, entry->params);
+}

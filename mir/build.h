@@ -62,5 +62,7 @@ void mir_insert(MirBlock *block, MirInstr *before, MirInstr *instr);
 void mir_remove(MirBlock *block, MirInstr *instr);
 /* Moves `first` and all after it from the end of one block to the end of another. */
 void mir_move_tail(MirBlock *from, MirInstr *first, MirBlock *to);
+/* Moves the function's body and parameters to a block that can be jumped to. Gives the entry's jump there. */
+MirInstr *mir_make_entry_a_loop(MirProgram *program, MirFunction *function);
 
 #endif

@@ -4,6 +4,7 @@
 
 /* Reuse is marked before borrows are inferred, or whatever is matched and rebuilt would come out borrowed. */
 const MirPass mir_passes[] = {
+    {"cons", mir_loop_constructor_recursion, false},
     {"reuse", mir_mark_reuse, false},
     {"reuse-with", mir_mark_promised_reuse, true},
     {"borrow", mir_infer_borrows, false},

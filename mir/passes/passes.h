@@ -4,6 +4,16 @@
 
 #include "mir/mir.h"
 
+/* Tail recursion modulo cons: a call of itself whose result a function only wraps becomes a jump.
+ *
+ * Needs:  MIR that is not counted, before reuse is marked.
+ * Gives:  loops that make each object first, with one field null, and `link` the next into that field. They
+ *         count their turns, so that runaway recursion still runs out of stack.
+ *
+ *     r = call f(t); return new Cons(h, r)   =>   c = new Cons(h, null); jump loop(t, link(.., c), open c.1)
+ */
+void mir_loop_constructor_recursion(MirProgram *program);
+
 /* Reuse: build a new object in the memory of one that has just died.
  *
  * Needs:  MIR that is not counted.

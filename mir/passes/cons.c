@@ -1,0 +1,143 @@
+/* Tail recursion modulo cons. The function becomes a loop that carries the result so far (`root`), the field
+ * of it that is still to be filled (`hole`), and how deep the recursion would be. */
+#include "mir/build.h"
+#include "mir/graph.h"
+#include "mir/passes/passes.h"
+
+/* How many empty blocks may lie between a value and its `return`. */
+enum { MAX_JUMPS = 8 };
+
+/* `call` gives field `index` of `inner`, which is, or ends up inside, the function's result `outer`. */
+typedef struct {
+    MirBlock *block;
+    MirInstr *call, *inner;
+    uint32_t index;
+    MirValue *outer;
+} Step;
+
+typedef struct {
+    MirBuilder builder;
+    MirBlock *header;
+    MirValue *root, *hole, *depth;
+} Loop;
+
+static bool returns_at_once(const MirInstr *end, const MirValue *value) {
+    for (uint32_t jumps = 0; end->op == MIR_JUMP && jumps < MAX_JUMPS; jumps++) {
+        const MirBlock *target = end->arms.items[0].target;
+        const MirValue *passed = value;
+        EACH (i, end->args)
+            if (end->args.items[i] == passed) value = target->params.items[i];
+        end = target->first;
+    }
+    return end->op == MIR_RETURN && end->args.items[0] == value;
+}
+
+static bool may_run_early(const MirInstr *instr) {
+    if (instr->op == MIR_PRIM) return mir_prims[instr->prim].effect == PRIM_IS_PURE;
+    return instr->op == MIR_NEW || instr->op == MIR_FIELD;
+}
+
+/* Follows the call's result through the `new`s that wrap it. `spine` lists each wrapping so far. */
+static bool wraps(Step *step, MirInstr *instr, GHashTable *spine) {
+    EACH (i, instr->args) {
+        if (!g_hash_table_contains(spine, instr->args.items[i])) continue;
+        if (instr->op != MIR_NEW || instr->args.items[i] != step->outer) return false;
+        if (!step->inner) {
+            step->inner = instr;
+            step->index = i;
+        }
+        step->outer = instr->results.items[0];
+        g_hash_table_add(spine, step->outer);
+    }
+    return true;
+}
+
+static bool find_step(const MirFunction *function, MirBlock *block, Step *step) {
+    MirInstr *call = block->last->previous;
+    while (call && may_run_early(call)) call = call->previous;
+    if (!call || call->op != MIR_CALL || call->callee != function || call->unwind) return false;
+    *step = (Step){.block = block, .call = call, .outer = call->results.items[0]};
+    g_autoptr(GHashTable) spine = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(spine, step->outer);
+    for (MirInstr *instr = call->next; instr != block->last; instr = instr->next)
+        if (!wraps(step, instr, spine)) return false;
+    return step->inner && returns_at_once(block->last, step->outer);
+}
+
+static Loop open_loop(MirProgram *program, MirFunction *function) {
+    Loop loop = {.builder = {.program = program, .function = function}};
+    MirType *result = function->signature.results.items[0];
+    MirInstr *start = mir_make_entry_a_loop(program, function);
+    loop.header = start->arms.items[0].target;
+    loop.root = mir_block_param(&loop.builder, loop.header, result);
+    loop.hole = mir_block_param(&loop.builder, loop.header, program->hole_type);
+    loop.depth = mir_block_param(&loop.builder, loop.header, program->int_type);
+    mir_values_append(
+        program->arena, &start->args,
+        VALUES(mir_word(program, result, 0), mir_word(program, program->hole_type, 0), mir_int(program, 0)));
+    return loop;
+}
+
+static MirValue *emit_link(Loop *loop, MirValue *value) {
+    MirInstr *link = mir_emit(&loop->builder, MIR_LINK, VALUES(loop->root, loop->hole, value));
+    return mir_add_result(&loop->builder, link, loop->root->type);
+}
+
+static void place(Loop *loop, MirBlock *block, MirInstr *before, const MirSite *site) {
+    loop->builder.block = block;
+    loop->builder.before = before;
+    loop->builder.site = site;
+}
+
+static void close_loop(Loop *loop, Step step) {
+    MirBuilder *builder = &loop->builder;
+    MirProgram *program = builder->program;
+    step.inner->args.items[step.index] = mir_word(program, loop->root->type, 0);
+    place(loop, step.block, step.inner->next, step.call->site);
+    MirInstr *open = mir_emit(builder, MIR_OPEN, step.inner->results);
+    open->layout = step.inner->layout;
+    open->index = step.index;
+    MirValue *hole = mir_add_result(builder, open, program->hole_type);
+
+    mir_remove(step.block, step.call);
+    mir_remove(step.block, step.block->last);
+    builder->before = NULL;
+    MirValue *root = emit_link(loop, step.outer);
+    MirInstr *deeper = mir_emit_prim(builder, PRIM_WRAP_ADD, VALUES(loop->depth, mir_int(program, 1)));
+    mir_emit_prim(builder, PRIM_CHECK_DEPTH, deeper->results);
+    MirInstr *jump = mir_emit_jump(builder, loop->header, step.call->args);
+    mir_values_append(program->arena, &jump->args, VALUES(root, hole, deeper->results.items[0]));
+}
+
+/* A tail call must stay one, and could not if its result had to be linked in. */
+static bool is_eligible(const MirFunction *function) {
+    MirTypes results = function->signature.results;
+    if (results.count != 1 || results.items[0]->kind != MIR_DATA) return false;
+    EACH_BLOCK (block, function)
+        if (mir_callee_signature(block->last)) return false;
+    return true;
+}
+
+static void rewrite(MirProgram *program, MirFunction *function, Arena *scratch) {
+    VEC(Step) steps = {0};
+    Step step;
+    EACH_BLOCK (block, function)
+        if (find_step(function, block, &step)) PUSH(scratch, steps, step);
+    if (steps.count == 0) return;
+    Loop loop = open_loop(program, function);
+    EACH (i, steps) close_loop(&loop, steps.items[i]);
+    EACH_BLOCK (block, function) {
+        MirInstr *end = block->last;
+        if (end->op != MIR_RETURN) continue;
+        place(&loop, block, end, end->site);
+        end->args.items[0] = emit_link(&loop, end->args.items[0]);
+    }
+    mir_order_blocks(function);
+}
+
+void mir_loop_constructor_recursion(MirProgram *program) {
+    Arena *scratch = arena_new();
+    EACH (i, program->functions)
+        if (is_eligible(program->functions.items[i])) rewrite(program, program->functions.items[i], scratch);
+    arena_free(scratch);
+}
