@@ -22,6 +22,22 @@ static bool has_growing_argument(Type *type) {
     return false;
 }
 
+static bool mentions_variable(Type *type, uint32_t index) {
+    type = type_resolve(type);
+    if (type->kind == TYPE_VAR) return type->index == index;
+    if (!type->is_generic) return false;
+    EACH (i, type->args)
+        if (mentions_variable(type->args.items[i], index)) return true;
+    return type->kind == TYPE_FN && mentions_variable(type->result, index);
+}
+
+bool holds_argument(const Decl *data, uint32_t index) {
+    EACH (i, data->ctors)
+        EACH (j, data->ctors.items[i]->fields)
+            if (mentions_variable(data->ctors.items[i]->fields.items[j].type, index)) return true;
+    return data->ctors.count == 0;
+}
+
 /* `indirect` says that a reference lies between the root and this type, which ends an inline value. */
 static void search_type(Search *search, Type *type, bool indirect) {
     type = type_resolve(type);
@@ -35,8 +51,9 @@ static void search_type(Search *search, Type *type, bool indirect) {
         search_fields(search, type->decl, ends);
     }
     EACH (i, type->args)
-        search_type(search, type->args.items[i],
-                    indirect || type->kind == TYPE_FN || is_indirection(builtin));
+        if (type->kind == TYPE_FN || holds_argument(type->decl, i))
+            search_type(search, type->args.items[i],
+                        indirect || type->kind == TYPE_FN || is_indirection(builtin));
 }
 
 static void search_fields(Search *search, Decl *data, bool indirect) {

@@ -46,7 +46,7 @@ Shape *shape_make(ShapeTable *table, Decl *decl, Shapes args) {
     EACH (i, args) {
         Shape *arg = args.items[i];
         PUSH(table->arena, shape->args, arg);
-        shape->can_reach_code |= arg->can_reach_code;
+        shape->can_reach_code = shape->can_reach_code || (arg->can_reach_code && holds_argument(decl, i));
         if (arg->bad_ref)
             shape->bad_ref = arg->bad_ref;
         else if (shape_kind(shape) == BUILTIN_REF && arg->can_reach_code)

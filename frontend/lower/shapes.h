@@ -94,5 +94,7 @@ typedef struct {
 } DataFacts;
 
 const DataFacts *data_facts(ShapeTable *table, Decl *data);
+/* False for a phantom parameter, which no field mentions. */
+bool holds_argument(const Decl *data, uint32_t index);
 
 #endif

@@ -52,7 +52,7 @@ const char *edited(const Diagnostic *error) {
     const char *original = error->span.source->text;
     g_autoptr(GString) text = g_string_new(NULL);
     uint32_t copied = 0;
-    EACH(i, error->edits) {
+    EACH (i, error->edits) {
         const Edit *edit = &error->edits.items[i];
         assert_true(edit->span.start >= copied);
         g_string_append_len(text, original + copied, edit->span.start - copied);
@@ -66,11 +66,14 @@ void assert_no_error(const Diagnostics *errors) {
     assert_string_equal(printed(errors), "");
 }
 
-const Diagnostic *assert_one_error(const Diagnostics *errors, ErrorCode code, const char *marked, const char *words) {
+const Diagnostic *assert_one_error(const Diagnostics *errors, ErrorCode code, const char *marked,
+                                   const char *words) {
     const Diagnostic *error = errors->list.count == 1 ? errors->list.items[0] : NULL;
-    if (!error || error->code != code || !g_str_has_prefix(error->span.source->text + error->span.start, marked) ||
+    if (!error || error->code != code ||
+        !g_str_has_prefix(error->span.source->text + error->span.start, marked) ||
         !(strstr(error->message, words) || (error->help && strstr(error->help, words))))
-        fail_msg("wanted one %s at `%s` saying \"%s\", but got:\n%s", error_code_name(code), marked, words, printed(errors));
+        fail_msg("wanted one %s at `%s` saying \"%s\", but got:\n%s", error_code_name(code), marked, words,
+                 printed(errors));
     return error;
 }
 
@@ -78,7 +81,8 @@ void assert_accepted(const char *declarations) {
     assert_no_error(check_declarations(declarations)->errors);
 }
 
-const Diagnostic *assert_refused(const char *declarations, ErrorCode code, const char *marked, const char *words) {
+const Diagnostic *assert_refused(const char *declarations, ErrorCode code, const char *marked,
+                                 const char *words) {
     return assert_one_error(check_declarations(declarations)->errors, code, marked, words);
 }
 
@@ -87,7 +91,8 @@ void assert_mended(const char *declarations, ErrorCode code, const char *marked,
 }
 
 int main(void) {
-    int failures = test_reader() + test_diagnostics() + test_syntax() + test_parens() + test_names() + test_types() +
-                   test_effects() + test_classes() + test_patterns() + test_control() + test_limits() + test_trees();
+    int failures = test_reader() + test_diagnostics() + test_syntax() + test_parens() + test_names() +
+                   test_types() + test_effects() + test_classes() + test_patterns() + test_control() +
+                   test_limits() + test_trees() + test_lowering();
     return failures > 0;
 }

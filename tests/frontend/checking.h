@@ -52,5 +52,6 @@ int test_patterns(void);
 int test_control(void);
 int test_limits(void);
 int test_trees(void);
+int test_lowering(void);
 
 #endif
