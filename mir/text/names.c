@@ -26,13 +26,13 @@ static gunichar word_character(gunichar character) {
 
 static const char *stem_of(Arena *arena, const char *name) {
     g_autoptr(GString) stem = g_string_new(NULL);
-    if (!*name || g_ascii_isdigit(name[*name == '-']) || strchr("%@$", *name)) g_string_append_c(stem, '_');
+    if (g_ascii_isdigit(name[*name == '-']) || strchr("%@$", *name)) g_string_append_c(stem, '_');
     for (const char *at = name; *at && stem->len < LONGEST_STEM; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char_validated(at, -1);
         if (!g_unichar_validate(character)) break;
         g_string_append_unichar(stem, word_character(character));
     }
-    return arena_string(arena, stem->str, stem->len);
+    return stem->len > 0 ? arena_string(arena, stem->str, stem->len) : "_";
 }
 
 static const char *mention(Printer *printer, NameSpace *space, const void *thing, const char *name) {

@@ -1,0 +1,5 @@
+#include "tests/verifier/texts.h"
+
+int main(void) {
+    return test_form() + test_edits() + test_ownership() + test_text() + test_dominators() + test_large();
+}
