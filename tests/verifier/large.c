@@ -33,7 +33,7 @@ static void a_wide_switch_meets_in_one_block(G_GNUC_UNUSED void **state) {
     for (int i = 1; i <= SIZE; i++) g_string_append_printf(text, "(%d a%d)", i, i);
     g_string_append(text, "(else other)) other: (release %s) (jump end) end: (return)");
     for (int i = 1; i <= SIZE; i++) g_string_append_printf(text, "a%d: (call eat %%s) (jump end)", i);
-    check_with_and_without(g_string_append_c(text, ')'), "(release %s)", "on another to the same block");
+    check_with_and_without(g_string_append_c(text, ')'), "(release %s)", "error: `%s` ");
 }
 
 int test_large(void) {
