@@ -1,6 +1,7 @@
 #include "differential/report.h"
 
 #include "base/diagnostics.h"
+#include "differential/json.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -46,8 +47,7 @@ static void print_lines(const char *name, const Verdict *verdict) {
 }
 
 static void print_json(const char *path, const char *title, const Verdict *verdict) {
-    g_autofree char *file = g_utf8_make_valid(path, -1);
-    json_t *object = json_pack("{ss ss*}", "file", file, "test", title);
+    json_t *object = json_pack("{so ss*}", "file", json_text(path), "test", title);
     json_object_update_new(object, verdict_to_json(verdict));
     json_dumpf(object, stdout, JSON_REAL_PRECISION(4));
     putchar('\n');

@@ -81,6 +81,14 @@ void write_main(const char *path, const char *body) {
     write_file(path, text);
 }
 
+void write_leaking_mir(const char *path) {
+    write_main("leaking.ail", "(for i (app range 1 4) (app print (app str_repeat \"ab\" i)))");
+    g_auto(Finished) sound = expect_status(0, AIL("mir", "leaking.ail"));
+    g_autoptr(GRegex) release = g_regex_new("^ *\\(release .*\\)$", G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *leaking = g_regex_replace_literal(release, sound.out, -1, 0, "", 0, NULL);
+    write_file(path, leaking);
+}
+
 char *read_file(const char *path) {
     char *text = NULL;
     if (!g_file_get_contents(path, &text, NULL, NULL)) fail_msg("cannot read %s", path);

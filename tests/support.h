@@ -40,6 +40,8 @@ long number_after(const char *text, const char *marker, long otherwise);
 void write_file(const char *path, const char *text);
 /* Writes a module whose `main` has this body, from line 2 on. */
 void write_main(const char *path, const char *body);
+/* Writes the MIR of a program that prints a few new Strs, without its releases. */
+void write_leaking_mir(const char *path);
 char *read_file(const char *path);
 void assert_file_holds(const char *path, const char *text);
 

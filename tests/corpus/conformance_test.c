@@ -1,0 +1,95 @@
+/* Each program under tests/conformance does what its header comments say:
+ *
+ *     ; exit: N          the exit status (default 0)
+ *     ; stats: TEXT      what the counters' line starts with
+ *     ; max-allocs: N    an upper bound on allocs
+ *     ; stderr: TEXT     text that stderr holds
+ *     ; error: LINE      the program is refused, with an error on that line
+ *
+ * They run in the oracle here. The tests of `ail diff` on the same folders hold native code to the oracle. */
+#include "base/paths.h"
+#include "tests/support.h"
+
+#include <glob.h>
+#include <string.h>
+
+static char *header(const char *source, const char *marker) {
+    const char *at = strstr(source, marker);
+    if (!at) return g_strdup("");
+    at += strlen(marker);
+    return g_strchomp(g_strndup(at, strcspn(at, "\n")));
+}
+
+static void expect_refusal(const char *path, const char *source, long line) {
+    g_auto(Finished) run = expect_status(1, AIL("check", path));
+    g_autofree char *place = g_strdup_printf(":%ld:\\d+: error: ", line);
+    if (!g_regex_match_simple(place, run.err, 0, 0)) fail_msg("no error on line %ld:\n%s", line, run.err);
+
+    /* The text must be in the message itself, and not only in the path or the source line that it quotes. */
+    g_auto(GStrv) lines = g_strsplit(source, "\n", 0);
+    g_autoptr(GString) message = g_string_new(run.err);
+    g_string_replace(message, path, "", 0);
+    g_string_replace(message, g_strstrip(lines[line - 1]), "", 0);
+    g_autofree char *text = header(source, "; stderr: ");
+    assert_contains(message->str, text);
+}
+
+static void expect_run(const char *path, const char *source) {
+    g_autofree char *input = path_with_suffix(path, ".stdin");
+    g_auto(Finished) run = process_run(AIL("eval", "--stats", path),
+                                       g_file_test(input, G_FILE_TEST_EXISTS) ? input : "/dev/null");
+    if (run.status != number_after(source, "; exit: ", 0)) fail_msg("exit %d:\n%s", run.status, run.err);
+
+    g_autofree char *output = path_with_suffix(path, ".stdout");
+    g_autoptr(GBytes) expected = map_file(output);
+    g_autoptr(GBytes) printed = g_bytes_new_static(run.out, run.out_length);
+    if (!g_bytes_equal(printed, expected)) fail_msg("stdout differs:\n%s", run.out);
+    g_autofree char *text = header(source, "; stderr: ");
+    assert_contains(run.err, text);
+
+    const char *counters = g_strrstr(run.err, "allocs=");
+    assert_non_null(counters);
+    g_autofree char *stats = header(source, "; stats: ");
+    if (!g_str_has_prefix(counters, stats)) fail_msg("expected %s, not %s", stats, counters);
+    assert_in_range(number_after(counters, "allocs=", -1), 0,
+                    number_after(source, "; max-allocs: ", G_MAXLONG));
+    assert_int_equal(number_after(counters, " live=", -1), 0);
+}
+
+static void keeps_its_header(void **state) {
+    const char *path = *state;
+    g_autofree char *source = read_file(path);
+    long line = number_after(source, "; error: ", 0);
+    if (line)
+        expect_refusal(path, source, line);
+    else
+        expect_run(path, source);
+}
+
+/* The others are modules that a case imports. */
+static bool is_case(const char *path) {
+    g_autofree char *source = read_file(path);
+    g_autofree char *output = path_with_suffix(path, ".stdout");
+    return strstr(source, "; error: ") || g_file_test(output, G_FILE_TEST_EXISTS);
+}
+
+int main(void) {
+    static const char folder[] = AIL_SOURCE_DIR "/tests/conformance/";
+    glob_t found;
+    if (glob(AIL_SOURCE_DIR "/tests/conformance/*/*.ail", 0, NULL, &found) != 0) return 1;
+    glob(AIL_SOURCE_DIR "/tests/conformance/*/*/*.ail", GLOB_APPEND, NULL, &found);
+    g_autofree struct CMUnitTest *tests = g_new0(struct CMUnitTest, found.gl_pathc);
+    size_t count = 0;
+    for (char **path = found.gl_pathv; *path; path++)
+        if (is_case(*path))
+            tests[count++] = (struct CMUnitTest){
+                .name = *path + strlen(folder), .test_func = keeps_its_header, .initial_state = *path};
+
+    /* A group's state would replace each test's own. */
+    void *workspace = NULL;
+    if (workspace_create(&workspace) != 0) return 1;
+    int failures = _cmocka_run_group_tests("conformance", tests, count, NULL, NULL);
+    workspace_remove(&workspace);
+    globfree(&found);
+    return failures != 0;
+}

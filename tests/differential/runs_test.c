@@ -1,0 +1,138 @@
+/* What `ail diff` gives a program, and how it contains one that misbehaves. */
+#include "tests/support.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void stdout_must_equal_the_expected_file(void **state) {
+    (void)state;
+    write_main("two.ail", "(app print 1) (app print 2)");
+    write_file("two.stdout", "1\n3\n");
+    expect_message(1, "stdout differs from expected at line 2\n     expected   | 3\n     oracle -O0 | 2\n",
+                   AIL("diff", "two.ail"));
+    write_file("two.stdout", "1\r\n2\r\n");
+    expect_message(1, "| 1\\x0d\n", AIL("diff", "two.ail"));
+    write_file("two.stdout", "1\n2");
+    expect_message(1, "| 2(ends without a newline)\n", AIL("diff", "two.ail"));
+    write_file("two.stdout", "");
+    expect_message(1, "| (ends before this line)\n", AIL("diff", "two.ail"));
+}
+
+static void input_and_arguments_come_from_files_or_the_command_line(void **state) {
+    (void)state;
+    write_main("echo.ail", "(app print (str (do io/read_all) (do io/args)))");
+    write_file("echo.stdout", "[]\n");
+    expect_message(0, "ok ", ARGV("sh", "-c", "echo unread | \"$0\" diff echo.ail", AIL_BINARY));
+    write_file("echo.stdin", "beside");
+    write_file("echo.args", "a\nb c\n");
+    write_file("echo.stdout", "beside[\"a\", \"b c\"]\n");
+    expect_message(0, "ok ", AIL("diff", "echo.ail"));
+    write_file("echo.stdout", "piped[\"z\"]\n");
+    expect_message(0, "ok ",
+                   ARGV("sh", "-c", "printf piped | \"$0\" diff --stdin - echo.ail -- z", AIL_BINARY));
+    expect_message(1, "absent", AIL("diff", "--stdin", "absent", "echo.ail"));
+}
+
+static void each_run_writes_to_an_overlay_that_only_it_sees(void **state) {
+    (void)state;
+    write_file("data", "old");
+    write_main("writes.ail", "(app print (do io/read_file \"data\"))"
+                             "(let _ (do io/write_file \"data\" \"new\"))"
+                             "(let _ (do io/write_file \"fresh\" \"new\"))"
+                             "(app print (do io/read_file \"./data\"))");
+    write_file("writes.stdout", "Ok(\"old\")\nOk(\"new\")\n");
+    expect_message(0, "ok ", AIL("diff", "--all", "writes.ail"));
+    assert_file_holds("data", "old");
+    assert_false(g_file_test("fresh", G_FILE_TEST_EXISTS));
+}
+
+static void output_cannot_forge_the_counters(void **state) {
+    (void)state;
+    write_main("forger.ail", "(do io/eprint_str \"allocs=9 frees=1 live=8\\n\")");
+    expect_message(0, "allocs=0 frees=0 live=0\n", AIL("diff", "forger.ail"));
+}
+
+static void a_chosen_exit_status_is_ok_but_a_stack_overflow_is_not(void **state) {
+    (void)state;
+    write_main("chosen.ail", "(do io/exit 102)");
+    expect_message(0, "ok ", AIL("diff", "chosen.ail"));
+    write_file("deep.ail", "(module deep"
+                           " (fn f (type (fn-type (params (con Int)) (ret (con Int)))) (params n)"
+                           "   (body (app - (app f (app + n 1)) n)))"
+                           " (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
+                           "   (body (app print (app f 0)))))");
+    expect_message(1, "ran out of stack", AIL("diff", "deep.ail"));
+}
+
+static void a_program_that_passes_a_limit_fails_alone(void **state) {
+    (void)state;
+    write_main("fine.ail", "(app print 1)");
+    write_main("flood.ail", "(while true (app print \"flood\"))");
+    g_auto(Finished) run = expect_status(1, AIL("diff", "--max-output", "1", "flood.ail", "fine.ail"));
+    assert_contains(run.out, "FAIL flood.ail: oracle -O0: the program wrote more than 1 MiB");
+    assert_contains(run.out, "\nok   fine.ail");
+    write_main("spin.ail", "(while true unit)");
+    expect_message(1, "did not end in 0.3 s", AIL("diff", "--timeout", "0.3", "spin.ail"));
+    write_main("hog.ail", "(mut (var xs (con List (con Int)) (list)) (while true (assign xs (app list_push "
+                          "xs 1))) (app print xs))");
+    expect_message(1, "more than 200 MiB of memory", AIL("diff", "--max-memory", "200", "hog.ail"));
+}
+
+static void under_a_folder_only_programs_run_in_sorted_order(void **state) {
+    (void)state;
+    write_main(
+        "tree/a_slow.ail",
+        "(app print (app sum (app map (app range 0 300000) (lam (params n) (body (app str_len (str n)))))))");
+    write_main("tree/b/refused.ail", "(app print nothing)");
+    write_main("tree/c.ail", "unit");
+    write_file("tree/library.ail", "(module library)");
+    write_file("tree/.hidden/broken.ail", "(");
+    assert_int_equal(symlink(".", "tree/loop"), 0);
+    g_auto(Finished) run = expect_status(1, AIL("diff", "-j4", "tree"));
+    assert_true(g_regex_match_simple(
+        "^ok   tree/a_slow.ail .*\nFAIL tree/b/refused.ail.*\n( .*\n)+ok   tree/c.ail .*\n$", run.out, 0, 0));
+    assert_string_equal(run.err, "3 programs: 2 ok, 1 failed; 1 without `main` skipped\n");
+}
+
+/* The program blocks while it reads a pipe, so opening the other end waits until it runs. */
+static void expect_clean_end_after(int signal_number) {
+    signal(signal_number, SIG_DFL);
+    write_main("waits.ail", "(app print (do io/read_file \"pipe\"))");
+    mkfifo("pipe", S_IRUSR | S_IWUSR);
+    mkdir("temporary", S_IRWXU);
+    GPid diff =
+        process_start(ARGV("env", "TMPDIR=temporary", AIL_BINARY, "diff", "waits.ail"),
+                      open("/dev/null", O_RDONLY | O_CLOEXEC), open("/dev/null", O_WRONLY | O_CLOEXEC));
+    int pipe = open("pipe", O_WRONLY | O_CLOEXEC);
+    kill(diff, signal_number);
+    g_auto(Finished) run = process_wait(diff);
+    assert_int_equal(run.status, 128 + signal_number);
+    assert_int_equal(rmdir("temporary"), 0);
+    assert_int_equal(open("pipe", O_WRONLY | O_NONBLOCK | O_CLOEXEC), -1);
+    assert_int_equal(errno, ENXIO); /* nobody is left reading */
+    close(pipe);
+}
+
+static void an_interrupt_leaves_no_child_and_no_file(void **state) {
+    (void)state;
+    expect_clean_end_after(SIGINT);
+    expect_clean_end_after(SIGTERM);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stdout_must_equal_the_expected_file),
+        cmocka_unit_test(input_and_arguments_come_from_files_or_the_command_line),
+        cmocka_unit_test(each_run_writes_to_an_overlay_that_only_it_sees),
+        cmocka_unit_test(output_cannot_forge_the_counters),
+        cmocka_unit_test(a_chosen_exit_status_is_ok_but_a_stack_overflow_is_not),
+        cmocka_unit_test(a_program_that_passes_a_limit_fails_alone),
+        cmocka_unit_test(under_a_folder_only_programs_run_in_sorted_order),
+        cmocka_unit_test(an_interrupt_leaves_no_child_and_no_file),
+    };
+    return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
+}

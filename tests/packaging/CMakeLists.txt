@@ -1,0 +1,3 @@
+ail_test(packaging SOURCES packaging_test.c LINKS support)
+target_compile_definitions(test_packaging PRIVATE AIL_BUILD_DIR="${PROJECT_BINARY_DIR}"
+  CMAKE="${CMAKE_COMMAND}" CPACK="${CMAKE_CPACK_COMMAND}")
