@@ -38,6 +38,18 @@ Program *check_declarations(const char *declarations) {
     return check_file(arena_printf(test_arena(), "(module t %s)", declarations));
 }
 
+void each_acceptance_program(void (*visit)(const char *path, void *context), void *context) {
+    const char *folder = AIL_SOURCE_DIR "/tests/conformance/language";
+    g_autoptr(GDir) names = g_dir_open(folder, 0, NULL);
+    int count = 0;
+    for (const char *name; (name = g_dir_read_name(names));) {
+        if (!g_str_has_suffix(name, ".ail")) continue;
+        visit(arena_printf(test_arena(), "%s/%s", folder, name), context);
+        count++;
+    }
+    assert_true(count > 0);
+}
+
 static const char *keep_text(const GString *text) {
     return arena_string(test_arena(), text->str, text->len);
 }
@@ -93,6 +105,6 @@ void assert_mended(const char *declarations, ErrorCode code, const char *marked,
 int main(void) {
     int failures = test_reader() + test_diagnostics() + test_syntax() + test_parens() + test_names() +
                    test_types() + test_effects() + test_classes() + test_patterns() + test_control() +
-                   test_limits() + test_trees() + test_lowering();
+                   test_limits() + test_trees() + test_format() + test_lowering();
     return failures > 0;
 }

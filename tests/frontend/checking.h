@@ -13,7 +13,8 @@
 #define UNIT "(con Unit)"
 #define BOOL "(con Bool)"
 #define FN_TYPE(params, result) "(fn-type (params " params ") (ret " result "))"
-#define EFFECT_TYPE(params, result, effects) "(fn-type (params " params ") (ret " result ") (effects " effects "))"
+#define EFFECT_TYPE(params, result, effects)                                                                 \
+    "(fn-type (params " params ") (ret " result ") (effects " effects "))"
 #define FORALL(vars, rest) "(forall (vars " vars ") " rest ")"
 #define FN(name, type, params, body) "\n  (fn " name " (type " type ") (params " params ") (body " body "))"
 #define MAIN(body) FN("main", EFFECT_TYPE("", UNIT, "IO Mut"), "", body)
@@ -28,14 +29,19 @@ const char *printed(const Diagnostics *errors);
 const char *edited(const Diagnostic *error);
 /* Makes the text the content of a file that later checks can import. */
 void provide_file(const char *path, const char *text);
+/* Calls `visit` on each program of tests/conformance/language. */
+void each_acceptance_program(void (*visit)(const char *path, void *context), void *context);
 int forget_programs(void **state);
 
 void assert_no_error(const Diagnostics *errors);
-/* There is one error and no more; its span starts with `marked`, and its message or its help has the `words`. */
-const Diagnostic *assert_one_error(const Diagnostics *errors, ErrorCode code, const char *marked, const char *words);
+/* There is one error and no more; its span starts with `marked`, and its message or its help has the `words`.
+ */
+const Diagnostic *assert_one_error(const Diagnostics *errors, ErrorCode code, const char *marked,
+                                   const char *words);
 
 void assert_accepted(const char *declarations);
-const Diagnostic *assert_refused(const char *declarations, ErrorCode code, const char *marked, const char *words);
+const Diagnostic *assert_refused(const char *declarations, ErrorCode code, const char *marked,
+                                 const char *words);
 /* Also, the suggested edits give a valid program. */
 void assert_mended(const char *declarations, ErrorCode code, const char *marked, const char *words);
 
@@ -53,5 +59,6 @@ int test_control(void);
 int test_limits(void);
 int test_trees(void);
 int test_lowering(void);
+int test_format(void);
 
 #endif

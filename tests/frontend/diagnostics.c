@@ -28,7 +28,8 @@ static void an_error_shows_its_line_its_notes_and_its_help(G_GNUC_UNUSED void **
 }
 
 static void marks_line_up_under_tabs_and_wide_characters(G_GNUC_UNUSED void **state) {
-    assert_non_null(strstr(printed(mark("\t日é 本", "本")), "1:5: error: wrong\n    1 | \t日é 本\n      | \t    ^^\n"));
+    assert_non_null(
+        strstr(printed(mark("\t日é 本", "本")), "1:5: error: wrong\n    1 | \t日é 本\n      | \t    ^^\n"));
 }
 
 static void a_long_line_is_cut_around_the_span(G_GNUC_UNUSED void **state) {
@@ -50,16 +51,22 @@ static void escape_sequences_come_only_from_colour(G_GNUC_UNUSED void **state) {
 }
 
 static void independent_errors_all_come_in_source_order(G_GNUC_UNUSED void **state) {
-    const Diagnostics *errors = check_declarations(
-        FN("f", FN_TYPE("", INT), "", "(app print 1) (app + 1 \"a\")") FN("g", FN_TYPE("Int", INT), "n", "(app + (neg n) m)"))->errors;
-    const ErrorCode codes[] = {ERROR_EFFECT, ERROR_TYPE_MISMATCH, ERROR_MISSING_CON, ERROR_MISSING_APP, ERROR_UNKNOWN_NAME};
+    const Diagnostics *errors =
+        check_declarations(FN("f", FN_TYPE("", INT), "", "(app print 1) (app + 1 \"a\")")
+                               FN("g", FN_TYPE("Int", INT), "n", "(app + (neg n) m)"))
+            ->errors;
+    const ErrorCode codes[] = {ERROR_EFFECT, ERROR_TYPE_MISMATCH, ERROR_MISSING_CON, ERROR_MISSING_APP,
+                               ERROR_UNKNOWN_NAME};
     assert_int_equal(errors->list.count, G_N_ELEMENTS(codes));
-    EACH(i, errors->list) assert_int_equal(errors->list.items[i]->code, codes[i]);
+    EACH (i, errors->list) assert_int_equal(errors->list.items[i]->code, codes[i]);
 }
 
 static void an_error_has_no_followers(G_GNUC_UNUSED void **state) {
-    assert_refused(MAIN("(let x (app nothing_like_it 1)) (for y x (app print (app + (get y a) (try y))))"), ERROR_UNKNOWN_NAME, "nothing", "");
-    assert_refused(FN("f", FN_TYPE("(con Nope)", INT), "x", "(match x (case (Some y) (app + y y)))") MAIN("(app print (app f (list)))"), ERROR_UNKNOWN_NAME, "Nope", "");
+    assert_refused(MAIN("(let x (app nothing_like_it 1)) (for y x (app print (app + (get y a) (try y))))"),
+                   ERROR_UNKNOWN_NAME, "nothing", "");
+    assert_refused(FN("f", FN_TYPE("(con Nope)", INT), "x", "(match x (case (Some y) (app + y y)))")
+                       MAIN("(app print (app f (list)))"),
+                   ERROR_UNKNOWN_NAME, "Nope", "");
     assert_refused("(import absent)" MAIN("(app print (app absent.f absent.C))"), ERROR_IMPORT, "absent", "");
     assert_refused("(fnn f)" MAIN("(app f)"), ERROR_SYNTAX, "(fnn", "did you mean `fn`");
     assert_refused(MAIN("(let (x y) 1) (app print x)"), ERROR_SYNTAX, "(x y)", "a pattern");
@@ -68,7 +75,8 @@ static void an_error_has_no_followers(G_GNUC_UNUSED void **state) {
 static void a_flood_of_errors_is_cut_off_and_says_so(G_GNUC_UNUSED void **state) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (int i = 0; i <= LIMIT_ERRORS; i++) g_string_append(names, "zz ");
-    const Diagnostics *errors = check_declarations(arena_printf(test_arena(), "(test \"t\" %s)", names->str))->errors;
+    const Diagnostics *errors =
+        check_declarations(arena_printf(test_arena(), "(test \"t\" %s)", names->str))->errors;
     assert_int_equal(errors->list.count, LIMIT_ERRORS);
     assert_non_null(strstr(printed(errors), "only the first 1000 errors"));
 }
@@ -87,7 +95,8 @@ static void every_error_code_is_documented(G_GNUC_UNUSED void **state) {
     const Source *page = source_read(test_arena(), AIL_SOURCE_DIR "/docs/errors.md", NULL);
     assert_non_null(page);
     for (ErrorCode code = 0; code < ERROR_CODE_COUNT; code++)
-        if (!strstr(page->text, arena_printf(test_arena(), "| `%s` |", error_code_name(code)))) fail_msg("%s", error_code_name(code));
+        if (!strstr(page->text, arena_printf(test_arena(), "| `%s` |", error_code_name(code))))
+            fail_msg("%s", error_code_name(code));
 }
 
 int test_diagnostics(void) {

@@ -1,4 +1,5 @@
-/* Programs far larger than a person writes are accepted; past a limit comes one error, not a crash or a wait. */
+/* Programs far larger than a person writes are accepted; past a limit comes one error, not a crash or a wait.
+ */
 #include "base/limits.h"
 #include "tests/frontend/checking.h"
 
@@ -20,37 +21,48 @@ static const char *repeat(const char *piece, int count) {
 
 static void long_blocks_and_wide_matches_are_accepted(G_GNUC_UNUSED void **state) {
     assert_accepted(FILLED(MAIN("(let x0 0) %s"), repeat("(let x@ x#)", 100000)));
-    assert_accepted(FILLED("(data D %s)" MAIN("(match C0 %s)"), repeat("(ctor C#)", 10000), repeat("(case C# unit)", 10000)));
+    assert_accepted(FILLED("(data D %s)" MAIN("(match C0 %s)"), repeat("(ctor C#)", 10000),
+                           repeat("(case C# unit)", 10000)));
 }
 
 static void nesting_is_accepted_up_to_its_limit(G_GNUC_UNUSED void **state) {
     int depth = LIMIT_NESTING - 3; /* inside `module`, `fn` and `body` */
     assert_accepted(FILLED(MAIN("%s unit %s"), repeat("(let x 1 ", depth), repeat(")", depth)));
-    assert_refused(FILLED(MAIN("%s (list) %s"), repeat("(let x 1 ", depth), repeat(")", depth)), ERROR_LIMIT, "(list", "20000");
+    assert_refused(FILLED(MAIN("%s (list) %s"), repeat("(let x 1 ", depth), repeat(")", depth)), ERROR_LIMIT,
+                   "(list", "20000");
 }
 
 static void a_type_that_doubles_is_refused(G_GNUC_UNUSED void **state) {
-    assert_refused(FILLED(MAIN("(let x0 0) %s (app print x100)"), repeat("(let x@ (app Pair x# x#))", 100)), ERROR_LIMIT, "", "larger than");
-    assert_refused(FILLED("(alias A0 " INT ") %s", repeat("(alias A@ (con Pair (con A#) (con A#)))", 100)), ERROR_LIMIT, "(con Pair", "larger than");
-    assert_refused(FILLED(MAIN("(let _ (lam (params %s) (body %s)))"), repeat("x# ", 101), repeat("(let _ (list x# (app Pair x@ x@)))", 100)), ERROR_LIMIT, "", "larger than");
+    assert_refused(FILLED(MAIN("(let x0 0) %s (app print x100)"), repeat("(let x@ (app Pair x# x#))", 100)),
+                   ERROR_LIMIT, "", "larger than");
+    assert_refused(FILLED("(alias A0 " INT ") %s", repeat("(alias A@ (con Pair (con A#) (con A#)))", 100)),
+                   ERROR_LIMIT, "(con Pair", "larger than");
+    assert_refused(FILLED(MAIN("(let _ (lam (params %s) (body %s)))"), repeat("x# ", 101),
+                          repeat("(let _ (list x# (app Pair x@ x@)))", 100)),
+                   ERROR_LIMIT, "", "larger than");
 }
 
 static void long_chains_of_declarations_are_followed_or_refused(G_GNUC_UNUSED void **state) {
-    assert_accepted(FILLED("%s (data D5000 (vars a) (ctor End a))" FN("f", FN_TYPE("(con D0 " INT ")", STR), "d", "(str d)"), repeat("(data D# (vars a) (ctor C# (con D@ a)))", 5000)));
-    assert_refused(FILLED("%s (alias A30000 " INT ")", repeat("(alias A# (con A@))", 30000)), ERROR_LIMIT, "", "aliases nest");
+    assert_accepted(FILLED(
+        "%s (data D5000 (vars a) (ctor End a))" FN("f", FN_TYPE("(con D0 " INT ")", STR), "d", "(str d)"),
+        repeat("(data D# (vars a) (ctor C# (con D@ a)))", 5000)));
+    assert_refused(FILLED("%s (alias A30000 " INT ")", repeat("(alias A# (con A@))", 30000)), ERROR_LIMIT, "",
+                   "aliases nest");
 }
 
 /* Every choice in every column must be tried before the last column decides. */
 static void patterns_that_take_exponential_time_are_refused(G_GNUC_UNUSED void **state) {
     enum { COLUMNS = 100 };
     const char *choices = repeat("(or true false) ", COLUMNS);
-    assert_refused(FILLED("(data Row (ctor Row %s))" FN("f", FN_TYPE("(con Row)", INT), "r", "(match r %s)"), repeat(BOOL, COLUMNS),
-                          repeat(FILLED("(case (Row %s) 0)", choices), 100)), ERROR_LIMIT, "(match", "(case _ ...)");
+    assert_refused(FILLED("(data Row (ctor Row %s))" FN("f", FN_TYPE("(con Row)", INT), "r", "(match r %s)"),
+                          repeat(BOOL, COLUMNS), repeat(FILLED("(case (Row %s) 0)", choices), 100)),
+                   ERROR_LIMIT, "(match", "(case _ ...)");
 }
 
 static void a_declaration_has_a_limited_number_of_variables(G_GNUC_UNUSED void **state) {
     assert_accepted(FILLED("(data D (vars %s) (ctor D a0))", repeat("a# ", LIMIT_TYPE_VARIABLES)));
-    assert_refused(FILLED("(data D (vars %s) (ctor D a0))", repeat("a# ", LIMIT_TYPE_VARIABLES + 1)), ERROR_LIMIT, "(vars", "256");
+    assert_refused(FILLED("(data D (vars %s) (ctor D a0))", repeat("a# ", LIMIT_TYPE_VARIABLES + 1)),
+                   ERROR_LIMIT, "(vars", "256");
 }
 
 int test_limits(void) {

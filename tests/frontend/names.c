@@ -1,19 +1,22 @@
 /* Names, their four spaces, and modules. */
 #include "tests/frontend/checking.h"
 
-#define LIBRARY MODULE("lib", "(data Open (ctor Open (field n " INT ")))" \
-    "(data Shut (private) (ctor Shut (field n " INT ")))" \
-    "(const secret (private) (type " INT ") (body 1))" \
-    "(const shut (type (con Shut)) (body (app Shut secret)))" \
-    "(const answer (type " INT ") (body 42))")
+#define LIBRARY                                                                                              \
+    MODULE("lib", "(data Open (ctor Open (field n " INT ")))"                                                \
+                  "(data Shut (private) (ctor Shut (field n " INT ")))"                                      \
+                  "(const secret (private) (type " INT ") (body 1))"                                         \
+                  "(const shut (type (con Shut)) (body (app Shut secret)))"                                  \
+                  "(const answer (type " INT ") (body 42))")
 
 static void a_misspelt_name_is_mended_in_every_space(G_GNUC_UNUSED void **state) {
     assert_mended(MAIN("(let total 1) (app print totl)"), ERROR_UNKNOWN_NAME, "totl", "did you mean `total`");
     assert_mended(MAIN("(app pritn 1)"), ERROR_UNKNOWN_NAME, "pritn", "`print`");
     assert_mended(MAIN("(app print (app Soem 1))"), ERROR_UNKNOWN_NAME, "Soem", "`Some`");
     assert_mended("(alias A (con Flaot))", ERROR_UNKNOWN_NAME, "Flaot", "`Float`");
-    assert_mended(FN("f", FORALL("a", "(where (Shwo a)) " FN_TYPE("a", STR)), "x", "(str x)"), ERROR_UNKNOWN_NAME, "Shwo", "`Show`");
-    assert_mended(FN("f", EFFECT_TYPE("", UNIT, "io"), "", "(app print 1)"), ERROR_UNKNOWN_NAME, "io", "`IO`");
+    assert_mended(FN("f", FORALL("a", "(where (Shwo a)) " FN_TYPE("a", STR)), "x", "(str x)"),
+                  ERROR_UNKNOWN_NAME, "Shwo", "`Show`");
+    assert_mended(FN("f", EFFECT_TYPE("", UNIT, "io"), "", "(app print 1)"), ERROR_UNKNOWN_NAME, "io",
+                  "`IO`");
     assert_mended(MAIN("(do io/print_st \"\")"), ERROR_UNKNOWN_NAME, "io/", "`io/print_str`");
     assert_mended(MAIN("(app print (get (app Pair 1 2) fts))"), ERROR_FIELD, "fts", "`fst`");
 }
@@ -21,7 +24,8 @@ static void a_misspelt_name_is_mended_in_every_space(G_GNUC_UNUSED void **state)
 static void a_name_from_another_language_is_translated(G_GNUC_UNUSED void **state) {
     assert_mended(MAIN("(app print (app <= 1 2))"), ERROR_UNKNOWN_NAME, "<=", "`le`");
     assert_mended("(alias A (con String))", ERROR_UNKNOWN_NAME, "String", "`Str`");
-    assert_mended(MAIN("(let p (app Pair 1 2)) (app print p.fst)"), ERROR_UNKNOWN_NAME, "p.fst", "(get p fst)");
+    assert_mended(MAIN("(let p (app Pair 1 2)) (app print p.fst)"), ERROR_UNKNOWN_NAME, "p.fst",
+                  "(get p fst)");
 }
 
 static void operations_and_functions_do_not_mix(G_GNUC_UNUSED void **state) {
@@ -32,8 +36,10 @@ static void operations_and_functions_do_not_mix(G_GNUC_UNUSED void **state) {
 static void a_name_is_defined_once_in_its_own_space(G_GNUC_UNUSED void **state) {
     assert_accepted("(data A (ctor A)) (class A (param a) (method a " FN_TYPE("a", INT) "))");
     assert_refused("(data A (ctor X)) (alias A " INT ")", ERROR_DUPLICATE_NAME, "A (con", "type `A`");
-    assert_refused("(data A (ctor X)) (data B (ctor X " INT "))", ERROR_DUPLICATE_NAME, "X (con", "constructor `X`");
-    assert_refused("(data A (ctor X (field n " INT ") (field n " STR ")))", ERROR_DUPLICATE_NAME, "n (con Str", "field `n`");
+    assert_refused("(data A (ctor X)) (data B (ctor X " INT "))", ERROR_DUPLICATE_NAME, "X (con",
+                   "constructor `X`");
+    assert_refused("(data A (ctor X (field n " INT ") (field n " STR ")))", ERROR_DUPLICATE_NAME,
+                   "n (con Str", "field `n`");
     assert_refused("(data A (vars a a) (ctor X))", ERROR_DUPLICATE_NAME, "a)", "variable `a`");
     assert_refused(FN("f", FN_TYPE(INT INT, INT), "n n", "n"), ERROR_DUPLICATE_NAME, "n)", "bound twice");
     assert_accepted(FN("f", FN_TYPE(INT INT, INT), "_ _", "0"));
@@ -41,25 +47,34 @@ static void a_name_is_defined_once_in_its_own_space(G_GNUC_UNUSED void **state) 
 
 static void a_local_lasts_to_the_end_of_its_block(G_GNUC_UNUSED void **state) {
     assert_accepted(MAIN("(let x 1) (seq (let x \"s\") (do io/print_str x)) (app print (app + x 1))"));
-    assert_refused(MAIN("(let go (lam (params) (body (app go))))"), ERROR_UNKNOWN_NAME, "go))", "does not see its own name");
+    assert_refused(MAIN("(let go (lam (params) (body (app go))))"), ERROR_UNKNOWN_NAME, "go))",
+                   "does not see its own name");
     assert_refused(MAIN("(seq (let inner 1)) (app print inner)"), ERROR_UNKNOWN_NAME, "inner)", "");
-    assert_refused(MAIN("(let str_len 1) (app print (app str_len \"\"))"), ERROR_TYPE_MISMATCH, "str_len \"", "another name");
+    assert_refused(MAIN("(let str_len 1) (app print (app str_len \"\"))"), ERROR_TYPE_MISMATCH, "str_len \"",
+                   "another name");
 }
 
 static void shadowing_the_prelude_leaves_its_own_uses_alone(G_GNUC_UNUSED void **state) {
-    assert_accepted("(data Pair (ctor Pair)) (const print (type " INT ") (body 1))" MAIN("(for entry (app map_new) (get entry fst))"));
-    assert_refused("(data Option (ctor None))" MAIN("(let _ (the (con Option) (app parse_int \"\")))"), ERROR_TYPE_MISMATCH, "(app parse", "(con prelude.Option (con Int))");
+    assert_accepted("(data Pair (ctor Pair)) (const print (type " INT
+                    ") (body 1))" MAIN("(for entry (app map_new) (get entry fst))"));
+    assert_refused("(data Option (ctor None))" MAIN("(let _ (the (con Option) (app parse_int \"\")))"),
+                   ERROR_TYPE_MISMATCH, "(app parse", "(con prelude.Option (con Int))");
 }
 
 static void imported_names_are_qualified_and_private_ones_hidden(G_GNUC_UNUSED void **state) {
     provide_file("lib.ail", LIBRARY);
-    assert_accepted("(import lib (as l))" MAIN("(let (l.Open n) (the (con l.Open) (app l.Open l.answer))) (app print l.shut)"));
-    assert_mended("(import lib (as l))" MAIN("(app print answer)"), ERROR_UNKNOWN_NAME, "answer", "`l.answer`");
-    assert_mended("(import lib)" MAIN("(app print lib.anwser)"), ERROR_UNKNOWN_NAME, "lib.an", "`lib.answer`");
+    assert_accepted("(import lib (as l))" MAIN(
+        "(let (l.Open n) (the (con l.Open) (app l.Open l.answer))) (app print l.shut)"));
+    assert_mended("(import lib (as l))" MAIN("(app print answer)"), ERROR_UNKNOWN_NAME, "answer",
+                  "`l.answer`");
+    assert_mended("(import lib)" MAIN("(app print lib.anwser)"), ERROR_UNKNOWN_NAME, "lib.an",
+                  "`lib.answer`");
     assert_refused(MAIN("(app print lib.answer)"), ERROR_UNKNOWN_NAME, "lib.", "(import lib)");
     assert_refused("(import lib)" MAIN("(app lib.print 1)"), ERROR_UNKNOWN_NAME, "lib.print", "");
-    assert_refused("(import lib)" MAIN("(app print lib.secret)"), ERROR_PRIVATE_NAME, "lib.secret", "private");
-    assert_refused("(import lib)" MAIN("(let (lib.Shut _) lib.shut)"), ERROR_PRIVATE_NAME, "lib.Shut", "private");
+    assert_refused("(import lib)" MAIN("(app print lib.secret)"), ERROR_PRIVATE_NAME, "lib.secret",
+                   "private");
+    assert_refused("(import lib)" MAIN("(let (lib.Shut _) lib.shut)"), ERROR_PRIVATE_NAME, "lib.Shut",
+                   "private");
     assert_refused("(import lib)" MAIN("(app print (get lib.shut n))"), ERROR_PRIVATE_NAME, "n)", "private");
     assert_refused("(import lib (as l))" MAIN("(app l.Open 1)"), ERROR_TYPE_MISMATCH, "(app", "(con l.Open)");
 }
@@ -70,7 +85,8 @@ static void a_module_is_sought_beside_its_importer_and_then_in_each_folder(G_GNU
     provide_file("first/b.ail", MODULE("b", "(const x (type " INT ") (body 1))"));
     provide_file("b.ail", MODULE("b", "(const x (type " STR ") (body \"\"))"));
     provide_file("second/c.ail", MODULE("c", "(import b)"));
-    const Program *program = check_declarations("(import a) (import b) (import c)" MAIN("(do io/print_str b.x)"));
+    const Program *program =
+        check_declarations("(import a) (import b) (import c)" MAIN("(do io/print_str b.x)"));
     assert_no_error(program->errors);
     assert_int_equal(program->modules.count, 5); /* first/b.ail is loaded once, and so is the other `b` */
 }

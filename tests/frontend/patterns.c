@@ -6,24 +6,30 @@
 #define MATCH(type, cases) FN("f", FN_TYPE(type, INT), "x", "(match x " cases ")")
 
 static void assert_misses(const char *declarations, const char *pattern) {
-    assert_refused(declarations, ERROR_NOT_EXHAUSTIVE, "(match", arena_printf(test_arena(), "misses `%s`", pattern));
+    assert_refused(declarations, ERROR_NOT_EXHAUSTIVE, "(match",
+                   arena_printf(test_arena(), "misses `%s`", pattern));
 }
 
 static void the_missing_pattern_is_named(G_GNUC_UNUSED void **state) {
     assert_misses(MATCH(BOOL, "(case true 0)"), "false");
     assert_misses(MATCH(INT, "(case 0 0) (case 1 0)"), "_");
     assert_misses(MATCH("(con Ordering)", "(case (or LT GT) 0)"), "EQ");
-    assert_misses(MATCH("(con Option (con Option " INT "))", "(case None 0) (case (Some None) 0)"), "(Some (Some _))");
-    assert_misses(MATCH("(con Pair " BOOL BOOL ")", "(case (Pair true _) 0) (case (Pair _ false) 0)"), "(Pair false true)");
-    assert_misses(MATCH("(con List " INT ")", "(case (list) 0) (case (list _) 0) (case (list _ _ _) 0)"), "(list _ _)");
+    assert_misses(MATCH("(con Option (con Option " INT "))", "(case None 0) (case (Some None) 0)"),
+                  "(Some (Some _))");
+    assert_misses(MATCH("(con Pair " BOOL BOOL ")", "(case (Pair true _) 0) (case (Pair _ false) 0)"),
+                  "(Pair false true)");
+    assert_misses(MATCH("(con List " INT ")", "(case (list) 0) (case (list _) 0) (case (list _ _ _) 0)"),
+                  "(list _ _)");
     assert_misses(MATCH("(con List " INT ")", "(case (list _) 0)"), "(list)");
     assert_misses(MATCH(BOOL, "(case true 0) (case _ (when true) 0)"), "false");
 }
 
 static void complete_cases_need_no_wildcard(G_GNUC_UNUSED void **state) {
     assert_accepted(MATCH(UNIT, "(case unit 0)"));
-    assert_accepted(MATCH("(con Result " BOOL STR ")", "(case (Ok (or true false)) 0) (case (Err (or \"\" _)) 0)"));
-    assert_accepted(MAIN("(let (Pair (Pair a _) (or true false)) (app Pair (app Pair 1 2) true)) (app print a)"));
+    assert_accepted(
+        MATCH("(con Result " BOOL STR ")", "(case (Ok (or true false)) 0) (case (Err (or \"\" _)) 0)"));
+    assert_accepted(
+        MAIN("(let (Pair (Pair a _) (or true false)) (app Pair (app Pair 1 2) true)) (app print a)"));
 }
 
 enum { COLUMNS = 4, VALUES = 1 << COLUMNS, MOST_ROWS = 10, TRIALS = 200 };
@@ -34,7 +40,8 @@ static uint32_t values_matched(const char *row) {
     uint32_t values = 0;
     for (uint32_t value = 0; value < VALUES; value++) {
         bool fits = true;
-        for (int i = 0; i < COLUMNS; i++) fits &= cells[i][0] == '_' || (cells[i][0] == 't') == (value >> i & 1);
+        for (int i = 0; i < COLUMNS; i++)
+            fits &= cells[i][0] == '_' || (cells[i][0] == 't') == (value >> i & 1);
         values |= (uint32_t)fits << value;
     }
     return values;
@@ -49,15 +56,22 @@ static void coverage_agrees_with_trying_every_value(G_GNUC_UNUSED void **state) 
         uint32_t covered = 0;
         for (int rows = g_rand_int_range(random, 1, MOST_ROWS); rows > 0; rows--) {
             size_t start = g_string_append(cases, "(case (Row ")->len;
-            for (int i = 0; i < COLUMNS; i++) g_string_append(cases, cells[g_rand_int_range(random, 0, G_N_ELEMENTS(cells))]);
+            for (int i = 0; i < COLUMNS; i++)
+                g_string_append(cases, cells[g_rand_int_range(random, 0, G_N_ELEMENTS(cells))]);
             covered |= values_matched(g_string_append(cases, ") 0)")->str + start);
         }
-        const Diagnostics *errors = check_declarations(arena_printf(test_arena(), "(data Row (ctor Row " BOOL BOOL BOOL BOOL "))" MATCH("(con Row)", "%s"), cases->str))->errors;
+        const Diagnostics *errors = check_declarations(arena_printf(test_arena(),
+                                                                    "(data Row (ctor Row " BOOL BOOL BOOL BOOL
+                                                                    "))" MATCH("(con Row)", "%s"),
+                                                                    cases->str))
+                                        ->errors;
         assert_int_equal(errors->list.count, covered != (1U << VALUES) - 1);
         if (errors->list.count == 0)
             exhaustive++;
         else
-            assert_int_equal(values_matched(strstr(errors->list.items[0]->message, "(Row ") + strlen("(Row ")) & covered, 0);
+            assert_int_equal(
+                values_matched(strstr(errors->list.items[0]->message, "(Row ") + strlen("(Row ")) & covered,
+                0);
     }
     assert_in_range(exhaustive, TRIALS / 10, TRIALS - TRIALS / 10);
 }
@@ -69,11 +83,15 @@ static void binders_take_only_patterns_that_always_fit(G_GNUC_UNUSED void **stat
 }
 
 static void a_wrong_pattern_is_not_also_called_incomplete(G_GNUC_UNUSED void **state) {
-    assert_refused(MATCH(INT, "(case (Some n) n)"), ERROR_TYPE_MISMATCH, "(Some", "a pattern for `(con Int)`");
-    assert_refused(MATCH("(con Option " INT ")", "(case Some 0)"), ERROR_ARGUMENT_COUNT, "Some", "has 1 field");
+    assert_refused(MATCH(INT, "(case (Some n) n)"), ERROR_TYPE_MISMATCH, "(Some",
+                   "a pattern for `(con Int)`");
+    assert_refused(MATCH("(con Option " INT ")", "(case Some 0)"), ERROR_ARGUMENT_COUNT, "Some",
+                   "has 1 field");
     assert_refused(MATCH("(con Float)", "(case 1.5 0)"), ERROR_BAD_PATTERN, "1.5", "Float");
-    assert_refused(MATCH("(con Result " INT INT ")", "(case (or (Ok n) (Err n)) n)"), ERROR_BAD_PATTERN, "n) (Err", "cannot bind `n`");
-    assert_refused(MATCH("(con Pair " INT INT ")", "(case (Pair n n) n)"), ERROR_DUPLICATE_NAME, "n) n", "bound twice");
+    assert_refused(MATCH("(con Result " INT INT ")", "(case (or (Ok n) (Err n)) n)"), ERROR_BAD_PATTERN,
+                   "n) (Err", "cannot bind `n`");
+    assert_refused(MATCH("(con Pair " INT INT ")", "(case (Pair n n) n)"), ERROR_DUPLICATE_NAME, "n) n",
+                   "bound twice");
 }
 
 int test_patterns(void) {

@@ -111,9 +111,11 @@ static void text_that_is_not_utf8_is_named_for_what_it_is(G_GNUC_UNUSED void **s
 }
 
 static void a_file_that_cannot_be_read_gives_the_cause(G_GNUC_UNUSED void **state) {
-    const char *const cases[][2] = {{AIL_SOURCE_DIR, "folder"}, {AIL_SOURCE_DIR "/absent.ail", "No such file"}};
+    const char *const cases[][2] = {{AIL_SOURCE_DIR, "folder"},
+                                    {AIL_SOURCE_DIR "/absent.ail", "No such file"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        const Program *program = program_check(test_arena(), &(CheckOptions){.path = cases[i][0]}, diagnostics_new(test_arena()));
+        const Program *program =
+            program_check(test_arena(), &(CheckOptions){.path = cases[i][0]}, diagnostics_new(test_arena()));
         assert_null(program->entry);
         assert_one_error(program->errors, ERROR_UNREADABLE_FILE, "", cases[i][1]);
     }

@@ -6,7 +6,8 @@ static void a_call_without_app_is_mended(G_GNUC_UNUSED void **state) {
     assert_mended(MAIN("(app print (+ 1 2))"), ERROR_MISSING_APP, "(+", "(app + ...)");
     assert_mended(MAIN("(app print (Some 1))"), ERROR_MISSING_APP, "(Some", "(app Some ...)");
     assert_mended(MAIN("(io/print_str \"a\")"), ERROR_MISSING_APP, "(io/", "(do io/print_str ...)");
-    assert_mended(MAIN("(app print (any (app range 0 1) (lam (params _) (body true))))"), ERROR_MISSING_APP, "(any", "(app any");
+    assert_mended(MAIN("(app print (any (app range 0 1) (lam (params _) (body true))))"), ERROR_MISSING_APP,
+                  "(any", "(app any");
 }
 
 static void a_wrong_head_word_is_not_taken_for_a_call(G_GNUC_UNUSED void **state) {
@@ -23,7 +24,8 @@ static void a_type_without_con_is_mended(G_GNUC_UNUSED void **state) {
 }
 
 static void several_terms_in_a_loop_are_wrapped_in_seq(G_GNUC_UNUSED void **state) {
-    assert_mended(MAIN("(loop (i " INT " 0) (app print i) (recur i))"), ERROR_MISSING_SEQ, "(app print", "(seq ...)");
+    assert_mended(MAIN("(loop (i " INT " 0) (app print i) (recur i))"), ERROR_MISSING_SEQ, "(app print",
+                  "(seq ...)");
     assert_mended(MAIN("(loop (i " INT " 0) (let j i) (recur j))"), ERROR_MISSING_SEQ, "(let j", "(seq ...)");
     assert_refused(MAIN("(if true unit unit (app print 1))"), ERROR_MISSING_SEQ, "(app print", "(seq ...)");
     assert_refused(MAIN("(loop (i " INT " 0))"), ERROR_SYNTAX, "(loop", "no term after");
@@ -31,12 +33,17 @@ static void several_terms_in_a_loop_are_wrapped_in_seq(G_GNUC_UNUSED void **stat
 }
 
 static void clauses_in_the_wrong_order_are_sorted(G_GNUC_UNUSED void **state) {
-    assert_mended("(fn f (params) (type " FN_TYPE("", INT) ") (body 1))", ERROR_CLAUSE_ORDER, "(type", "must come before the `(params");
-    assert_mended("(const c (body 1) (type " INT ") (doc \"d\"))", ERROR_CLAUSE_ORDER, "(type", "the order is");
-    assert_mended("(alias A (fn-type (params) (effects IO) (ret " INT ")))", ERROR_CLAUSE_ORDER, "(ret", "must come before");
+    assert_mended("(fn f (params) (type " FN_TYPE("", INT) ") (body 1))", ERROR_CLAUSE_ORDER, "(type",
+                  "must come before the `(params");
+    assert_mended("(const c (body 1) (type " INT ") (doc \"d\"))", ERROR_CLAUSE_ORDER, "(type",
+                  "the order is");
+    assert_mended("(alias A (fn-type (params) (effects IO) (ret " INT ")))", ERROR_CLAUSE_ORDER, "(ret",
+                  "must come before");
     assert_mended("(data D (ctor C a) (vars a))", ERROR_CLAUSE_ORDER, "(vars", "must come before");
-    assert_mended(MAIN("(cond (else unit) (case true unit))"), ERROR_CLAUSE_ORDER, "(case", "must come before the `(else");
-    assert_mended(MAIN("(app (lam (body unit) (params)))"), ERROR_CLAUSE_ORDER, "(params)", "must come before");
+    assert_mended(MAIN("(cond (else unit) (case true unit))"), ERROR_CLAUSE_ORDER, "(case",
+                  "must come before the `(else");
+    assert_mended(MAIN("(app (lam (body unit) (params)))"), ERROR_CLAUSE_ORDER, "(params)",
+                  "must come before");
 }
 
 static void a_missing_repeated_or_misspelt_clause_is_named(G_GNUC_UNUSED void **state) {
@@ -45,15 +52,19 @@ static void a_missing_repeated_or_misspelt_clause_is_named(G_GNUC_UNUSED void **
     assert_mended("(const c (type " INT ") (boddy 1))", ERROR_SYNTAX, "(boddy", "did you mean `body`");
     assert_refused(MAIN("(cond (case true unit))"), ERROR_SYNTAX, "(cond", "no `(else");
     assert_refused(MAIN(""), ERROR_SYNTAX, "(body", "no block");
-    assert_refused("(fn f (type " FN_TYPE("", INT) ") (builtin))", ERROR_SYNTAX, "(builtin", "a clause of `fn`");
+    assert_refused("(fn f (type " FN_TYPE("", INT) ") (builtin))", ERROR_SYNTAX, "(builtin",
+                   "a clause of `fn`");
 }
 
 static void habits_from_other_languages_are_explained(G_GNUC_UNUSED void **state) {
     assert_mended(MAIN("(let x " INT " 1) (app print x)"), ERROR_SYNTAX, INT, "(the TYPE TERM)");
     assert_mended(MAIN("(match 1 (case 0 unit) (else unit))"), ERROR_SYNTAX, "else", "(case _");
-    assert_mended(MAIN("(match None (case (app Some _) unit) (case None unit))"), ERROR_SYNTAX, "(app Some", "no `app`");
-    assert_mended(MAIN("(match None (case (None) unit) (case _ unit))"), ERROR_BAD_PATTERN, "(None)", "without parentheses");
+    assert_mended(MAIN("(match None (case (app Some _) unit) (case None unit))"), ERROR_SYNTAX, "(app Some",
+                  "no `app`");
+    assert_mended(MAIN("(match None (case (None) unit) (case _ unit))"), ERROR_BAD_PATTERN, "(None)",
+                  "without parentheses");
     assert_refused(MAIN("(var x " INT " 0) (assign x 1)"), ERROR_SYNTAX, "(var", "(mut");
+    assert_refused(MAIN("((params) (body unit))"), ERROR_SYNTAX, "((params", "head word");
     assert_refused(MAIN("()"), ERROR_SYNTAX, "()", "`unit`");
     assert_refused(FN("f", FN_TYPE(INT, INT), "(n " INT ")", "n"), ERROR_SYNTAX, "(n", "plain names");
     assert_refused(MAIN("(app print (let x 1))"), ERROR_SYNTAX, "(let", "no block");
@@ -68,6 +79,7 @@ static void head_words_can_name_variables(G_GNUC_UNUSED void **state) {
 
 static void a_file_is_one_module(G_GNUC_UNUSED void **state) {
     assert_one_error(check_file(MAIN("unit"))->errors, ERROR_SYNTAX, "(fn main", "(module name");
+    assert_one_error(check_file("(modul t" MAIN("unit") ")")->errors, ERROR_SYNTAX, "(modul", "(module name");
     assert_one_error(check_file("(module a) (module b)")->errors, ERROR_SYNTAX, "(module b", "one module");
 }
 
