@@ -117,6 +117,9 @@ static Step check_operands(const Node *node, Frame *frame, const Machine *machin
     uint32_t count = instr->op == MIR_PRIM ? instr->args.count : 1; /* or else only the closure matters */
     for (uint32_t i = 0; i < count; i++)
         if (is_counted(instr->args.items[i])) require_object(machine, arg(node, frame, (int)i));
+    bool writes =
+        instr->op == MIR_PRIM && (instr->prim == PRIM_LIST_SHORTEN || instr->prim == PRIM_MAP_DELETE);
+    if (writes) require_unique(machine, arg(node, frame, 0).object);
     return proceed(node, frame);
 }
 HANDLER(run_check_operands, check_operands(node, frame, machine))
