@@ -71,7 +71,8 @@ long number_after(const char *text, const char *marker, long otherwise) {
 void write_file(const char *path, const char *text) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, S_IRWXU);
-    assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, S_IRUSR | S_IWUSR, NULL));
+    assert_true(
+        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, S_IRUSR | S_IWUSR, NULL));
 }
 
 void write_main(const char *path, const char *body) {
