@@ -14,7 +14,9 @@ GBytes *map_file(const char *path) {
 bool save_file(const char *path, GBytes *bytes, GError **error) {
     gsize size = 0;
     const char *data = bytes ? g_bytes_get_data(bytes, &size) : "";
-    return g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, DEFFILEMODE, error);
+    return g_file_set_contents_full(path, data, (gssize)size,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                    DEFFILEMODE, error);
 }
 
 bool write_bytes(FILE *stream, GBytes *bytes) {

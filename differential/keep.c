@@ -12,9 +12,9 @@ static bool copy_if_present(const char *from, const char *to, GError **error) {
     return save_file(to, bytes, error);
 }
 
-static bool keep_file(Arena *arena, const Run *run, const char *stem, const char *name, GError **error) {
+static bool keep_file(Arena *arena, const Run *run, const char *kept, const char *name, GError **error) {
     return copy_if_present(arena_printf(arena, "%s/%s", run->folder, name),
-                           arena_printf(arena, "%s.%s", stem, name), error);
+                           arena_printf(arena, "%s/%s", kept, name), error);
 }
 
 static bool keep_run(const Trial *trial, const Run *run, const char *folder, GError **error) {
@@ -22,19 +22,19 @@ static bool keep_run(const Trial *trial, const Run *run, const char *folder, GEr
     g_autoptr(GString) name = g_string_new(run->name);
     g_string_replace(name, " -", "-", 0);
     g_string_replace(name, " ", "-", 0);
-    const char *stem = arena_printf(arena, "%s/%s", folder, name->str);
-    if (run->plan.traced) return keep_file(arena, run, stem, stream_names[STREAM_TRACE], error);
+    const char *kept = arena_printf(arena, "%s/%s", folder, name->str);
+    if (run->plan.traced) return keep_file(arena, run, kept, stream_names[STREAM_TRACE], error);
 
     run_write_code(trial, run);
     const char *const names[] = {RUN_MIR_FILE, RUN_LLVM_FILE, stream_names[STREAM_OUT],
                                  stream_names[STREAM_ERR], stream_names[STREAM_COUNTERS]};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (!keep_file(arena, run, stem, names[i], error)) return false;
+        if (!keep_file(arena, run, kept, names[i], error)) return false;
     g_autoptr(GPtrArray) written = written_files(run);
     for (guint i = 0; i < written->len; i++) {
         const char *path = written->pdata[i];
         if (!copy_if_present(arena_printf(arena, "%s%s", run->overlay, path),
-                             arena_printf(arena, "%s.files%s", stem, path), error))
+                             arena_printf(arena, "%s/files%s", kept, path), error))
             return false;
     }
     return true;

@@ -52,7 +52,7 @@ Run *run_program(Trial *trial, RunPlan plan);
 /* Writes the run's MIR and LLVM IR into its folder, as far as the compiler gets. */
 void run_write_code(const Trial *trial, const Run *run);
 
-#define RUN_MIR_FILE "mir"
-#define RUN_LLVM_FILE "ll"
+#define RUN_MIR_FILE "program.mir"
+#define RUN_LLVM_FILE "program.ll"
 
 #endif

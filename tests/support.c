@@ -71,8 +71,7 @@ long number_after(const char *text, const char *marker, long otherwise) {
 void write_file(const char *path, const char *text) {
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, S_IRWXU);
-    assert_true(
-        g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, S_IRUSR | S_IWUSR, NULL));
+    assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
 void write_main(const char *path, const char *body) {
@@ -85,7 +84,7 @@ void write_main(const char *path, const char *body) {
 void write_leaking_mir(const char *path) {
     write_main("leaking.ail", "(for i (app range 1 4) (app print (app str_repeat \"ab\" i)))");
     g_auto(Finished) sound = expect_status(0, AIL("mir", "leaking.ail"));
-    g_autoptr(GRegex) release = g_regex_new("^ *\\(release .*\\)$", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) release = g_regex_new("^ *\\(release .*$", G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *leaking = g_regex_replace_literal(release, sound.out, -1, 0, "", 0, NULL);
     write_file(path, leaking);
 }

@@ -104,10 +104,10 @@ static void a_failure_can_be_kept(void **state) {
     (void)state;
     g_auto(Finished) run = diff_with("native right stdout", "--keep=kept", 1);
     assert_contains(run.out, "kept in kept/1-prog\n");
-    assert_file_holds("kept/1-prog/oracle-O0.stdout", "abab!\nright stdout\n");
-    assert_file_holds("kept/1-prog/native-O2.stdout", "abab!\nwrong stdout\n");
-    expect_message(0, "define ", ARGV("cat", "kept/1-prog/native-O2.ll"));
-    expect_message(0, "ok ", AIL("diff", "kept/1-prog/native-O2.mir"));
+    assert_file_holds("kept/1-prog/oracle-O0/stdout", "abab!\nright stdout\n");
+    assert_file_holds("kept/1-prog/native-O2/stdout", "abab!\nwrong stdout\n");
+    expect_message(0, "define ", ARGV("cat", "kept/1-prog/native-O2/program.ll"));
+    expect_message(0, "ok ", AIL("diff", "kept/1-prog/native-O2/program.mir"));
 }
 
 int main(void) {
