@@ -11,6 +11,7 @@
 #include "differential/child.h"
 #include "differential/compile.h"
 #include "differential/verdict.h"
+#include "interp/interp.h"
 
 typedef struct {
     CompileOptions compile; /* a test must also exit with 0 */
@@ -19,13 +20,14 @@ typedef struct {
     GBytes *expected;       /* the stdout to demand; may be NULL */
     Limits limits;
 
-    bool skip_reference; /* do not run the unoptimised MIR in the oracle first */
-    bool skip_native;    /* run the oracle alone */
-    bool skip_diagnosis; /* do not look for the faulty pass or the first diverging event */
-    bool both_levels;    /* compare the engines at -O0 too */
-    bool all_builds;     /* also run the release build, and one under AddressSanitizer */
-    bool quick_builds;   /* leave LLVM's optimiser out at every level */
-    const char *keep;    /* the folder to make for a failure's MIR, LLVM IR and outputs; or NULL */
+    bool skip_reference;  /* do not run the unoptimised MIR in the oracle first */
+    bool skip_native;     /* run the oracle alone */
+    bool skip_diagnosis;  /* do not look for the faulty pass or the first diverging event */
+    bool both_levels;     /* compare the engines at -O0 too */
+    bool all_builds;      /* also run the release build, and one under AddressSanitizer */
+    bool quick_builds;    /* leave LLVM's optimiser out at every level */
+    const char *keep;     /* the folder to make for a failure's MIR, LLVM IR and outputs; or NULL */
+    InterpTally *tallies; /* shared memory that each run of the oracle adds to; or NULL */
 } DiffOptions;
 
 /* If the session is interrupted meanwhile, the verdict is a failure that means nothing. */

@@ -56,7 +56,8 @@ static int interpret(void *context) {
     task->progress->phase = PHASE_RUNNING;
     return interp_run(compiled.mir, &(InterpOptions){.arguments = task->trial->options->arguments,
                                                      .runtime = runtime_options(task->run),
-                                                     .debug_heap = true});
+                                                     .debug_heap = true,
+                                                     .tallies = task->trial->options->tallies});
 }
 
 static bool emit(const Task *task, const MirProgram *mir, AotOutput output, const char *name) {

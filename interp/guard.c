@@ -12,6 +12,7 @@ static Step count_run(const Node *node, Frame *frame, const Machine *machine) {
     if (args.count && args.items[0]->type->kind >= MIR_TOKEN) {
         const RtObject *object = arg(node, frame, 0).object;
         tally->on_heap += rt_is_object(object) && object->count != RT_IMMORTAL;
+        tally->unique += rt_is_object(object) && rt_is_unique(object);
     }
     return proceed(node, frame);
 }

@@ -10,6 +10,7 @@ enum { INTERP_EXIT_RC_FAULT = 103 };
 typedef struct {
     uint64_t runs;    /* how often the instruction began */
     uint64_t on_heap; /* how often its first argument was then an object that is not static */
+    uint64_t unique;  /* how often that object had no other reference */
 } InterpTally;
 
 typedef struct {
