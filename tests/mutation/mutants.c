@@ -1,0 +1,90 @@
+#include "tests/mutation/mutants.h"
+
+#include "mir/build.h"
+
+static const MirValue *lender_of(const MirValue *variable) {
+    if (!variable->def) return variable->borrowed ? variable->lender : NULL;
+    bool is_lent = variable->def->op == MIR_FIELD || variable->def->op == MIR_ELEMENT;
+    return is_lent && mir_is_reference(variable->type) ? variable->def->args.items[0] : NULL;
+}
+
+static bool depends_on(const MirInstr *instr, const MirValue *variable) {
+    EACH (i, instr->args) {
+        for (const MirValue *at = instr->args.items[i]; at && at->kind == MIR_VARIABLE; at = lender_of(at))
+            if (at == variable) return true;
+    }
+    return false;
+}
+
+bool uses_directly(const MirInstr *instr, const MirValue *variable) {
+    EACH (i, instr->args)
+        if (instr->args.items[i] == variable) return true;
+    return false;
+}
+
+/* The switch that is the only way into the block, if there is one. */
+static Place switch_into(const MirFunction *function, const MirBlock *target) {
+    Place found = {0};
+    uint32_t edges = 0;
+    EACH_BLOCK (block, function) {
+        EACH_INSTR (instr, block) edges += instr->unwind == target;
+        EACH (i, block->last->arms) {
+            if (block->last->arms.items[i].target != target) continue;
+            edges++;
+            if (block->last->op == MIR_SWITCH) found = (Place){block, block->last};
+        }
+    }
+    return edges == 1 ? found : (Place){0};
+}
+
+static Place find_anchor(const MirFunction *function, Place target) {
+    const MirValue *variable = target.instr->args.items[0];
+    for (MirInstr *instr = target.instr->previous; instr; instr = instr->previous) {
+        if (instr == variable->def) return (Place){0};
+        if (depends_on(instr, variable) || mir_may_panic(instr)) return (Place){target.block, instr};
+    }
+    return switch_into(function, target.block);
+}
+
+static void add_mutants(Arena *arena, Mutants *mutants, const MirFunction *function, Place target) {
+    Place anchor = find_anchor(function, target);
+    bool depends = anchor.instr && depends_on(anchor.instr, target.instr->args.items[0]);
+    for (Mutation mutation = 0; mutation < MUTATION_COUNT; mutation++)
+        if (mutation != MUTATION_EARLY || anchor.instr)
+            PUSH(arena, *mutants, ((Mutant){mutation, function, target, anchor, depends}));
+}
+
+Mutants find_mutants(MirProgram *program) {
+    Mutants mutants = {0};
+    EACH (i, program->functions) {
+        const MirFunction *function = program->functions.items[i];
+        EACH_BLOCK (block, function) {
+            EACH_INSTR (instr, block) {
+                bool counts = instr->op == MIR_RETAIN || instr->op == MIR_RELEASE;
+                if (counts && instr->args.items[0]->kind == MIR_VARIABLE)
+                    add_mutants(program->arena, &mutants, function, (Place){block, instr});
+            }
+        }
+    }
+    return mutants;
+}
+
+static Place insertion_place(const Mutant *mutant) {
+    return mutant->mutation == MUTATION_EARLY ? mutant->anchor : mutant->target;
+}
+
+MirInstr *mutant_apply(MirProgram *program, const Mutant *mutant) {
+    MirInstr *copy = NULL;
+    if (mutant->mutation != MUTATION_DELETE) {
+        copy = arena_copy(program->arena, mutant->target.instr, sizeof *copy);
+        mir_insert(insertion_place(mutant).block, insertion_place(mutant).instr, copy);
+    }
+    if (mutant->mutation != MUTATION_DOUBLE) mir_remove(mutant->target.block, mutant->target.instr);
+    return copy;
+}
+
+void mutant_undo(const Mutant *mutant, MirInstr *inserted) {
+    Place target = mutant->target;
+    if (mutant->mutation != MUTATION_DOUBLE) mir_insert(target.block, target.instr->next, target.instr);
+    if (inserted) mir_remove(insertion_place(mutant).block, inserted);
+}
