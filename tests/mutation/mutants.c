@@ -1,6 +1,7 @@
 #include "tests/mutation/mutants.h"
 
 #include "mir/build.h"
+#include "mir/graph.h"
 
 static const MirValue *lender_of(const MirValue *variable) {
     if (!variable->def) return variable->borrowed ? variable->lender : NULL;
@@ -87,4 +88,24 @@ void mutant_undo(const Mutant *mutant, MirInstr *inserted) {
     Place target = mutant->target;
     if (mutant->mutation != MUTATION_DOUBLE) mir_insert(target.block, target.instr->next, target.instr);
     if (inserted) mir_remove(insertion_place(mutant).block, inserted);
+}
+
+static bool has_exit(const MirBlock *block) {
+    EACH_INSTR (instr, block)
+        if (mir_may_panic(instr) && !instr->unwind) return true;
+    return block->last->arms.count == 0 && block->last->op != MIR_UNREACHABLE;
+}
+
+bool is_dead_end(Arena *arena, const Mutant *mutant) {
+    bool *seen = NEW_ARRAY(arena, bool, mutant->function->blocks.count);
+    MirBlocks waiting = {0};
+    PUSH(arena, waiting, mutant->target.block);
+    EACH (i, waiting) {
+        const MirBlock *block = waiting.items[i];
+        if (seen[block->id]) continue;
+        seen[block->id] = true;
+        if (has_exit(block)) return false;
+        mir_successors(arena, block, &waiting);
+    }
+    return true;
 }

@@ -29,6 +29,8 @@ Mutants find_mutants(MirProgram *program);
 MirInstr *mutant_apply(MirProgram *program, const Mutant *mutant);
 void mutant_undo(const Mutant *mutant, MirInstr *inserted);
 
+/* Whether no path from the mutation leaves the function, so that nothing ever has to balance. */
+bool is_dead_end(Arena *arena, const Mutant *mutant);
 /* Whether the instruction has the very variable among its arguments. */
 bool uses_directly(const MirInstr *instr, const MirValue *variable);
 

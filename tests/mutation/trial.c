@@ -52,10 +52,13 @@ static InterpTally tally_of(GHashTable *table, const MirInstr *instr) {
     return *(const InterpTally *)g_hash_table_lookup(table, instr);
 }
 
-/* One count too many or too few breaks ownership, whatever else the program does. */
+/* One count too many or too few breaks ownership, on any path that can end. */
 static Fate judge_imbalance(const Subject *subject, const Mutant *mutant) {
-    if (!mir_verify(subject->program)) return FATE_MISSED_BY_VERIFIER;
-    if (tally_of(subject->usual, mutant->target.instr).on_heap == 0) return FATE_NOT_RUN;
+    bool runs = tally_of(subject->usual, mutant->target.instr).on_heap > 0;
+    if (!mir_verify(subject->program))
+        return !runs && is_dead_end(subject->program->arena, mutant) ? FATE_HARMLESS
+                                                                     : FATE_MISSED_BY_VERIFIER;
+    if (!runs) return FATE_NOT_RUN;
     g_autoptr(Verdict) verdict = run_as_it_stands(subject, NULL);
     return verdict->kind == VERDICT_OK ? FATE_MISSED_BY_DIFF : FATE_CAUGHT;
 }

@@ -1,2 +1,2 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-ail_test(verifier SOURCES ${sources} LINKS ail_mir support)
+ail_test(verifier SOURCES ${sources} LINKS ail_cli support)

@@ -1,5 +1,6 @@
 #include "tests/verifier/texts.h"
 
 int main(void) {
-    return test_form() + test_edits() + test_ownership() + test_text() + test_dominators() + test_large();
+    return test_form() + test_edits() + test_ownership() + test_text() + test_dominators() + test_large() +
+           test_corpus();
 }

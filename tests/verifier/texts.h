@@ -31,5 +31,6 @@ int test_ownership(void);
 int test_text(void);
 int test_dominators(void);
 int test_large(void);
+int test_corpus(void);
 
 #endif
