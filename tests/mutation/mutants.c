@@ -1,7 +1,6 @@
 #include "tests/mutation/mutants.h"
 
 #include "mir/build.h"
-#include "mir/graph.h"
 
 static const MirValue *lender_of(const MirValue *variable) {
     if (!variable->def) return variable->borrowed ? variable->lender : NULL;
@@ -90,22 +89,22 @@ void mutant_undo(const Mutant *mutant, MirInstr *inserted) {
     if (inserted) mir_remove(insertion_place(mutant).block, inserted);
 }
 
-static bool has_exit(const MirBlock *block) {
-    EACH_INSTR (instr, block)
-        if (mir_may_panic(instr) && !instr->unwind) return true;
-    return block->last->arms.count == 0 && block->last->op != MIR_UNREACHABLE;
+static bool is_exit(const MirInstr *instr) {
+    if (mir_is_terminator(instr->op)) return instr->arms.count == 0 && instr->op != MIR_UNREACHABLE;
+    return mir_may_panic(instr) && !instr->unwind;
 }
 
 bool is_dead_end(Arena *arena, const Mutant *mutant) {
-    bool *seen = NEW_ARRAY(arena, bool, mutant->function->blocks.count);
-    MirBlocks waiting = {0};
-    PUSH(arena, waiting, mutant->target.block);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    VEC(MirInstr *) waiting = {0};
+    PUSH(arena, waiting, mutant->target.instr->next);
     EACH (i, waiting) {
-        const MirBlock *block = waiting.items[i];
-        if (seen[block->id]) continue;
-        seen[block->id] = true;
-        if (has_exit(block)) return false;
-        mir_successors(arena, block, &waiting);
+        MirInstr *instr = waiting.items[i];
+        if (!g_hash_table_add(seen, instr)) continue;
+        if (is_exit(instr)) return false;
+        if (instr->next) PUSH(arena, waiting, instr->next);
+        if (instr->unwind) PUSH(arena, waiting, instr->unwind->first);
+        EACH (j, instr->arms) PUSH(arena, waiting, instr->arms.items[j].target->first);
     }
     return true;
 }
