@@ -108,7 +108,8 @@ static void reading_through_an_uncounted_alias_is_reported_and_does_not_crash(vo
 
 static void unreachable_code_that_runs_is_reported(void **state) {
     (void)state;
-    expect_fault("(unreachable) after:", "unreachable code ran\nprog.mir:3:1: note: reached here");
+    expect_fault("(switch 0 (0 never) (else after)) never:\n(unreachable) after:",
+                 "unreachable code ran\nprog.mir:4:1: note: reached here");
 }
 
 static const char churn[] = "(fn churn (params (%n int)) (results) (jump again 0)"
