@@ -1,0 +1,5 @@
+#include "tests/ownership/passes.h"
+
+int main(void) {
+    return test_cons() + test_reuse() + test_modes() + test_count() + test_cleanup() + test_unpack();
+}
