@@ -53,8 +53,10 @@ int command_diff(Invocation *call);
 int command_doc(Invocation *call);
 int command_eval(Invocation *call);
 int command_fmt(Invocation *call);
+int command_fuzz(Invocation *call);
 int command_lsp(Invocation *call);
 int command_mir(Invocation *call);
+int command_reduce(Invocation *call);
 int command_test(Invocation *call);
 
 #endif

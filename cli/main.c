@@ -18,6 +18,8 @@ static const Command commands[] = {
      command_doc},
     {"lsp", "", "Serve an editor over the Language Server Protocol", 0, 0, false, command_lsp},
     {"mir", "FILE", "Print a program's MIR", 1, 1, false, command_mir},
+    {"fuzz", "", "Generate programs and check each as `diff` does", 0, 0, false, command_fuzz},
+    {"reduce", "FILE [-- ARG...]", "Shrink a failing program", 1, 1, true, command_reduce},
 };
 
 static void print_overview(FILE *stream) {

@@ -1,0 +1,94 @@
+/* Values that a later turn of a loop or a recursion builds on. Left to chance, `(assign s (str s s))` in
+ * three nested loops would fill the memory. So such a value is one of:
+ *   - another variable, unchanged;
+ *   - the old value with one update, made from variables that do not grow;
+ *   - any term over the variables that do not grow;
+ *   - any term at all, replaced at run time if it has become large. */
+#include "differential/fuzz/generator.h"
+
+enum { LONGEST_SHOWN = 100 };
+
+void emit_limit_declaration(Generator *g) {
+    g->limit = gen_global_name(g, "limit");
+    emit(
+        g,
+        "(fn %s (type (forall (vars a) (where (Show a)) (fn-type (params a a) (ret a)))) (params value small)"
+        " (body (if (app lt (app str_len (str value)) %d) value small)))",
+        g->limit, LONGEST_SHOWN);
+}
+
+static Place without_growing(const Generator *g, Place place) {
+    place.first_growing = g->scope.count;
+    place.may_recurse = false;
+    return place;
+}
+
+void emit_limited(Generator *g, Place place, const GenType *type) {
+    if (gen_has(type, TRAIT_BOUNDED)) {
+        emit_term(g, place, type);
+    } else if (gen_has(type, TRAIT_MEASURABLE) && place.depth > 0) {
+        emit(g, "(app %s ", g->limit);
+        emit_term(g, place, type);
+        emit(g, " ");
+        emit_term(g, without_growing(g, place_of_leaf(place_of_leaf(place))), type);
+        emit(g, ")");
+    } else {
+        emit_term(g, without_growing(g, place), type);
+    }
+}
+
+static bool emit_update(Generator *g, Place place, Variable old);
+
+/* `(with r (field UPDATE))`, where the update starts from the field's own value if it can. */
+static void emit_field_update(Generator *g, Place place, Variable old) {
+    GenTypes fields = gen_fields(g->arena, old.type, &old.type->data->ctors.items[0]);
+    uint32_t index = random_below(&g->random, fields.count);
+    const char *name = gen_field_name(g->arena, old.type->data, index);
+    Variable field = {.name = arena_printf(g->arena, "(get %s %s)", old.name, name),
+                      .type = fields.items[index]};
+    emit(g, "(with ");
+    emit_use(g, &old);
+    emit(g, " (%s ", name);
+    if (!emit_update(g, place_of_operand(place), field)) emit_term(g, place_of_operand(place), field.type);
+    emit(g, "))");
+}
+
+/* Puts the old value inside a new one, as a linked list grows. */
+static bool emit_wrapping(Generator *g, Place place, Variable old) {
+    EACH (c, old.type->data->ctors) {
+        const GenCtor *ctor = &old.type->data->ctors.items[c];
+        GenTypes fields = gen_fields(g->arena, old.type, ctor);
+        uint32_t slot = 0;
+        while (slot < fields.count && !gen_same(fields.items[slot], old.type)) slot++;
+        if (slot == fields.count) continue;
+        emit(g, "(app %s", ctor->name);
+        EACH (i, fields) {
+            emit(g, " ");
+            if (i == slot)
+                emit_use(g, &old);
+            else
+                emit_term(g, place_of_leaf(place), fields.items[i]);
+        }
+        emit(g, ")");
+        return true;
+    }
+    return false;
+}
+
+static bool emit_update(Generator *g, Place place, Variable old) {
+    if (old.type->kind != TYPE_CON) return false;
+    if (!old.type->data->is_record) return emit_wrapping(g, place, old) || emit_update_call(g, place, old);
+    emit_field_update(g, place, old);
+    return true;
+}
+
+void emit_fed_back(Generator *g, Place place, const GenType *type, const Variable *old) {
+    if (old && gen_chance(g, 55) && emit_update(g, without_growing(g, place), *old)) return;
+    const Variable *other = gen_chance(g, 35) ? gen_find_typed(g, place, type) : NULL;
+    if (other)
+        emit_use(g, other);
+    else if (gen_chance(g, 50))
+        emit_limited(g, place, type);
+    else
+        emit_term(g, without_growing(g, place), type);
+}

@@ -1,0 +1,51 @@
+/* What the reducer's driver and its edits share. */
+#ifndef DIFFERENTIAL_REDUCE_REDUCER_H
+#define DIFFERENTIAL_REDUCE_REDUCER_H
+
+#include "base/sexp.h"
+#include "differential/reduce/reduce.h"
+
+typedef VEC(const Sexp *) Nodes;
+
+/* A program's text, read. Everything in it lives in its arena. */
+typedef struct {
+    Arena *arena;
+    const char *text;
+    SexpFile *file;
+    Nodes nodes;   /* breadth first, so that large parts are tried before small ones */
+    uint64_t size; /* nodes count most, then their spelling */
+} Draft;
+
+typedef struct {
+    const Reduction *reduction;
+    Draft best;
+    VEC(Edit) edits;   /* of the candidate that is being made; in the best draft's arena */
+    GHashTable *tried; /* checksums of the texts that have been turned down */
+    bool stopped;
+} Reducer;
+
+/* Tries some candidates around one node. Once it has given true, the draft and its nodes are gone. */
+typedef bool Shrinker(Reducer *r, const Sexp *node);
+
+/* Edits that lie inside an earlier-starting one are dropped. */
+void reducer_edit(Reducer *r, Span span, const char *text);
+/* Applies and forgets the edits; keeps the result if it is smaller and interesting. */
+bool reducer_try(Reducer *r);
+bool reducer_try_replacing(Reducer *r, Span span, const char *text);
+
+/* Items `first` up to, and without, `end`. There is at least one. */
+Span items_span(const Sexp *list, uint32_t first, uint32_t end);
+/* The node and everything inside it, breadth first, down to `depth` levels below it. */
+Nodes nodes_within(Arena *arena, const Sexp *node, uint32_t depth);
+/* The first item that starts with the word, or NULL. */
+const Sexp *clause_of(const Sexp *list, const char *head);
+
+/* local_edits.c: each changes one place. */
+Shrinker shrink_comments, shrink_by_deleting, shrink_by_hoisting, shrink_by_splicing, shrink_to_constant,
+    shrink_to_variable;
+
+/* linked_edits.c: each changes a definition together with its uses. */
+Shrinker shrink_import, shrink_parameter, shrink_ctor, shrink_binder, shrink_by_substituting,
+    shrink_by_inlining, shrink_scope, shrink_type;
+
+#endif
