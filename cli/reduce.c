@@ -1,6 +1,8 @@
 /* `ail reduce`: shrink a program for as long as it fails in the same way. */
 #include "aot/aot.h"
-#include "cli/suite.h"
+#include "cli/command.h"
+#include "cli/files.h"
+#include "differential/companions.h"
 #include "differential/reduce/predicates.h"
 
 #include <string.h>

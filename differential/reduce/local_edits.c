@@ -75,6 +75,14 @@ static bool try_declared_ctors(Reducer *r, const Sexp *node) {
     return false;
 }
 
+/* `_` would do for the name of the module or of an unused function, and read badly. */
+static bool is_declared_name(const Reducer *r, const Sexp *node) {
+    const Sexp *module = r->best.nodes.items[0];
+    for (uint32_t i = 2; i < module->count; i++)
+        if (module->items[i].count > 1 && node == &module->items[i].items[1]) return true;
+    return node == &module->items[1];
+}
+
 bool shrink_to_constant(Reducer *r, const Sexp *node) {
     static const char *const CONSTANTS[] = {
         "_",
@@ -98,7 +106,7 @@ bool shrink_to_constant(Reducer *r, const Sexp *node) {
         "(app panic \"\")",
         "(app iter (list))",
     };
-    if (!may_be_term(node)) return false;
+    if (!may_be_term(node) || is_declared_name(r, node)) return false;
     for (size_t i = 0; i < G_N_ELEMENTS(CONSTANTS); i++)
         if (reducer_try_replacing(r, node->span, CONSTANTS[i])) return true;
     return node->kind == SEXP_LIST && try_declared_ctors(r, node);
