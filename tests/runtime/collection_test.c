@@ -1,0 +1,107 @@
+/* Objects, Lists and Maps own exactly what they hold. */
+#include "tests/runtime/fixture.h"
+
+static void a_deep_structure_is_released_in_constant_stack(void **state) {
+    (void)state;
+    RtObject *chain = NULL;
+    for (int i = 0; i < 500000; i++) {
+        RtObject *pair =
+            rt_alloc(rt_options.layouts[PAIR_OF_REFERENCES - RT_FIRST_LAYOUT].size, PAIR_OF_REFERENCES);
+        RtObject **fields = (RtObject **)(pair + 1);
+        fields[i % 2] = chain;
+        fields[1 - i % 2] = NULL;
+        chain = pair;
+    }
+    rt_release(chain);
+    assert_int_equal(rt_live(), 0);
+}
+
+static void a_count_that_overflows_sticks(void **state) {
+    (void)state;
+    RtObject object = {INT32_MAX, PAIR_OF_REFERENCES};
+    rt_retain(&object);
+    rt_retain(&object);
+    assert_false(rt_release_is_last(&object));
+    assert_int_equal(object.count, INT32_MIN);
+}
+
+static void updating_a_shared_list_leaves_the_original(void **state) {
+    (void)state;
+    RtList empty = {.object.layout = LIST_OF_STR};
+    RtList *list = rt_push_words(&empty, STR("one two three"));
+    rt_retain(&list->object);
+    RtList *changed = rt_list_concat(rt_list_reverse(list), list);
+    RtList *filled = rt_list_fill(rt_list_cut(list, 1, 2), 5);
+    expect_str(rt_str_join(list, STR(" ")), "one two three");
+    rt_release(&list->object);
+    expect_str(rt_str_join(changed, STR(" ")), "three two one one two three");
+    expect_str(rt_str_join(filled, STR("")), "twotwotwotwotwo");
+    rt_release(&changed->object);
+    rt_release(&filled->object);
+}
+
+static int64_t *keys_of(RtMap *map) {
+    return (int64_t *)map->entries;
+}
+
+/* Four keys share each hash, so that a probe must go on past wrong candidates. */
+static int64_t hash_of(int64_t key) {
+    return rt_hash_int(rt_hash_seed(), key / 4);
+}
+
+static int64_t find_entry(RtMap *map, int64_t key) {
+    int64_t entry = rt_map_probe(map, hash_of(key), -1);
+    while (entry >= 0 && keys_of(map)[entry] != key) entry = rt_map_probe(map, hash_of(key), entry);
+    return entry;
+}
+
+static RtMap *toggle(RtMap *map, int64_t key) {
+    int64_t entry = find_entry(map, key);
+    if (entry >= 0) return rt_map_delete(rt_map_unshare(map), entry);
+    map = rt_map_extend(map, hash_of(key));
+    keys_of(map)[rt_map_last(map)] = key;
+    return map;
+}
+
+static void expect_keys(RtMap *map, const GQueue *model) {
+    int64_t entry = -1;
+    for (const GList *key = model->head; key; key = key->next) {
+        entry = rt_map_next(map, entry + 1);
+        assert_int_equal(find_entry(map, GPOINTER_TO_INT(key->data)), entry);
+    }
+    assert_int_equal(rt_map_next(map, entry + 1), -1);
+    assert_int_equal(rt_map_len(map), model->length);
+}
+
+static void a_map_keeps_the_order_of_insertion_as_it_grows_and_shrinks(void **state) {
+    (void)state;
+    RtMap empty = {.object.layout = MAP_OF_INT};
+    RtMap *map = &empty;
+    GQueue model = G_QUEUE_INIT;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int step = 0; step < 12000; step++) {
+        bool is_draining = step / 2000 % 2 && model.length;
+        int key = is_draining ? GPOINTER_TO_INT(g_queue_peek_nth(&model, g_rand_int(random) % model.length))
+                              : g_rand_int_range(random, 0, 600);
+        RtMap *before = step % 50 ? NULL : map;
+        rt_retain((RtObject *)before);
+        map = toggle(map, key);
+        if (before) expect_keys(before, &model);
+        rt_release((RtObject *)before);
+        if (!g_queue_remove(&model, GINT_TO_POINTER(key))) g_queue_push_tail(&model, GINT_TO_POINTER(key));
+        assert_true(map->capacity <= MAX(16, 4 * map->length));
+    }
+    expect_keys(map, &model);
+    g_queue_clear(&model);
+    rt_release(&map->object);
+}
+
+int run_collection_tests(void) {
+    const struct CMUnitTest tests[] = {
+        HEAP_TEST(a_deep_structure_is_released_in_constant_stack),
+        HEAP_TEST(a_count_that_overflows_sticks),
+        HEAP_TEST(updating_a_shared_list_leaves_the_original),
+        HEAP_TEST(a_map_keeps_the_order_of_insertion_as_it_grows_and_shrinks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
