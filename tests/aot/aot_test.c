@@ -1,0 +1,100 @@
+/* What only the native engine has to get right: its conventions, its stack, its outputs and its tools. */
+#include "tests/support.h"
+
+#include <string.h>
+
+#define PROGRAM(name) AIL_SOURCE_DIR "/tests/aot/" name ".ail"
+#define UNDER_MEMORY_CAP(kilobytes, program) ARGV("sh", "-c", "ulimit -v " kilobytes " && exec " program)
+
+static const char *const levels[] = {"-O0", "-O2"};
+
+static void succeed(const char *const *argv) {
+    Finished run = expect_status(0, argv);
+    finished_clear(&run);
+}
+
+/* The cap leaves a stack of 32 MiB, which 20 million frames would overflow. */
+static void tail_calls_of_any_shape_keep_the_stack_flat(void **state) {
+    (void)state;
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
+        succeed(AIL("aot", levels[i], PROGRAM("tail_calls")));
+        g_auto(Finished) run = expect_status(101, UNDER_MEMORY_CAP("200000", "./tail_calls"));
+        assert_string_equal(run.out, "Three(1, 2.5, \"n0\")\nErr(\"negative\")\n");
+        assert_contains(run.err, "panic: negative\n");
+    }
+}
+
+/* Ten rounds fit under the cap only if each is freed. */
+static void a_release_build_frees_any_depth_in_bounded_stack(void **state) {
+    (void)state;
+    succeed(AIL("aot", PROGRAM("deep_release")));
+    expect_message(0, "false\nfalse\n", UNDER_MEMORY_CAP("200000", "./deep_release"));
+}
+
+static void exhausted_memory_ends_with_a_message_after_the_output(void **state) {
+    (void)state;
+    write_main("hog.ail",
+               "(app print \"before\")"
+               "(mut (var text (con Str) \"ab\") (while true (assign text (app str_concat text text))))");
+    succeed(AIL("aot", "hog.ail"));
+    g_auto(Finished) run = expect_status(102, UNDER_MEMORY_CAP("200000", "./hog"));
+    assert_string_equal(run.out, "before\n");
+    assert_contains(run.err, "out of memory");
+}
+
+static void gdb_breaks_on_a_line_and_names_the_callers(void **state) {
+    (void)state;
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
+        succeed(AIL("aot", "-g", levels[i], PROGRAM("lines")));
+        g_auto(Finished) run = expect_status(0, ARGV("gdb", "-nx", "-batch", "-ex", "break lines.ail:5",
+                                                     "-ex", "run", "-ex", "backtrace", "./lines"));
+        assert_true(g_regex_match_simple("#0 .*count_down \\(\\) at .*lines.ail:5\n"
+                                         "(#\\d .*count_down \\(\\) at .*lines.ail:6\n){2}"
+                                         "#3 .*main \\(\\) at .*lines.ail:11\n",
+                                         run.out, 0, 0));
+    }
+}
+
+static void an_object_file_links_with_libm_alone(void **state) {
+    (void)state;
+    succeed(AIL("aot", "--emit=obj", PROGRAM("lines")));
+    succeed(ARGV(AIL_C_COMPILER, "lines.o", "-lm", "-o", "linked"));
+    expect_message(0, "bottom\n0\n1\n2\ndone\n", ARGV("./linked"));
+    g_auto(Finished) libraries = expect_status(0, ARGV("ldd", "./linked"));
+    assert_null(strstr(libraries.out, "LLVM"));
+}
+
+static void the_fast_paths_are_inlined(void **state) {
+    (void)state;
+    g_auto(Finished) run = expect_status(0, AIL("aot", "--emit=llvm", "-o", "-", PROGRAM("deep_release")));
+    assert_contains(run.out, "@rt_free_cells");
+    assert_false(g_regex_match_simple("^define .*@rt_|@rt_counters", run.out, G_REGEX_MULTILINE, 0));
+}
+
+/* LLVM would turn this into exp2(3 * x), which differs in the last digits. */
+static void library_functions_are_not_traded_for_others(void **state) {
+    Outcome run =
+        run_in_both_engines(*state, "(let x (app + 10.1 (app int_to_float (app list_len (do io/args)))))"
+                                    "(app print (app float_repr (app pow 8.0 x)))");
+    assert_int_equal(run.status, 0);
+}
+
+static void a_missing_clang_is_named(void **state) {
+    (void)state;
+    expect_message(1, "nor clang is on PATH",
+                   ARGV("env", "PATH=/nonexistent", AIL_BINARY, "aot", PROGRAM("lines")));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tail_calls_of_any_shape_keep_the_stack_flat),
+        cmocka_unit_test(a_release_build_frees_any_depth_in_bounded_stack),
+        cmocka_unit_test(exhausted_memory_ends_with_a_message_after_the_output),
+        cmocka_unit_test(gdb_breaks_on_a_line_and_names_the_callers),
+        cmocka_unit_test(an_object_file_links_with_libm_alone),
+        cmocka_unit_test(the_fast_paths_are_inlined),
+        cmocka_unit_test(library_functions_are_not_traded_for_others),
+        cmocka_unit_test(a_missing_clang_is_named),
+    };
+    return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
+}
