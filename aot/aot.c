@@ -6,7 +6,10 @@
 #include "aot/debug.h"
 #include "aot/link.h"
 #include "aot/release.h"
+#include "base/paths.h"
 #include "mir/graph.h"
+
+#include <string.h>
 
 static void translate(Module *module) {
     MirFunctions functions = module->program->functions;
@@ -56,9 +59,14 @@ static void optimise(const Module *module, LLVMTargetMachineRef machine) {
     llvm.DisposePassBuilderOptions(tuning);
 }
 
+static bool save_text(const char *path, const char *text, size_t size, GError **error) {
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, size);
+    return save_file(path, bytes, error);
+}
+
 static bool write_llvm(const Module *module, const char *path, GError **error) {
     char *text = llvm.PrintModuleToString(module->ir);
-    bool written = g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+    bool written = save_text(path, text, strlen(text), error);
     llvm.DisposeMessage(text);
     return written;
 }
@@ -72,8 +80,7 @@ static bool write_code(const Module *module, LLVMTargetMachineRef machine, const
     if (!succeeded(failed, message, "generate code", error)) return false;
     const char *code = llvm.GetBufferStart(buffer);
     size_t size = llvm.GetBufferSize(buffer);
-    bool written = is_assembly ? g_file_set_contents_full(path, code, (gssize)size, G_FILE_SET_CONTENTS_NONE,
-                                                          0666, error)
+    bool written = is_assembly ? save_text(path, code, size, error)
                                : link_program(code, size, module->options, path, error);
     llvm.DisposeMemoryBuffer(buffer);
     return written;
