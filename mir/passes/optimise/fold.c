@@ -1,0 +1,112 @@
+#include "mir/passes/optimise/fold.h"
+
+#include "mir/passes/optimise/steps.h"
+
+MirKnown mir_known_object(const MirValue *value) {
+    if (value->type->kind != MIR_DATA && value->type->kind != MIR_CLOSURE) return (MirKnown){0};
+    if (value->kind == MIR_OBJECT) return (MirKnown){value->layout, value->fields};
+    const MirInstr *made = mir_made_by(value, MIR_NEW);
+    return made ? (MirKnown){made->layout, made->args} : (MirKnown){0};
+}
+
+bool mir_known_key(const MirValue *value, int64_t *key) {
+    const MirLayout *layout = mir_known_object(value).layout;
+    if (layout) *key = layout->id;
+    if (value->kind == MIR_WORD) *key = value->integer;
+    return layout || value->kind == MIR_WORD;
+}
+
+MirBlock *mir_arm_for(const MirInstr *test, int64_t key) {
+    uint32_t arm = 0;
+    while (arm + 1 < test->arms.count && test->arms.items[arm].key != key) arm++;
+    return test->arms.items[arm].target;
+}
+
+void mir_become_jump(MirInstr *test, MirBlock *target) {
+    test->op = MIR_JUMP;
+    test->args = NO_VALUES;
+    test->arms.items[0] = (MirArm){.target = target};
+    test->arms.count = 1;
+}
+
+static bool commutes(MirPrim prim) {
+    switch (prim) {
+    case PRIM_INT_ADD:
+    case PRIM_INT_MUL:
+    case PRIM_WRAP_ADD:
+    case PRIM_WRAP_MUL:
+    case PRIM_BIT_AND:
+    case PRIM_BIT_OR:
+    case PRIM_BIT_XOR:
+    case PRIM_INT_EQ:
+    case PRIM_INT_NE: return true;
+    default: return false;
+    }
+}
+
+static MirValue *fold_prim(MirProgram *program, MirInstr *instr) {
+    MirValue **args = instr->args.items;
+    if (commutes(instr->prim) && args[0]->kind == MIR_WORD) {
+        MirValue *constant = args[0];
+        args[0] = args[1];
+        args[1] = constant;
+    }
+    return mir_fold_prim(program, instr->prim, instr->args);
+}
+
+static MirValue *fold_new(MirProgram *program, const MirInstr *instr) {
+    if (instr->layout->type->kind == MIR_CELL) return NULL;
+    EACH (i, instr->args)
+        if (instr->args.items[i]->kind == MIR_VARIABLE) return NULL;
+    return mir_object(program, instr->layout, instr->args);
+}
+
+/* The layouts differ only on a path that cannot run. */
+static MirValue *fold_field(const MirInstr *instr) {
+    MirKnown object = mir_known_object(instr->args.items[0]);
+    return object.layout == instr->layout ? mir_resolve(object.fields.items[instr->index]) : NULL;
+}
+
+static void fold_apply(MirInstr *instr) {
+    const MirLayout *layout = mir_known_object(instr->args.items[0]).layout;
+    if (layout) mir_become_call(instr, layout->function);
+}
+
+/* A two-way switch on `x == c` or `x != c` is a switch on x. */
+static bool look_through_equality(MirInstr *test) {
+    const MirInstr *compare = mir_made_by(test->args.items[0], MIR_PRIM);
+    if (!compare || (compare->prim != PRIM_INT_EQ && compare->prim != PRIM_INT_NE)) return false;
+    const MirValue *constant = mir_resolve(compare->args.items[1]);
+    if (constant->kind != MIR_WORD || test->arms.count != 2) return false;
+    MirBlock *equal = mir_arm_for(test, compare->prim == PRIM_INT_EQ);
+    MirBlock *unequal = mir_arm_for(test, compare->prim != PRIM_INT_EQ);
+    if (equal == unequal) return false;
+    test->args.items[0] = mir_resolve(compare->args.items[0]);
+    test->arms.items[0] = (MirArm){constant->integer, equal};
+    test->arms.items[1] = (MirArm){.target = unequal};
+    return true;
+}
+
+static void fold_switch(MirInstr *test) {
+    while (look_through_equality(test)) continue;
+    int64_t key = 0;
+    if (test->arms.count == 1 || mir_known_key(test->args.items[0], &key))
+        mir_become_jump(test, mir_arm_for(test, key));
+}
+
+bool mir_fold(MirProgram *program, MirBlock *block, MirInstr *instr) {
+    MirValue *value = NULL;
+    switch (instr->op) {
+    case MIR_PRIM: value = fold_prim(program, instr); break;
+    case MIR_NEW: value = fold_new(program, instr); break;
+    case MIR_FIELD: value = fold_field(instr); break;
+    case MIR_APPLY:
+    case MIR_TAIL_APPLY: fold_apply(instr); break;
+    case MIR_SWITCH: fold_switch(instr); break;
+    default: break;
+    }
+    if (!value) return false;
+    if (instr->results.count > 0) instr->results.items[0]->forward = value;
+    mir_remove(block, instr);
+    return true;
+}

@@ -1,0 +1,174 @@
+/* Inlining, callees first.
+ *
+ * Gives:  in place of a call, the body of a callee that is small, is used once, is given a known closure, is
+ * a step of an iterator, or takes data apart and rebuilds it; and each function simplified again.
+ *
+ * A copy is folded and scanned as soon as it is made, before the code that follows the call. An `apply` in it
+ * so becomes a call that is inlined in turn, and a whole chain of iterators opens up in one scan.
+ * A function may grow in proportion to its size, which keeps the time linear.
+ */
+#include "mir/passes/optimise/fold.h"
+#include "mir/passes/optimise/splice.h"
+#include "mir/passes/optimise/steps.h"
+
+/* The largest callee, for each reason to inline it. */
+enum { TINY = 8, SMALL = 30, GIVEN_DATA = 60, GIVEN_CLOSURE = 200, REBUILDING = 250, LARGEST = 300 };
+enum { FREE_GROWTH = 2500, GROWTH_FACTOR = 3, DEEPEST = 100, MOST_SCANS = 4 };
+
+/* The inlined calls that a block came from, innermost first. */
+typedef struct Origin {
+    const MirFunction *callee;
+    const struct Origin *outer;
+    uint32_t depth;
+} Origin;
+
+typedef struct {
+    MirBlock *block;
+    const Origin *origin;
+} Pending;
+
+typedef struct {
+    MirBuilder builder;
+    Arena *scratch;
+    uint32_t *uses;
+    int64_t room;      /* how much the function may still grow */
+    int64_t overdraft; /* and how much beyond that, by tiny callees */
+    VEC(Pending) pending;
+    GHashTable *reached; /* the blocks that a scanned edge goes to */
+} Inliner;
+
+static bool calls_itself(const MirFunction *function) {
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            if (mir_is_direct_call(instr) && instr->callee == function) return true;
+    return false;
+}
+
+/* Whether it reads a parameter's fields, and makes an object of the same type that could take its place. */
+static bool rebuilds(const MirFunction *function) {
+    const MirType *read = NULL;
+    EACH_BLOCK (block, function) {
+        EACH_INSTR (instr, block) {
+            if (instr->op == MIR_NEW && instr->layout->type == read) return true;
+            if (instr->op != MIR_FIELD || instr->layout->type->kind != MIR_DATA) continue;
+            const MirValue *object = instr->args.items[0];
+            if (object->kind == MIR_VARIABLE && object->id < function->signature.params.count)
+                read = object->type;
+        }
+    }
+    return false;
+}
+
+static bool is_given_known(const MirInstr *call, MirKind kind) {
+    EACH (i, call->args)
+        if (call->args.items[i]->type->kind == kind && mir_known_object(call->args.items[i]).layout)
+            return true;
+    return false;
+}
+
+/* Two stages of one chain may share their code, so a known closure may enter a callee again. */
+static bool would_recurse(const Origin *origin, const MirInstr *call) {
+    if (origin->depth >= DEEPEST || calls_itself(call->callee)) return true;
+    if (is_given_known(call, MIR_CLOSURE) && call->callee->is_adapter) return false;
+    uint32_t entries = 0;
+    for (; origin; origin = origin->outer) entries += origin->callee == call->callee;
+    return entries > (is_given_known(call, MIR_CLOSURE) ? 2 : 0);
+}
+
+static bool is_used_once(const Inliner *inliner, const MirFunction *callee) {
+    return inliner->uses && inliner->uses[callee->id] == 1;
+}
+
+static bool pays(const Inliner *inliner, const MirInstr *call, uint32_t size) {
+    if (size <= TINY) return inliner->room + inliner->overdraft >= size;
+    if (inliner->room < size || inliner->builder.block->last->op == MIR_UNREACHABLE) return false;
+    if (size <= SMALL || call->callee->is_adapter || is_used_once(inliner, call->callee)) return true;
+    return (size <= GIVEN_DATA && is_given_known(call, MIR_DATA)) ||
+           (size <= GIVEN_CLOSURE && is_given_known(call, MIR_CLOSURE)) ||
+           (size <= REBUILDING && rebuilds(call->callee));
+}
+
+static void count_uses(uint32_t *uses, const MirFunction *function) {
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            if (mir_is_direct_call(instr)) uses[instr->callee->id]++;
+}
+
+static void queue_blocks(Inliner *inliner, uint32_t first, const Origin *origin) {
+    MirBlocks blocks = inliner->builder.function->blocks;
+    for (uint32_t i = blocks.count; i-- > first;)
+        PUSH(inliner->scratch, inliner->pending, ((Pending){blocks.items[i], origin}));
+}
+
+static bool try_inlining(Inliner *inliner, MirInstr *call, const Origin *origin) {
+    const MirFunction *callee = call->callee;
+    if (callee == inliner->builder.function) return false;
+    uint32_t size = mir_function_size(callee, LARGEST);
+    if (size > LARGEST || !pays(inliner, call, size) || would_recurse(origin, call)) return false;
+    inliner->room -= size;
+    if (inliner->uses && !is_used_once(inliner, callee)) count_uses(inliner->uses, callee);
+
+    MirBlock *after = mir_splice_call(&inliner->builder, call);
+    if (after) PUSH(inliner->scratch, inliner->pending, ((Pending){after, origin}));
+    Origin inner = {callee, origin, origin->depth + 1};
+    queue_blocks(inliner, mir_jump_target(inliner->builder.block->last)->id,
+                 arena_copy(inliner->scratch, &inner, sizeof inner));
+    return true;
+}
+
+/* Stops at the first call that it inlines: the rest of the block is then another block. */
+static bool scan_block(Inliner *inliner, Pending pending) {
+    MirBlock *block = pending.block;
+    inliner->builder.block = block;
+    EACH_INSTR (instr, block) {
+        mir_resolve_args(instr);
+        if (mir_fold(inliner->builder.program, block, instr)) continue;
+        if (mir_is_direct_call(instr) && try_inlining(inliner, instr, pending.origin)) return true;
+    }
+    return false;
+}
+
+static bool scan_function(Inliner *inliner) {
+    MirFunction *function = inliner->builder.function;
+    Origin root = {.callee = function};
+    g_hash_table_remove_all(inliner->reached);
+    g_hash_table_add(inliner->reached, function->blocks.items[0]);
+    queue_blocks(inliner, 0, &root);
+    MirBlocks successors = {0};
+    bool gained = false;
+    while (inliner->pending.count > 0) {
+        Pending next = inliner->pending.items[--inliner->pending.count];
+        if (!g_hash_table_contains(inliner->reached, next.block)) continue;
+        gained |= scan_block(inliner, next);
+        successors.count = 0;
+        mir_successors(inliner->scratch, next.block, &successors);
+        EACH (i, successors) g_hash_table_add(inliner->reached, successors.items[i]);
+    }
+    return gained;
+}
+
+void mir_inline_into(MirProgram *program, MirFunction *function, uint32_t *uses) {
+    int64_t size = mir_function_size(function, UINT32_MAX);
+    Inliner inliner = {.builder = {.program = program, .function = function},
+                       .scratch = arena_new(),
+                       .uses = uses,
+                       .room = FREE_GROWTH + GROWTH_FACTOR * size,
+                       .overdraft = TINY * size};
+    inliner.reached = arena_table(inliner.scratch, NULL, NULL);
+    bool gained = true;
+    for (uint32_t scan = 0; gained && scan < MOST_SCANS; scan++) {
+        gained = scan_function(&inliner);
+        mir_tidy(program, function);
+        if (gained) mir_simplify_function(program, function);
+    }
+    arena_free(inliner.scratch);
+}
+
+void mir_inline(MirProgram *program) {
+    g_autofree uint32_t *uses = g_new0(uint32_t, program->functions.count);
+    EACH (i, program->layouts)
+        if (program->layouts.items[i]->function) uses[program->layouts.items[i]->function->id]++;
+    EACH (i, program->functions) count_uses(uses, program->functions.items[i]);
+    EACH (i, program->functions) mir_inline_into(program, program->functions.items[i], uses);
+    mir_settle(program);
+}

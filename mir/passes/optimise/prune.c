@@ -1,0 +1,35 @@
+/* Pruning: the least tidying that the ownership passes count on, at every level.
+ *
+ * Needs:  lowered MIR.
+ * Gives:  no function that cannot run, no handler on a call that cannot panic, no unused or trivial block
+ *         parameter, and no unused read or `new`. A field is not read where an earlier read is in reach.
+ *
+ * Required: the last, so that in `with r (items (list_push (get r items) x))` the record dies before the
+ * push.
+ */
+#include "mir/passes/calls.h"
+#include "mir/passes/optimise/steps.h"
+
+static bool has_handler(const MirFunction *function) {
+    EACH_BLOCK (block, function)
+        if (block->last->previous && block->last->previous->unwind) return true;
+    return false;
+}
+
+void mir_settle(MirProgram *program) {
+    mir_order_functions(program);
+    mir_infer_panics(program);
+    EACH (i, program->functions)
+        if (has_handler(program->functions.items[i])) mir_tidy(program, program->functions.items[i]);
+}
+
+void mir_prune(MirProgram *program) {
+    mir_settle(program);
+    EACH (i, program->functions) {
+        MirFunction *function = program->functions.items[i];
+        mir_tidy(program, function);
+        mir_share_fields(function);
+        mir_tidy(program, function);
+    }
+    mir_settle(program);
+}

@@ -1,0 +1,59 @@
+/* A function's calls of itself in tail position become jumps.
+ *
+ * Only `tail-app` promises constant stack. A plain call counts its depth instead, so that runaway recursion
+ * ends as it does without this step.
+ */
+#include "mir/passes/optimise/steps.h"
+
+static MirInstr *final_self_call(const MirFunction *function, const MirBlock *block) {
+    MirInstr *last = block->last;
+    if (last->op == MIR_TAIL_CALL) return last->callee == function ? last : NULL;
+    MirInstr *call = last->op == MIR_RETURN ? last->previous : NULL;
+    if (!call || call->op != MIR_CALL || call->callee != function) return NULL;
+    EACH (i, last->args)
+        if (last->args.items[i] != call->results.items[i]) return NULL;
+    return call;
+}
+
+/* Moves the entry's parameters and code to a new block, whose last parameter is the depth. */
+static MirBlock *open_loop(MirBuilder *builder) {
+    MirBlock *entry = builder->function->blocks.items[0];
+    MirBlock *header = mir_block_new(builder);
+    mir_move_tail(entry, entry->first, header);
+    header->params = entry->params;
+    entry->params = NO_VALUES;
+    EACH (i, header->params) mir_block_param(builder, entry, header->params.items[i]->type);
+    mir_block_param(builder, header, builder->program->int_type);
+    builder->block = entry;
+    MirInstr *jump = mir_emit_jump(builder, header, entry->params);
+    PUSH(builder->program->arena, jump->args, mir_int(builder->program, 0));
+    return header;
+}
+
+static void jump_back(MirBuilder *builder, MirInstr *call, MirBlock *header) {
+    MirValue *depth = header->params.items[header->params.count - 1];
+    builder->site = call->site;
+    if (call->op == MIR_CALL) {
+        mir_remove(builder->block, call->next);
+        depth = mir_emit_prim(builder, PRIM_WRAP_ADD, VALUES(depth, mir_int(builder->program, 1)))
+                    ->results.items[0];
+        mir_emit_prim(builder, PRIM_CHECK_DEPTH, VALUES(depth));
+    }
+    mir_remove(builder->block, call);
+    MirInstr *jump = mir_emit_jump(builder, header, call->args);
+    PUSH(builder->program->arena, jump->args, depth);
+}
+
+bool mir_loop_self_calls(MirProgram *program, MirFunction *function) {
+    bool any = false;
+    EACH_BLOCK (block, function) any |= final_self_call(function, block) != NULL;
+    if (!any) return false;
+    MirBuilder builder = {.program = program, .function = function};
+    MirBlock *header = open_loop(&builder);
+    EACH_BLOCK (block, function) {
+        MirInstr *call = final_self_call(function, block);
+        builder.block = block;
+        if (call) jump_back(&builder, call, header);
+    }
+    return true;
+}

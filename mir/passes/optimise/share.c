@@ -1,0 +1,125 @@
+/* One walk down the dominator tree that folds each instruction, and drops it if it repeats an earlier one.
+ *
+ * A length is looked up under the List that it goes back to, through any updates that keep it. The earlier
+ * read stays where it was, so nothing is read from a List that has been consumed.
+ */
+#include "mir/passes/optimise/facts.h"
+#include "mir/passes/optimise/fold.h"
+#include "mir/passes/optimise/steps.h"
+
+/* An instruction whose result is there for the blocks that its own dominates. */
+typedef struct {
+    MirInstr *instr;
+    MirValues key; /* its arguments, or what stands for them */
+    MirBlock *block;
+} Available;
+
+typedef struct {
+    MirGraph *graph;
+    GHashTable *available;
+    MirValue **same_length; /* by variable id: an earlier List, or NULL */
+} Sharing;
+
+static guint hash_available(gconstpointer pointer) {
+    const Available *entry = pointer;
+    uint64_t hash = entry->instr->op == MIR_PRIM ? entry->instr->prim : entry->instr->index;
+    EACH (i, entry->key) {
+        const MirValue *value = entry->key.items[i];
+        hash =
+            (hash + (value->kind == MIR_WORD ? (uint64_t)value->integer : value->id)) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return (guint)hash;
+}
+
+static gboolean same_available(gconstpointer left, gconstpointer right) {
+    const Available *a = left;
+    const Available *b = right;
+    if (a->instr->op != b->instr->op) return false;
+    if (a->instr->op == MIR_PRIM ? a->instr->prim != b->instr->prim
+                                 : a->instr->layout != b->instr->layout || a->instr->index != b->instr->index)
+        return false;
+    EACH (i, a->key)
+        if (!mir_same_value(a->key.items[i], b->key.items[i])) return false;
+    return true;
+}
+
+static Sharing start_sharing(MirFunction *function) {
+    MirGraph *graph = mir_graph_new(function);
+    return (Sharing){.graph = graph,
+                     .available = arena_table(graph->scratch, hash_available, same_available),
+                     .same_length = NEW_ARRAY(graph->scratch, MirValue *, function->variable_count)};
+}
+
+/* What follows an instruction with an unwind edge may be reached through its handler, without the result. */
+static void share(Sharing *sharing, MirBlock *block, MirInstr *instr, MirValues key) {
+    Available entry = {instr, key, block};
+    const Available *earlier = g_hash_table_lookup(sharing->available, &entry);
+    if (earlier && mir_dominates(sharing->graph, earlier->block, block)) {
+        EACH (i, instr->results) instr->results.items[i]->forward = earlier->instr->results.items[i];
+        mir_remove(block, instr);
+    } else if (!instr->unwind) {
+        g_hash_table_add(sharing->available, arena_copy(sharing->graph->scratch, &entry, sizeof entry));
+    }
+}
+
+void mir_share_fields(MirFunction *function) {
+    Sharing sharing = start_sharing(function);
+    EACH (i, sharing.graph->preorder) {
+        MirBlock *block = sharing.graph->preorder.items[i];
+        EACH_INSTR (instr, block) {
+            mir_resolve_args(instr);
+            if (instr->op == MIR_FIELD) share(&sharing, block, instr, instr->args);
+        }
+    }
+    mir_graph_free(sharing.graph);
+}
+
+static bool is_repeatable(const MirInstr *instr) {
+    if (instr->op != MIR_PRIM) return instr->op == MIR_FIELD || instr->op == MIR_ELEMENT;
+    MirPrimEffect effect = mir_prims[instr->prim].effect;
+    return effect == PRIM_IS_PURE || effect == PRIM_IS_CHECKS || effect == PRIM_IS_QUOTES;
+}
+
+static bool keeps_length(const MirInstr *instr) {
+    if (instr->op == MIR_PRIM) return instr->prim == PRIM_LIST_UNSHARE;
+    return instr->op == MIR_STORE || instr->op == MIR_TAKE;
+}
+
+static MirValue *length_source(const Sharing *sharing, MirValue *list) {
+    return list->kind == MIR_VARIABLE && sharing->same_length[list->id] ? sharing->same_length[list->id]
+                                                                        : list;
+}
+
+static void visit(Sharing *sharing, MirBlock *block, MirInstr *instr) {
+    if (keeps_length(instr)) {
+        sharing->same_length[instr->results.items[0]->id] = length_source(sharing, instr->args.items[0]);
+    } else if (instr->op == MIR_PRIM && instr->prim == PRIM_LIST_LEN) {
+        MirValue *source = length_source(sharing, instr->args.items[0]);
+        share(sharing, block, instr, mir_values_copy(sharing->graph->scratch, VALUES(source)));
+    } else if (is_repeatable(instr)) {
+        share(sharing, block, instr, instr->args);
+    }
+}
+
+bool mir_share_and_fold(MirProgram *program, MirFunction *function) {
+    Sharing sharing = start_sharing(function);
+    MirFacts *facts = mir_facts_new(sharing.graph);
+    bool lost_an_edge = false;
+    EACH (i, sharing.graph->preorder) {
+        MirBlock *block = sharing.graph->preorder.items[i];
+        MirInstr *last = block->last;
+        MirOp ending = last->op;
+        mir_facts_enter(facts, block);
+        EACH_INSTR (instr, block) {
+            mir_resolve_args(instr);
+            if (!mir_fold(program, block, instr)) visit(&sharing, block, instr);
+        }
+        MirBlock *target = last->op == MIR_SWITCH ? mir_facts_decide(facts, last, last->args.items[0]) : NULL;
+        if (target) mir_become_jump(last, target);
+        mir_facts_leave(facts, block);
+        lost_an_edge |= last->op != ending;
+    }
+    mir_graph_free(sharing.graph);
+    return lost_an_edge;
+}

@@ -1,0 +1,84 @@
+/* Simplification: all that can be gained inside each function, without copying code from another.
+ *
+ * Gives:  constants folded, repeats shared, known switches and applies resolved, jumps threaded, self tail
+ * calls as loops, and cells and objects that do not escape as plain values. An `apply` of a type that has one
+ *         function calls it. A function that nothing enters by a tail call makes none itself.
+ */
+#include "mir/passes/optimise/steps.h"
+
+/* Each round takes linear time, and a fixed number of them keeps the whole so. */
+enum { MOST_ROUNDS = 10 };
+
+typedef bool Step(MirProgram *program, MirFunction *function);
+
+void mir_simplify_function(MirProgram *program, MirFunction *function) {
+    static Step *const steps[] = {mir_promote_cells, mir_thread_jumps, mir_unbox_params, mir_loop_self_calls};
+    bool gained = true;
+    for (uint32_t round = 0; gained && round < MOST_ROUNDS; round++) {
+        gained = mir_share_and_fold(program, function);
+        gained |= mir_tidy(program, function);
+        for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+            if (!steps[i](program, function)) continue;
+            mir_tidy(program, function);
+            gained = true;
+        }
+    }
+}
+
+/* What is known of a closure type. */
+typedef struct {
+    MirFunction *function; /* any one of them */
+    uint32_t function_count;
+    bool is_tail_applied;
+} Closures;
+
+static void call_only_functions(MirProgram *program, Closures *types) {
+    EACH (i, program->layouts) {
+        const MirLayout *layout = program->layouts.items[i];
+        if (!layout->function) continue;
+        types[layout->type->id].function = layout->function;
+        types[layout->type->id].function_count++;
+    }
+    EACH (i, program->functions) {
+        EACH_BLOCK (block, program->functions.items[i]) {
+            EACH_INSTR (instr, block) {
+                if (!mir_is_apply(instr)) continue;
+                Closures *closures = &types[instr->args.items[0]->type->id];
+                if (closures->function_count == 1) mir_become_call(instr, closures->function);
+                closures->is_tail_applied |= instr->op == MIR_TAIL_APPLY;
+            }
+        }
+    }
+}
+
+static void untail_function(MirProgram *program, MirFunction *function) {
+    EACH_BLOCK (block, function) {
+        MirInstr *call = block->last;
+        if (call->op == MIR_TAIL_CALL || call->op == MIR_TAIL_APPLY)
+            mir_untail(&(MirBuilder){.program = program, .function = function, .block = block}, call);
+    }
+}
+
+/* Such a function starts any chain of tail calls that it is in, so its frame is the only one to be kept. In
+ * return it may lend its arguments, which a tail call must hand over. */
+static void untail_chain_starts(MirProgram *program, const Closures *types) {
+    g_autofree bool *is_tail_called = g_new0(bool, program->functions.count);
+    EACH (i, program->layouts) {
+        const MirLayout *layout = program->layouts.items[i];
+        if (layout->function && types[layout->type->id].is_tail_applied)
+            is_tail_called[layout->function->id] = true;
+    }
+    EACH (i, program->functions)
+        EACH_BLOCK (block, program->functions.items[i])
+            if (block->last->op == MIR_TAIL_CALL) is_tail_called[block->last->callee->id] = true;
+    EACH (i, program->functions)
+        if (!is_tail_called[i]) untail_function(program, program->functions.items[i]);
+}
+
+void mir_simplify(MirProgram *program) {
+    g_autofree Closures *types = g_new0(Closures, program->types.count);
+    call_only_functions(program, types);
+    EACH (i, program->functions) mir_simplify_function(program, program->functions.items[i]);
+    untail_chain_starts(program, types);
+    mir_settle(program);
+}

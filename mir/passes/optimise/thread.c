@@ -1,0 +1,168 @@
+/* Jump threading: a jump that decides the switch at the end of a short block gets its own copy of that block,
+ * without the switch. So does a jump to a block that only returns.
+ *
+ *     a: jump j(1, x)    b: jump j(0, 0)                a: jump some(x)    b: jump none
+ *     j(tag, v): switch tag 0 -> none, some       =>
+ *
+ * This is what removes the Options between the steps of an iterator, and the Bools of `and` and `or`.
+ * A loop's header is never copied, since that would give the loop a second entrance. What a copied block
+ * defines goes through a local, and mir_build_ssa joins the copies up again.
+ */
+#include "mir/passes/optimise/clone.h"
+#include "mir/passes/optimise/facts.h"
+#include "mir/passes/optimise/fold.h"
+#include "mir/passes/optimise/steps.h"
+#include "mir/ssa.h"
+
+enum { MOST_INSTRS = 10, MOST_PARAMS = 32, MOST_ARMS = 64 };
+
+typedef struct {
+    MirInstr *jump;
+    MirBlock *outcome; /* where the switch will go; NULL if the block returns */
+} Thread;
+
+typedef struct {
+    MirBlock *home; /* if that is a block to be copied */
+    uint32_t local; /* from 1; 0 while no other block uses it */
+} Definition;
+
+typedef struct {
+    MirBuilder builder;
+    MirGraph *graph;
+    VEC(Thread) threads;
+    bool *is_copied;         /* by block id */
+    Definition *definitions; /* by variable id */
+    uint32_t local_count;
+} Threading;
+
+static bool is_short(const MirBlock *block) {
+    const MirInstr *instr = block->first;
+    for (uint32_t i = 0; instr && i < MOST_INSTRS; i++) instr = instr->next;
+    return !instr && block->params.count <= MOST_PARAMS && block->last->arms.count <= MOST_ARMS;
+}
+
+static MirValue *after_jump(const MirInstr *jump, MirValue *value) {
+    MirValues params = mir_jump_target(jump)->params;
+    EACH (i, params)
+        if (params.items[i] == value) return jump->args.items[i];
+    return value;
+}
+
+static bool is_defined_in(const MirBlock *block, const MirValue *value) {
+    EACH_INSTR (instr, block)
+        if (instr == value->def) return true;
+    return false;
+}
+
+/* What the target's switch will see, in terms of what the jump can see. NULL if that is not known. */
+static MirValue *subject_after(MirProgram *program, const MirInstr *jump) {
+    const MirBlock *target = mir_jump_target(jump);
+    MirValue *subject = target->last->args.items[0];
+    if (subject->kind != MIR_VARIABLE || !is_defined_in(target, subject)) return after_jump(jump, subject);
+    const MirInstr *def = subject->def;
+    if (def->op == MIR_FIELD) {
+        MirKnown object = mir_known_object(after_jump(jump, def->args.items[0]));
+        return object.layout == def->layout ? object.fields.items[def->index] : NULL;
+    }
+    if (def->op != MIR_PRIM || def->args.count != 2) return NULL;
+    return mir_fold_prim(program, def->prim,
+                         VALUES(after_jump(jump, def->args.items[0]), after_jump(jump, def->args.items[1])));
+}
+
+static void consider(Threading *threading, MirFacts *facts, MirInstr *jump) {
+    MirBlock *target = mir_jump_target(jump);
+    if (mir_predecessors(threading->graph, target).count == 1) return;
+    Thread thread = {.jump = jump};
+    if (target->first->op != MIR_RETURN) {
+        if (target->last->op != MIR_SWITCH || mir_is_loop_header(threading->graph, target) ||
+            !is_short(target))
+            return;
+        const MirValue *subject = subject_after(threading->builder.program, jump);
+        thread.outcome = subject ? mir_facts_decide(facts, target->last, subject) : NULL;
+        if (!thread.outcome) return;
+    }
+    threading->is_copied[target->id] = true;
+    PUSH(threading->graph->scratch, threading->threads, thread);
+}
+
+static void find_threads(Threading *threading) {
+    MirFacts *facts = mir_facts_new(threading->graph);
+    EACH (i, threading->graph->preorder) {
+        MirBlock *block = threading->graph->preorder.items[i];
+        mir_facts_enter(facts, block);
+        if (block->last->op == MIR_JUMP) consider(threading, facts, block->last);
+        mir_facts_leave(facts, block);
+    }
+}
+
+static void note_home(Threading *threading, MirBlock *block, MirValues values) {
+    EACH (i, values) threading->definitions[values.items[i]->id].home = block;
+}
+
+static MirValue *read_through_local(Threading *threading, MirBuilder *reader, MirValue *value) {
+    Definition *definition = &threading->definitions[value->id];
+    if (definition->local == 0) {
+        definition->local = ++threading->local_count;
+        MirBuilder writer = threading->builder;
+        writer.block = definition->home;
+        writer.before = definition->home->last;
+        mir_emit(&writer, MIR_WRITE, VALUES(value))->index = definition->local - 1;
+    }
+    MirInstr *read = mir_emit(reader, MIR_READ, NO_VALUES);
+    read->index = definition->local - 1;
+    return mir_add_result(reader, read, value->type);
+}
+
+/* Blocks come in order, so a definition is noted before its uses. */
+static void demote_to_locals(Threading *threading, MirBlock *block) {
+    bool is_copied = threading->is_copied[block->id];
+    if (is_copied) note_home(threading, block, block->params);
+    MirBuilder reader = threading->builder;
+    reader.block = block;
+    EACH_INSTR (instr, block) {
+        reader.before = instr;
+        EACH (i, instr->args) {
+            MirValue *value = instr->args.items[i];
+            const MirBlock *home =
+                value->kind == MIR_VARIABLE ? threading->definitions[value->id].home : NULL;
+            if (home && home != block) instr->args.items[i] = read_through_local(threading, &reader, value);
+        }
+        if (is_copied) note_home(threading, block, instr->results);
+    }
+}
+
+static void copy_target(Threading *threading, MirCloner *cloner, Thread thread) {
+    const MirBlock *target = mir_jump_target(thread.jump);
+    MirBuilder *builder = &threading->builder;
+    builder->block = mir_block_new(builder);
+    EACH (i, target->params) cloner->values[target->params.items[i]->id] = thread.jump->args.items[i];
+    EACH_INSTR (instr, target)
+        if (instr->op != MIR_SWITCH) mir_clone_instr(cloner, instr);
+    if (thread.outcome) mir_emit_jump(builder, thread.outcome, NO_VALUES);
+    thread.jump->args = NO_VALUES;
+    thread.jump->arms.items[0].target = builder->block;
+}
+
+/* The arms' blocks are about to become joins. */
+static void split_arms(Threading *threading, MirInstr *test) {
+    EACH (i, test->arms)
+        test->arms.items[i].target = mir_edge_to(&threading->builder, test->arms.items[i].target);
+}
+
+bool mir_thread_jumps(MirProgram *program, MirFunction *function) {
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    Threading threading = {.builder = {.program = program, .function = function},
+                           .graph = graph,
+                           .is_copied = NEW_ARRAY(graph->scratch, bool, function->blocks.count)};
+    find_threads(&threading);
+    if (threading.threads.count == 0) return false;
+
+    threading.definitions = NEW_ARRAY(graph->scratch, Definition, function->variable_count);
+    EACH_BLOCK (block, function) demote_to_locals(&threading, block);
+    EACH_BLOCK (block, function)
+        if (threading.is_copied[block->id]) split_arms(&threading, block->last);
+    MirCloner cloner = {&threading.builder, NEW_ARRAY(graph->scratch, MirValue *, function->variable_count)};
+    EACH (i, threading.threads) copy_target(&threading, &cloner, threading.threads.items[i]);
+    if (threading.local_count > 0) mir_build_ssa(program, function, threading.local_count);
+    return true;
+}
