@@ -1,9 +1,14 @@
 #include "mir/pipeline.h"
 
+#include "mir/passes/optimise/optimise.h"
 #include "mir/passes/passes.h"
 
 /* Reuse is marked before borrows are inferred, or whatever is matched and rebuilt would come out borrowed. */
 const MirPass mir_passes[] = {
+    {"prune", mir_prune, true},
+    {"simplify", mir_simplify, false},
+    {"inline", mir_inline, false},
+    {"specialise", mir_specialise, false},
     {"cons", mir_loop_constructor_recursion, false},
     {"reuse", mir_mark_reuse, false},
     {"reuse-with", mir_mark_promised_reuse, true},

@@ -15,19 +15,12 @@ static MirInstr *final_self_call(const MirFunction *function, const MirBlock *bl
     return call;
 }
 
-/* Moves the entry's parameters and code to a new block, whose last parameter is the depth. */
+/* The header's last parameter is the depth. */
 static MirBlock *open_loop(MirBuilder *builder) {
-    MirBlock *entry = builder->function->blocks.items[0];
-    MirBlock *header = mir_block_new(builder);
-    mir_move_tail(entry, entry->first, header);
-    header->params = entry->params;
-    entry->params = NO_VALUES;
-    EACH (i, header->params) mir_block_param(builder, entry, header->params.items[i]->type);
-    mir_block_param(builder, header, builder->program->int_type);
-    builder->block = entry;
-    MirInstr *jump = mir_emit_jump(builder, header, entry->params);
+    MirInstr *jump = mir_make_entry_a_loop(builder->program, builder->function);
     PUSH(builder->program->arena, jump->args, mir_int(builder->program, 0));
-    return header;
+    mir_block_param(builder, mir_jump_target(jump), builder->program->int_type);
+    return mir_jump_target(jump);
 }
 
 static void jump_back(MirBuilder *builder, MirInstr *call, MirBlock *header) {
