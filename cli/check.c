@@ -61,6 +61,7 @@ static int check_file(const CheckOptions *source, bool as_json, GHashTable *repo
         if (follows_others) fputc('\n', stderr);
         diagnostics_print(stderr, compiled.errors);
     }
+    if (compiled.fault) fputs(compiled.fault, stderr);
     arena_free(arena);
     return compiled.status == COMPILE_FAULTY    ? EXIT_RC_FAULT
            : compiled.status == COMPILE_REFUSED ? EXIT_REFUSED

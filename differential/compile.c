@@ -50,13 +50,15 @@ static MirProgram *lower_source(Compilation *work) {
 static bool verify(Compilation *work) {
     const MirFault *fault = mir_verify(work->result.mir);
     if (!fault) return true;
+    work->result.status = COMPILE_FAULTY;
+    if (is_mir_path(work->options->source.path)) {
+        mir_fault_report(work->result.errors, work->result.mir, fault);
+        return false;
+    }
     GString *report = g_string_new(NULL);
     mir_fault_append(report, work->result.mir, fault);
-    if (!is_mir_path(work->options->source.path))
-        g_string_append_printf(report, "note: this is a fault in the compiler, found after `%s`\n",
-                               work->stage);
+    g_string_append_printf(report, "note: this is a fault in the compiler, found after `%s`\n", work->stage);
     work->result.fault = arena_adopt(work->arena, g_string_free(report, FALSE), g_free);
-    work->result.status = COMPILE_FAULTY;
     return false;
 }
 

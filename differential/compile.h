@@ -36,7 +36,7 @@ typedef struct {
     MirProgram *mir; /* NULL if refused */
     Diagnostics *errors;
     Program *program;  /* the checked tree, even if it was refused; NULL for MIR text */
-    const char *fault; /* the verifier's report, in whole lines; or NULL */
+    const char *fault; /* the verifier's report on our own MIR, in whole lines; or NULL */
 } Compiled;
 
 /* Runs on the large stack by itself. All that it gives is in the arena. */

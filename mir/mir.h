@@ -246,8 +246,8 @@ typedef struct {
     MirFunctions functions;
     /* Neither has parameters or results. However `main` ends, `finish` then runs, to empty the globals. */
     MirFunction *main, *finish;
-    bool counted;              /* retains, releases, modes and cleanup blocks are all in place */
-    GHashTable *written_names; /* of variables and blocks, if the program was read from text */
+    bool counted;        /* retains, releases, modes and cleanup blocks are all in place */
+    GHashTable *written; /* of a program that was read, what its text says of each part; or NULL */
 } MirProgram;
 
 #define EACH_BLOCK(block, function)                                                                          \

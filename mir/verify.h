@@ -5,6 +5,7 @@
 #ifndef MIR_VERIFY_H
 #define MIR_VERIFY_H
 
+#include "base/diagnostics.h"
 #include "mir/mir.h"
 
 typedef struct {
@@ -25,6 +26,7 @@ const MirFault *mir_verify(const MirProgram *program);
 
 /* Appends `FILE:LINE:COL: error: MESSAGE`, and lines that show the function and the instruction. */
 void mir_fault_append(GString *out, const MirProgram *program, const MirFault *fault);
-void mir_fault_append_message(GString *out, const MirProgram *program, const MirFault *fault);
+/* For a program that was read: adds the fault as an error at its place in the text. */
+void mir_fault_report(Diagnostics *errors, const MirProgram *program, const MirFault *fault);
 
 #endif

@@ -1,7 +1,6 @@
 /* Words a fault of the verifier, with the names that the program has in its text. */
-
-#include "base/source.h"
 #include "mir/text/printer.h"
+#include "mir/text/syntax.h"
 #include "mir/verify.h"
 
 #include <string.h>
@@ -62,12 +61,6 @@ static void print_context(Printer *printer, const MirFault *fault) {
     print_step(printer, "after", fault->cause);
 }
 
-void mir_fault_append_message(GString *out, const MirProgram *program, const MirFault *fault) {
-    Arena *arena = arena_new();
-    print_message(printer_at(arena, program, fault, out), fault);
-    arena_free(arena);
-}
-
 void mir_fault_append(GString *out, const MirProgram *program, const MirFault *fault) {
     const MirSite *site = site_of(fault);
     if (site) print_place(out, site);
@@ -79,4 +72,27 @@ void mir_fault_append(GString *out, const MirProgram *program, const MirFault *f
     g_string_append_c(out, '\n');
     if (fault->function) print_context(printer, fault);
     arena_free(arena);
+}
+
+/* The smallest part around the fault that stands in the text. */
+static Span span_of(const MirProgram *program, const MirFault *fault) {
+    const void *parts[] = {fault->instr, fault->block, fault->function, fault->declaration, program};
+    size_t i = 0;
+    while (!mir_written(program, parts[i])) i++;
+    return mir_written(program, parts[i])->span;
+}
+
+void mir_fault_report(Diagnostics *errors, const MirProgram *program, const MirFault *fault) {
+    Arena *arena = arena_new();
+    g_autoptr(GString) message = g_string_new(NULL);
+    print_message(printer_at(arena, program, fault, message), fault);
+    arena_free(arena);
+
+    Diagnostic *error = diag_error(errors, ERROR_BAD_MIR, span_of(program, fault), "%s", message->str);
+    const MirWritten *cause = mir_written(program, fault->cause);
+    if (cause) diag_note(error, cause->span, "the count last changed here");
+    const MirSite *site = fault->instr ? fault->instr->site : NULL;
+    if (site && strcmp(site->place.file, error->span.source->path) != 0)
+        diag_help(error, "this is the code of `%s` at %s:%u:%u", site->function, site->place.file,
+                  site->place.line, site->place.column);
 }

@@ -18,10 +18,9 @@ static void put_word(Printer *printer, const char *word) {
 }
 
 static bool put_written_name(Printer *printer, const void *thing) {
-    GHashTable *names = printer->as_written ? printer->program->written_names : NULL;
-    const char *name = names ? g_hash_table_lookup(names, thing) : NULL;
-    if (name) put(printer, name);
-    return name != NULL;
+    const MirWritten *written = printer->as_written ? mir_written(printer->program, thing) : NULL;
+    if (written) put(printer, written->name);
+    return written != NULL;
 }
 
 /* NULL if the type has no such constructor. */

@@ -6,7 +6,6 @@
 #include "mir/read.h"
 
 #include "mir/text/reader.h"
-#include "mir/text/syntax.h"
 #include "mir/verify.h"
 
 #include <string.h>
@@ -78,15 +77,10 @@ static bool read_header(Reader *reader, Items *header) {
 }
 
 static bool check_form(Reader *reader, const Sexp *header) {
+    note_written(reader, reader->program, header);
     const MirFault *fault = mir_verify_form(reader->program);
-    if (!fault) return true;
-    const void *places[] = {fault->instr, fault->block, fault->function, fault->declaration};
-    const Sexp *form = NULL;
-    for (size_t i = 0; !form && i < G_N_ELEMENTS(places); i++)
-        form = g_hash_table_lookup(reader->forms, places[i]);
-    g_autoptr(GString) message = g_string_new(NULL);
-    mir_fault_append_message(message, reader->program, fault);
-    return read_fail(reader, form ? form : header, "%s", message->str);
+    if (fault) mir_fault_report(reader->errors, reader->program, fault);
+    return !fault;
 }
 
 static void open_scopes(Reader *reader) {
@@ -117,9 +111,8 @@ MirProgram *mir_read(Arena *arena, const Source *source, Diagnostics *errors) {
                      .errors = errors,
                      .program = mir_program_new(arena),
                      .sites = arena_table(scratch, g_str_hash, g_str_equal),
-                     .bare_objects = arena_table(scratch, NULL, NULL),
-                     .forms = arena_table(scratch, NULL, NULL)};
-    reader.program->written_names = arena_table(arena, NULL, NULL);
+                     .bare_objects = arena_table(scratch, NULL, NULL)};
+    reader.program->written = arena_table(arena, NULL, NULL);
     open_scopes(&reader);
     bool read = read_program(&reader, source);
     arena_free(scratch);

@@ -7,7 +7,6 @@
  *     (origin Int TEXT TEXT SITE?)                       RESULTS = (results TYPE*) panics?
  */
 #include "mir/text/reader.h"
-#include "mir/text/syntax.h"
 
 MirMode take_mode(Items *items) {
     if (take_word(items, "own")) return MIR_OWN;
@@ -86,7 +85,7 @@ bool declare_type(Reader *reader, Items *items) {
     if (!name) return false;
     MirType *type =
         mir_type_new(reader->program, mir_kind_named(sexp_head(items->list)), plain_name(reader, name));
-    g_hash_table_insert(reader->forms, type, (void *)items->list);
+    note_written(reader, type, items->list);
     return scope_define(reader, &reader->types, name, type);
 }
 
@@ -113,7 +112,7 @@ bool read_static(Reader *reader, Items *items) {
         PUSH(reader->arena, fields, field);
     }
     MirValue *object = mir_object(reader->program, layout, fields);
-    g_hash_table_insert(reader->forms, object, (void *)items->list);
+    note_written(reader, object, items->list);
     return scope_define(reader, &reader->statics, name, object);
 }
 
@@ -122,7 +121,7 @@ bool read_global(Reader *reader, Items *items) {
     MirType *type = name ? take_reference(reader, items, &reader->types) : NULL;
     if (!type) return false;
     MirGlobal *global = mir_global_new(reader->program, plain_name(reader, name), type);
-    g_hash_table_insert(reader->forms, global, (void *)items->list);
+    note_written(reader, global, items->list);
     return scope_define(reader, &reader->globals, name, global) && take_end(reader, items);
 }
 

@@ -28,8 +28,7 @@ struct Body {
 };
 
 static void name_thing(Reader *reader, const void *thing, const Sexp *name) {
-    g_hash_table_insert(reader->program->written_names, (void *)thing,
-                        arena_string(reader->program->arena, name->text, name->count));
+    note_written(reader, thing, name)->name = arena_string(reader->program->arena, name->text, name->count);
 }
 
 static bool take_variable(Body *body, Items *items, MirValue *variable) {
@@ -90,7 +89,6 @@ static bool begin_block(Body *body, const Sexp *form) {
     name.text = arena_string(reader->arena, name.text, name.count);
     MirBlock *block = body->builder.block = mir_block_new(&body->builder);
     name_thing(reader, block, &name);
-    g_hash_table_insert(reader->forms, block, (void *)form);
     return scope_define(reader, &reader->blocks, &name, block) &&
            (form->kind != SEXP_LIST || take_params(body, &(Items){form, 1}));
 }
@@ -107,7 +105,7 @@ static bool begin_instr(Body *body, Items *items) {
     const Sexp *form = take_kind(reader, items, SEXP_LIST, "an instruction or a label");
     if (!form) return false;
     MirInstr *instr = mir_emit(&body->builder, MIR_UNREACHABLE, NO_VALUES);
-    g_hash_table_insert(reader->forms, instr, (void *)form);
+    note_written(reader, instr, form);
     Items rest = {form, 0};
     while (starts_with(peek_item(&rest), '%'))
         if (!take_variable(body, &rest, mir_add_result(&body->builder, instr, NULL))) return false;
@@ -163,7 +161,7 @@ bool declare_function(Reader *reader, Items *items) {
     const Sexp *name = take_kind(reader, items, SEXP_NAME, "the function's name");
     if (!name) return false;
     MirFunction *function = mir_function_new(reader->program, plain_name(reader, name), NULL);
-    g_hash_table_insert(reader->forms, function, (void *)items->list);
+    note_written(reader, function, items->list);
     Body *body = NEW(reader->arena, Body);
     *body = (Body){
         .reader = reader,

@@ -4,7 +4,6 @@
  *               | switch VALUE (Int|Layout label)* (else label)
  */
 #include "mir/text/reader.h"
-#include "mir/text/syntax.h"
 
 static void add_operation(Reader *reader, Scope *scope, const char *name, MirInstr model) {
     g_hash_table_insert(scope->things, (void *)name, arena_copy(reader->arena, &model, sizeof model));
@@ -150,7 +149,7 @@ bool infer_results(Reader *reader, const MirFunction *function, MirInstr *instr)
     VEC(MirInstr *) waiting = {0};
     for (; instr->args.count > 0 && !first_argument_type(instr); instr = instr->args.items[0]->def) {
         if (waiting.count > function->variable_count)
-            return read_fail(reader, g_hash_table_lookup(reader->forms, instr),
+            return read_fail(reader, &(Sexp){.span = mir_written(reader->program, instr)->span},
                              "this depends on its own result");
         PUSH(reader->arena, waiting, instr);
     }

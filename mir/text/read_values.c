@@ -43,7 +43,7 @@ static MirValue *read_bare_layout(Reader *reader, const Sexp *name) {
     if (object) return object;
     object = mir_object(reader->program, layout, NO_VALUES);
     g_hash_table_insert(reader->bare_objects, layout, object);
-    g_hash_table_insert(reader->forms, object, (void *)name);
+    note_written(reader, object, name);
     return object;
 }
 

@@ -1,7 +1,6 @@
 /* The reader's small steps: names in scopes, and taking the items of a list one by one. */
 #include "base/spelling.h"
 #include "mir/text/reader.h"
-#include "mir/text/syntax.h"
 
 #include <string.h>
 
@@ -12,6 +11,13 @@ bool read_fail(Reader *reader, const Sexp *at, const char *format, ...) {
                arena_vprintf(reader->arena, format, arguments));
     va_end(arguments);
     return false;
+}
+
+MirWritten *note_written(Reader *reader, const void *part, const Sexp *form) {
+    MirWritten *written = NEW(reader->program->arena, MirWritten);
+    written->span = form->span;
+    g_hash_table_insert(reader->program->written, (void *)part, written);
+    return written;
 }
 
 Scope scope_new(Reader *reader, const char *noun) {

@@ -4,6 +4,7 @@
 
 #include "base/sexp.h"
 #include "mir/build.h"
+#include "mir/text/syntax.h"
 
 /* The things of one kind, by their written names. */
 typedef struct {
@@ -23,7 +24,6 @@ typedef struct {
     VEC(const MirSite *) origins; /* each a site without a line */
     GHashTable *sites;            /* by origin, line and column */
     GHashTable *bare_objects;     /* by layout, its static object without fields */
-    GHashTable *forms;            /* by what was read, its Sexp */
 } Reader;
 
 /* The items of a list that are still to be read. */
@@ -34,6 +34,8 @@ typedef struct {
 
 /* read_words.c */
 __attribute__((format(printf, 3, 4))) bool read_fail(Reader *reader, const Sexp *at, const char *format, ...);
+/* Records where a part of the program stands in the text. */
+MirWritten *note_written(Reader *reader, const void *part, const Sexp *form);
 Scope scope_new(Reader *reader, const char *noun);
 bool scope_define(Reader *reader, Scope *scope, const Sexp *name, void *thing);
 void *scope_find(Reader *reader, const Scope *scope, const Sexp *name);

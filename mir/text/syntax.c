@@ -40,3 +40,7 @@ MirKind mir_kind_named(const char *word) {
         if (g_str_equal(mir_kind_words[kind], word)) return kind;
     return MIR_INT;
 }
+
+const MirWritten *mir_written(const MirProgram *program, const void *part) {
+    return program->written ? g_hash_table_lookup(program->written, part) : NULL;
+}
