@@ -10,6 +10,7 @@ const MirPass mir_passes[] = {
     {"inline", mir_inline, false},
     {"specialise", mir_specialise, false},
     {"cons", mir_loop_constructor_recursion, false},
+    {"gather", mir_gather_reads, false},
     {"reuse", mir_mark_reuse, false},
     {"reuse-with", mir_mark_promised_reuse, true},
     {"borrow", mir_infer_borrows, false},

@@ -14,6 +14,15 @@
  */
 void mir_loop_constructor_recursion(MirProgram *program);
 
+/* Gathering reads: let a record die before a field of it is updated, so that the update need not copy.
+ *
+ * Needs:  MIR that is not counted.
+ * Gives:  the same instructions, with some `field`s earlier.
+ *
+ *     xs = field r.0; ys = push(xs); n = field r.1   =>   n = field r.1; xs = field r.0; ys = push(xs)
+ */
+void mir_gather_reads(MirProgram *program);
+
 /* Reuse: build a new object in the memory of one that has just died.
  *
  * Needs:  MIR that is not counted.

@@ -7,7 +7,7 @@
 
 static const char preamble[] = "(data Chain (End) (Link Str Chain) (Leaf int))"
                                "(data Tree (Tip) (Node Tree int Tree))"
-                               "(list Strs (Texts Str))"
+                               "(data Pen (Pen Str int)) (data Case (Case Pen int))"
                                "(global cache Chain)"
                                "(fn eat (params (own %s Str)) (results) (%t = str_upper %s) (unreachable))"
                                "(fn look (params (borrow %s Str)) (results) (return))"

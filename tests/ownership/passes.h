@@ -17,6 +17,7 @@ void assert_unchanged(const char *passes, const char *functions);
 void assert_modes(const char *passes, const char *functions, const char *expected);
 
 int test_cons(void);
+int test_gather(void);
 int test_reuse(void);
 int test_modes(void);
 int test_count(void);
