@@ -5,44 +5,51 @@
 #include "mir/build.h"
 #include "mir/passes/liveness.h"
 
-struct CleanupChain {
+typedef struct Chain {
     MirValue *variable;
-    CleanupChain *rest;
-    MirBlock *block;
-};
+    struct Chain *rest;
+    MirBlock *block; /* once a panic needs it */
+} Chain;
 
 typedef struct {
-    MirValue *variable;
-    uint32_t last_use;  /* counting instructions in the order of the blocks */
-    uint32_t owned_in;  /* the epoch in which it is owned */
-    CleanupChain *link; /* its place in the current chain, if any */
+    MirValue *owned;   /* the variable itself, while it is owned */
+    Chain *link;       /* its place in the current chain, if any */
+    uint32_t last_use; /* counting instructions in the order of the blocks */
 } Holding;
+
+typedef struct Loose {
+    Holding *holding;
+    struct Loose *rest;
+} Loose;
 
 struct Cleanup {
     MirBuilder builder;
     Arena *scratch;
+    Trail *trail;
     GHashTable *chains;
-    Holding *holdings; /* by variable id */
-    uint32_t epoch;
-    CleanupChain *chain;  /* releases only what is owned */
-    VEC(Holding *) loose; /* all else that is owned, and some that no longer are */
+    Holding *holdings;     /* by variable id */
+    Chain *chain;          /* releases only what is owned */
+    Loose *loose;          /* all else that is owned, and some that no longer are */
+    VEC(Holding *) sorted; /* these two are buffers */
+    MirValues owned;
 };
 
 static guint hash_chain(gconstpointer key) {
-    const CleanupChain *chain = key;
-    return chain->variable->id * 31 + (chain->rest ? chain->rest->block->id * 2654435761U : 0);
+    const Chain *chain = key;
+    return chain->variable->id * 2654435761U + g_direct_hash(chain->rest);
 }
 
 static gboolean equal_chains(gconstpointer first, gconstpointer second) {
-    const CleanupChain *a = first;
-    const CleanupChain *b = second;
+    const Chain *a = first;
+    const Chain *b = second;
     return a->variable == b->variable && a->rest == b->rest;
 }
 
-Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph) {
+Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph, Trail *trail) {
     Cleanup *cleanup = NEW(graph->scratch, Cleanup);
     *cleanup = (Cleanup){.builder = {.program = program, .function = graph->function},
                          .scratch = graph->scratch,
+                         .trail = trail,
                          .chains = arena_table(graph->scratch, hash_chain, equal_chains),
                          .holdings = NEW_ARRAY(graph->scratch, Holding, graph->function->variable_count)};
     uint32_t clock = 0;
@@ -57,57 +64,41 @@ Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph) {
     return cleanup;
 }
 
-static void pop(Cleanup *cleanup) {
-    Holding *top = &cleanup->holdings[cleanup->chain->variable->id];
-    top->link = NULL;
-    PUSH(cleanup->scratch, cleanup->loose, top);
-    cleanup->chain = cleanup->chain->rest;
-}
-
-void cleanup_restart(Cleanup *cleanup, CleanupChain *near) {
-    while (cleanup->chain) pop(cleanup);
-    cleanup->loose.count = 0;
-    cleanup->epoch++;
-    cleanup->chain = near;
-    for (CleanupChain *link = near; link; link = link->rest)
-        cleanup->holdings[link->variable->id].link = link;
-}
-
-CleanupChain *cleanup_chain(const Cleanup *cleanup) {
-    return cleanup->chain;
+static void loosen(Cleanup *cleanup, Holding *holding) {
+    Loose loose = {holding, cleanup->loose};
+    trail_set(cleanup->trail, (void *)&cleanup->loose, arena_copy(cleanup->scratch, &loose, sizeof loose));
 }
 
 void cleanup_acquire(Cleanup *cleanup, MirValue *variable) {
     Holding *holding = &cleanup->holdings[variable->id];
-    holding->variable = variable;
-    holding->owned_in = cleanup->epoch;
-    if (!holding->link) PUSH(cleanup->scratch, cleanup->loose, holding);
+    trail_set(cleanup->trail, (void *)&holding->owned, variable);
+    loosen(cleanup, holding);
 }
 
 void cleanup_forget(Cleanup *cleanup, const MirValue *variable) {
     Holding *holding = &cleanup->holdings[variable->id];
-    holding->owned_in = 0;
-    while (holding->link) pop(cleanup);
+    trail_set(cleanup->trail, (void *)&holding->owned, NULL);
+    while (holding->link) {
+        Holding *top = &cleanup->holdings[cleanup->chain->variable->id];
+        trail_set(cleanup->trail, (void *)&top->link, NULL);
+        trail_set(cleanup->trail, (void *)&cleanup->chain, cleanup->chain->rest);
+        if (top != holding) loosen(cleanup, top);
+    }
 }
 
 bool cleanup_owns(const Cleanup *cleanup, const MirValue *variable) {
-    return cleanup->holdings[variable->id].owned_in == cleanup->epoch;
+    return cleanup->holdings[variable->id].owned != NULL;
 }
 
-static CleanupChain *extend(Cleanup *cleanup, MirValue *variable, CleanupChain *rest) {
-    CleanupChain wanted = {.variable = variable, .rest = rest};
-    CleanupChain *chain = g_hash_table_lookup(cleanup->chains, &wanted);
-    if (chain) return chain;
-    MirBuilder *builder = &cleanup->builder;
-    wanted.block = builder->block = mir_block_new(builder);
-    mir_emit(builder, MIR_RELEASE, VALUES(variable));
-    if (rest)
-        mir_emit_jump(builder, rest->block, NO_VALUES);
-    else
-        mir_emit(builder, MIR_UNWIND, NO_VALUES);
-    chain = arena_copy(cleanup->scratch, &wanted, sizeof wanted);
-    g_hash_table_add(cleanup->chains, chain);
-    return chain;
+static void extend(Cleanup *cleanup, Holding *holding) {
+    Chain wanted = {.variable = holding->owned, .rest = cleanup->chain};
+    Chain *chain = g_hash_table_lookup(cleanup->chains, &wanted);
+    if (!chain) {
+        chain = arena_copy(cleanup->scratch, &wanted, sizeof wanted);
+        g_hash_table_add(cleanup->chains, chain);
+    }
+    trail_set(cleanup->trail, (void *)&holding->link, chain);
+    trail_set(cleanup->trail, (void *)&cleanup->chain, chain);
 }
 
 static int longest_lived_first(const void *first, const void *second) {
@@ -118,14 +109,37 @@ static int longest_lived_first(const void *first, const void *second) {
 }
 
 /* What dies soonest goes on top, where taking it off leaves the rest of the chain as it is. */
+void cleanup_settle(Cleanup *cleanup) {
+    if (!cleanup->loose) return;
+    cleanup->sorted.count = 0;
+    for (const Loose *loose = cleanup->loose; loose; loose = loose->rest)
+        if (loose->holding->owned) PUSH(cleanup->scratch, cleanup->sorted, loose->holding);
+    trail_set(cleanup->trail, (void *)&cleanup->loose, NULL);
+    if (cleanup->sorted.count > 1)
+        qsort((void *)cleanup->sorted.items, cleanup->sorted.count, sizeof(Holding *), longest_lived_first);
+    EACH (i, cleanup->sorted) extend(cleanup, cleanup->sorted.items[i]);
+}
+
+MirValues cleanup_owned(Cleanup *cleanup) {
+    cleanup_settle(cleanup);
+    cleanup->owned.count = 0;
+    for (const Chain *link = cleanup->chain; link; link = link->rest)
+        PUSH(cleanup->scratch, cleanup->owned, link->variable);
+    return cleanup->owned;
+}
+
 MirBlock *cleanup_block(Cleanup *cleanup) {
-    if (cleanup->loose.count > 1)
-        qsort((void *)cleanup->loose.items, cleanup->loose.count, sizeof(Holding *), longest_lived_first);
-    EACH (i, cleanup->loose) {
-        Holding *holding = cleanup->loose.items[i];
-        if (holding->owned_in == cleanup->epoch)
-            holding->link = cleanup->chain = extend(cleanup, holding->variable, cleanup->chain);
+    MirBuilder *builder = &cleanup->builder;
+    cleanup_settle(cleanup);
+    for (Chain *link = cleanup->chain; link && !link->block; link = link->rest)
+        link->block = mir_block_new(builder);
+    for (const Chain *link = cleanup->chain; link && !link->block->first; link = link->rest) {
+        builder->block = link->block;
+        mir_emit(builder, MIR_RELEASE, VALUES(link->variable));
+        if (link->rest)
+            mir_emit_jump(builder, link->rest->block, NO_VALUES);
+        else
+            mir_emit(builder, MIR_UNWIND, NO_VALUES);
     }
-    cleanup->loose.count = 0;
     return cleanup->chain ? cleanup->chain->block : NULL;
 }

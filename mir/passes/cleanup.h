@@ -7,21 +7,21 @@
 #define MIR_PASSES_CLEANUP_H
 
 #include "mir/graph.h"
+#include "mir/passes/trail.h"
 
 typedef struct Cleanup Cleanup;
-typedef struct CleanupChain CleanupChain;
 
-Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph);
-
-/* Starts over at another place in the function, owning nothing yet. `near` is what cleanup_chain gave on the
- * way there: all that it releases must be acquired again. */
-void cleanup_restart(Cleanup *cleanup, CleanupChain *near);
-CleanupChain *cleanup_chain(const Cleanup *cleanup);
+/* Owns nothing yet. Every change to what it owns goes on the trail. */
+Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph, Trail *trail);
 
 void cleanup_acquire(Cleanup *cleanup, MirValue *variable);
 void cleanup_forget(Cleanup *cleanup, const MirValue *variable);
 bool cleanup_owns(const Cleanup *cleanup, const MirValue *variable);
+/* Lasts until the next call. */
+MirValues cleanup_owned(Cleanup *cleanup);
 
+/* Call this before a branch, so that its arms start from one chain. */
+void cleanup_settle(Cleanup *cleanup);
 /* Releases all that is owned now, and unwinds. NULL if that is nothing. */
 MirBlock *cleanup_block(Cleanup *cleanup);
 

@@ -1,4 +1,4 @@
-/* Counting: one forward walk over each function, which follows who holds a count.
+/* Counting: one depth-first walk over each function, which follows who holds a count.
  *
  * Who does depends on the live variables alone, so every way into a block agrees, and the first will do.
  */
@@ -8,20 +8,17 @@
 #include "mir/passes/lenders.h"
 #include "mir/passes/passes.h"
 
-/* A live variable, with the nearest of its lenders that is live too. If there is none, it holds a count. */
+/* The first edge that was found to a block. */
 typedef struct {
-    MirValue *variable, *holder;
-} Claim;
+    MirBlock *target;
+    const MirBlock *from;  /* these two are NULL for the entry */
+    const MirInstr *instr; /* a terminator, or one that may panic */
+    uint32_t trail_count;  /* the state there */
+} Edge;
 
-/* What is passed along an edge. The target ends the lives of those that it does not need. */
+/* A variable's place in the forest of those that have been lent on the current path. */
 typedef struct {
-    VEC(Claim) claims;
-    CleanupChain *chain;
-} Estate;
-
-/* A variable's place in the forest of lenders, within the current block. */
-typedef struct {
-    MirValue *holder, *first_heir, *next_heir;
+    MirValue *first_heir, *next_heir;
 } Family;
 
 typedef struct {
@@ -29,37 +26,31 @@ typedef struct {
     Arena *scratch;
     Liveness liveness;
     const bool *lasts; /* by variable id: usable throughout, so that it never holds a count */
+    Trail trail;
     Cleanup *cleanup;
-    Estate **estates; /* by block id */
     Family *families; /* by variable id */
-    MirValues known;  /* the live variables of this block, and some that have died */
+    bool *is_found;   /* by block id */
+    VEC(Edge) edges;  /* last in, first out, so that the next one's state is always on the trail */
     MirValues heirs;  /* a worklist */
 } Counter;
-
-static bool is_tracked(const Counter *counter, const MirValue *value) {
-    return mir_is_counted(value) && !counter->lasts[value->id];
-}
 
 static void emit(Counter *counter, MirOp op, MirValue *variable) {
     if (counter->builder.before->op != MIR_UNREACHABLE) mir_emit(&counter->builder, op, VALUES(variable));
 }
 
-/* A holder must be admitted before what it holds. */
-static void admit(Counter *counter, MirValue *variable, MirValue *holder) {
-    if (!is_tracked(counter, variable)) return;
-    Family *family = &counter->families[variable->id];
-    *family = (Family){.holder = holder};
-    PUSH(counter->scratch, counter->known, variable);
-    if (holder) {
-        family->next_heir = counter->families[holder->id].first_heir;
-        counter->families[holder->id].first_heir = variable;
-    } else {
-        cleanup_acquire(counter->cleanup, variable);
-    }
-}
-
 static void define(Counter *counter, MirValues variables) {
-    EACH (i, variables) admit(counter, variables.items[i], mir_lender(variables.items[i]));
+    EACH (i, variables) {
+        MirValue *variable = variables.items[i];
+        if (!mir_is_counted(variable) || counter->lasts[variable->id]) continue;
+        const MirValue *lender = mir_lender(variable);
+        if (lender) {
+            Family *family = &counter->families[lender->id];
+            counter->families[variable->id].next_heir = family->first_heir;
+            trail_set(&counter->trail, (void *)&family->first_heir, variable);
+        } else {
+            cleanup_acquire(counter->cleanup, variable);
+        }
+    }
 }
 
 /* The owner is about to lose its count, so the nearest live variables that it lent get their own. */
@@ -68,14 +59,13 @@ static void bequeath(Counter *counter, MirValue *owner) {
     PUSH(counter->scratch, counter->heirs, owner);
     while (counter->heirs.count > 0) {
         MirValue *heir = counter->heirs.items[--counter->heirs.count];
-        Family *family = &counter->families[heir->id];
         if (is_live(&counter->liveness, heir)) {
             emit(counter, MIR_RETAIN, heir);
-            family->holder = NULL;
             cleanup_acquire(counter->cleanup, heir);
             continue;
         }
-        for (MirValue *next = family->first_heir; next; next = counter->families[next->id].next_heir)
+        const Family *families = counter->families;
+        for (MirValue *next = families[heir->id].first_heir; next; next = families[next->id].next_heir)
             PUSH(counter->scratch, counter->heirs, next);
     }
 }
@@ -105,39 +95,22 @@ static void supply_arguments(Counter *counter, const MirInstr *instr) {
     }
 }
 
-/* Skips the dead holders, and drops the dead variables, so that the next estate costs less. */
-static Estate *settle_estate(Counter *counter) {
-    Estate *estate = NEW(counter->scratch, Estate);
-    estate->chain = cleanup_chain(counter->cleanup);
-    EACH (i, counter->known) {
-        MirValue *variable = counter->known.items[i];
-        Family *family = &counter->families[variable->id];
-        if (family->holder && !is_live(&counter->liveness, family->holder))
-            family->holder = counter->families[family->holder->id].holder;
-        if (is_live(&counter->liveness, variable))
-            PUSH(counter->scratch, estate->claims, ((Claim){variable, family->holder}));
-    }
-    counter->known.count = estate->claims.count;
-    EACH (i, estate->claims) counter->known.items[i] = estate->claims.items[i].variable;
-    return estate;
-}
-
-static void pass_estate(Counter *counter, const MirInstr *instr) {
-    Estate *estate = settle_estate(counter);
-    if (instr->unwind) counter->estates[instr->unwind->id] = estate;
-    EACH (i, instr->arms) {
-        Estate **inherited = &counter->estates[instr->arms.items[i].target->id];
-        if (!*inherited) *inherited = estate;
-    }
+static void follow(Counter *counter, const MirInstr *instr, MirBlock *target) {
+    if (counter->is_found[target->id]) return;
+    counter->is_found[target->id] = true;
+    PUSH(counter->scratch, counter->edges,
+         ((Edge){target, counter->builder.block, instr, counter->trail.entries.count}));
 }
 
 static void count_instr(Counter *counter, MirInstr *instr) {
-    const MirBlock *handler = instr->unwind;
+    MirBlock *handler = instr->unwind;
     counter->builder.before = instr;
     counter->builder.site = instr->site;
     liveness_tick(&counter->liveness);
     supply_arguments(counter, instr);
-    if (handler || instr->arms.count > 0) pass_estate(counter, instr);
+    if (handler || instr->op == MIR_SWITCH) cleanup_settle(counter->cleanup);
+    if (handler) follow(counter, instr, handler);
+    EACH (i, instr->arms) follow(counter, instr, instr->arms.items[i].target);
     if (mir_is_terminator(instr->op)) return;
     if (!handler && mir_may_panic(instr)) instr->unwind = cleanup_block(counter->cleanup);
 
@@ -146,28 +119,37 @@ static void count_instr(Counter *counter, MirInstr *instr) {
     define(counter, instr->results);
     release_dead(counter, instr->args);
     release_dead(counter, instr->results);
-    if (handler) release_dead(counter, counter->liveness.live_in[handler->id]);
+    if (handler) release_dead(counter, liveness_kept_for(&counter->liveness, handler));
 }
 
-/* A release on an edge is charged to the first code that it comes before. */
-static const MirSite *first_site(const Counter *counter, const MirBlock *block) {
-    MirBlocks from = mir_predecessors(counter->liveness.graph, block);
-    if (block->first->site) return block->first->site;
-    return from.count > 0 ? from.items[0]->last->site : counter->builder.function->site;
+/* Such a block, as in a failed `unwrap`, can leave its releases to the shared cleanup blocks. */
+static bool only_panics(const MirBlock *block) {
+    EACH_INSTR (instr, block)
+        if (instr->op != MIR_PRIM || instr->unwind) return instr->op == MIR_UNREACHABLE;
+    return false;
 }
 
-static void count_block(Counter *counter, MirBlock *block) {
-    const Estate *estate = counter->estates[block->id];
-    counter->builder.block = block;
-    counter->builder.before = block->first;
-    counter->builder.site = first_site(counter, block);
-    counter->known.count = 0;
-    liveness_enter(&counter->liveness, block);
-    cleanup_restart(counter->cleanup, estate->chain);
-    EACH (i, estate->claims) admit(counter, estate->claims.items[i].variable, estate->claims.items[i].holder);
+static void cross(Counter *counter, Edge edge) {
+    const MirBlock *block = edge.target;
     define(counter, block->params);
-    MirInstr *first = block->first;
-    release_dead(counter, counter->known);
+    release_dead(counter, block->params);
+    if (!edge.instr || edge.instr->op == MIR_JUMP || only_panics(block)) return;
+    if (edge.instr->op == MIR_SWITCH) {
+        release_dead(counter, edge.instr->args);
+        release_dead(counter, liveness_lost_on_arm(&counter->liveness, edge.from, block));
+    } else {
+        release_dead(counter, cleanup_owned(counter->cleanup));
+    }
+}
+
+static void count_block(Counter *counter, Edge edge) {
+    MirInstr *first = edge.target->first;
+    counter->builder.block = edge.target;
+    counter->builder.before = first;
+    counter->builder.site = edge.instr ? edge.instr->site : counter->builder.function->site;
+    trail_rewind(&counter->trail, edge.trail_count);
+    liveness_enter(&counter->liveness, edge.target);
+    cross(counter, edge);
     for (MirInstr *instr = first, *next = NULL; instr; instr = next) {
         next = instr->next;
         count_instr(counter, instr);
@@ -201,12 +183,13 @@ static void count_function(MirProgram *program, MirFunction *function) {
     Counter counter = {.builder = {.program = program, .function = function},
                        .scratch = graph->scratch,
                        .liveness = liveness_of(graph),
-                       .cleanup = cleanup_new(program, graph),
-                       .estates = NEW_ARRAY(graph->scratch, Estate *, function->blocks.count),
-                       .families = NEW_ARRAY(graph->scratch, Family, function->variable_count)};
+                       .trail = {.arena = graph->scratch},
+                       .families = NEW_ARRAY(graph->scratch, Family, function->variable_count),
+                       .is_found = NEW_ARRAY(graph->scratch, bool, function->blocks.count)};
     counter.lasts = mir_choose_lenders(&counter.liveness);
-    counter.estates[0] = NEW(graph->scratch, Estate);
-    EACH_BLOCK (block, function) count_block(&counter, block);
+    counter.cleanup = cleanup_new(program, graph, &counter.trail);
+    follow(&counter, NULL, function->blocks.items[0]);
+    while (counter.edges.count > 0) count_block(&counter, counter.edges.items[--counter.edges.count]);
 }
 
 void mir_insert_counts(MirProgram *program) {

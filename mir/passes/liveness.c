@@ -1,7 +1,5 @@
 #include "mir/passes/liveness.h"
 
-#include <stdlib.h>
-
 MirValue *mir_lender(const MirValue *value) {
     if (value->kind != MIR_VARIABLE) return NULL;
     if (!value->def) return value->lender;
@@ -30,69 +28,110 @@ bool mir_consumes(const MirInstr *instr, uint32_t arg) {
 }
 
 typedef struct {
-    MirValue *variable;
-    const MirBlock *home;
-    MirBlocks needed_in; /* a worklist, which starts with the other blocks that use it */
-} Range;
+    Liveness *liveness;
+    const MirBlock **homes; /* by variable id */
+    const IdSet **needed;   /* by block id: what is live into any of its successors */
+} Solver;
 
-static void note_definitions(Range *ranges, MirValues values, const MirBlock *block) {
-    EACH (i, values) ranges[values.items[i]->id] = (Range){.variable = values.items[i], .home = block};
+static void note_definitions(Solver *solver, MirValues values, const MirBlock *block) {
+    EACH (i, values) {
+        solver->liveness->variables[values.items[i]->id] = values.items[i];
+        solver->homes[values.items[i]->id] = block;
+    }
 }
 
-/* In reverse postorder a definition comes before its uses. */
-static Range *find_ranges(const MirGraph *graph) {
-    Range *ranges = NEW_ARRAY(graph->scratch, Range, graph->function->variable_count);
-    EACH_BLOCK (block, graph->function) {
-        note_definitions(ranges, block->params, block);
-        EACH_INSTR (instr, block) {
-            EACH (i, instr->args) {
-                if (!mir_is_counted(instr->args.items[i])) continue;
-                Range *range = &ranges[instr->args.items[i]->id];
-                if (range->home != block) PUSH(graph->scratch, range->needed_in, block);
-            }
-            note_definitions(ranges, instr->results, block);
+static const IdSet *without(IdSpace space, const IdSet *live, MirValues values) {
+    EACH (i, values)
+        if (mir_is_counted(values.items[i])) live = id_set_put(space, live, values.items[i]->id, false);
+    return live;
+}
+
+static const IdSet *live_at_start(const Solver *solver, const MirBlock *block) {
+    IdSpace space = solver->liveness->space;
+    const IdSet *live = without(space, solver->needed[block->id], block->params);
+    EACH_INSTR (instr, block) {
+        live = without(space, live, instr->results);
+        EACH (i, instr->args) {
+            const MirValue *arg = instr->args.items[i];
+            if (mir_is_counted(arg) && solver->homes[arg->id] != block)
+                live = id_set_put(space, live, arg->id, true);
         }
     }
-    return ranges;
+    return live;
 }
 
-/* Walks back from the uses to the definition. Variables come in order, so each `live_in` ends up sorted. */
-static void spread(Liveness *liveness, Range *range, MirBlocks *work) {
-    Arena *scratch = liveness->graph->scratch;
-    EACH (i, range->needed_in) PUSH(scratch, *work, range->needed_in.items[i]);
-    while (work->count > 0) {
-        const MirBlock *block = work->items[--work->count];
-        MirValues *live = &liveness->live_in[block->id];
-        if (block == range->home || (live->count > 0 && live->items[live->count - 1] == range->variable))
-            continue;
-        PUSH(scratch, *live, range->variable);
-        MirBlocks from = mir_predecessors(liveness->graph, block);
-        EACH (i, from) PUSH(scratch, *work, from.items[i]);
+/* Tells whether more is live into the block than was known. */
+static bool update(const Solver *solver, const MirBlock *block, bool is_first_time) {
+    const Liveness *liveness = solver->liveness;
+    MirBlocks successors = liveness->graph->nodes[block->id].successors;
+    const IdSet *needed = solver->needed[block->id];
+    EACH (i, successors)
+        needed = id_set_union(liveness->space, needed, liveness->live_in[successors.items[i]->id]);
+    if (needed == solver->needed[block->id] && !is_first_time) return false;
+    solver->needed[block->id] = needed;
+    const IdSet *known = liveness->live_in[block->id];
+    liveness->live_in[block->id] = id_set_union(liveness->space, known, live_at_start(solver, block));
+    return liveness->live_in[block->id] != known;
+}
+
+static void solve(Solver *solver) {
+    const MirGraph *graph = solver->liveness->graph;
+    MirBlocks blocks = graph->function->blocks;
+    EACH_BLOCK (block, graph->function) {
+        note_definitions(solver, block->params, block);
+        EACH_INSTR (instr, block) note_definitions(solver, instr->results, block);
+    }
+    for (bool is_first_time = true, again = true; again; is_first_time = false) {
+        again = false;
+        for (uint32_t id = blocks.count; id-- > 0;)
+            again |= update(solver, blocks.items[id], is_first_time) &&
+                     mir_is_loop_header(graph, blocks.items[id]);
     }
 }
 
 Liveness liveness_of(const MirGraph *graph) {
     const MirFunction *function = graph->function;
+    Arena *scratch = graph->scratch;
     Liveness liveness = {.graph = graph,
-                         .live_in = NEW_ARRAY(graph->scratch, MirValues, function->blocks.count),
-                         .until = NEW_ARRAY(graph->scratch, uint32_t, function->variable_count)};
-    Range *ranges = find_ranges(graph);
-    MirBlocks work = {0};
-    for (uint32_t id = 0; id < function->variable_count; id++) spread(&liveness, &ranges[id], &work);
+                         .space = id_space(scratch, function->variable_count),
+                         .variables = NEW_ARRAY(scratch, MirValue *, function->variable_count),
+                         .live_in = NEW_ARRAY(scratch, const IdSet *, function->blocks.count),
+                         .live_out = NEW_ARRAY(scratch, const IdSet *, function->blocks.count),
+                         .until = NEW_ARRAY(scratch, uint32_t, function->variable_count)};
+    solve(&(Solver){&liveness, NEW_ARRAY(scratch, const MirBlock *, function->variable_count),
+                    NEW_ARRAY(scratch, const IdSet *, function->blocks.count)});
+    EACH_BLOCK (block, function) {
+        const IdSet **out = &liveness.live_out[block->id];
+        EACH (i, block->last->arms)
+            *out =
+                id_set_union(liveness.space, *out, liveness.live_in[block->last->arms.items[i].target->id]);
+    }
     return liveness;
+}
+
+static MirValues subtract(Liveness *liveness, const IdSet *a, const IdSet *b) {
+    liveness->ids.count = liveness->found.count = 0;
+    id_set_subtract(liveness->space, a, b, &liveness->ids);
+    EACH (i, liveness->ids)
+        PUSH(liveness->graph->scratch, liveness->found, liveness->variables[liveness->ids.items[i]]);
+    return liveness->found;
+}
+
+MirValues liveness_lost_on_arm(Liveness *liveness, const MirBlock *block, const MirBlock *arm) {
+    return subtract(liveness, liveness->live_out[block->id], liveness->live_in[arm->id]);
+}
+
+MirValues liveness_kept_for(Liveness *liveness, const MirBlock *handler) {
+    return subtract(liveness, liveness->live_in[handler->id], liveness->live_out[liveness->block->id]);
 }
 
 static void need(Liveness *liveness, const MirValue *variable, uint32_t tick) {
     liveness->until[variable->id] = MAX(liveness->until[variable->id], tick);
 }
 
-static void need_live_in(Liveness *liveness, const MirBlock *target, uint32_t tick) {
-    MirValues live = liveness->live_in[target->id];
-    EACH (i, live) need(liveness, live.items[i], tick);
-}
-
 /* The clock never goes back, so what earlier blocks left in `until` is in the past. */
 void liveness_enter(Liveness *liveness, const MirBlock *block) {
+    liveness->block = block;
     liveness->now = liveness->end;
     EACH_INSTR (instr, block) {
         uint32_t first = ++liveness->end;
@@ -100,19 +139,16 @@ void liveness_enter(Liveness *liveness, const MirBlock *block) {
         EACH (i, instr->args)
             if (mir_is_counted(instr->args.items[i]))
                 need(liveness, instr->args.items[i], mir_consumes(instr, i) ? first : second);
-        if (instr->unwind) need_live_in(liveness, instr->unwind, second);
-        EACH (i, instr->arms) need_live_in(liveness, instr->arms.items[i].target, second);
+        MirValues kept = instr->unwind ? liveness_kept_for(liveness, instr->unwind) : (MirValues){0};
+        EACH (i, kept) need(liveness, kept.items[i], second);
     }
 }
 
-static int compare_ids(const void *variable, const void *item) {
-    uint32_t a = ((const MirValue *)variable)->id;
-    uint32_t b = (*(MirValue *const *)item)->id;
-    return (a > b) - (a < b);
+bool is_live(const Liveness *liveness, const MirValue *variable) {
+    return liveness->until[variable->id] > liveness->now ||
+           id_set_has(liveness->space, liveness->live_out[liveness->block->id], variable->id);
 }
 
 bool is_live_in(const Liveness *liveness, const MirBlock *block, const MirValue *variable) {
-    MirValues live = liveness->live_in[block->id];
-    return live.count > 0 &&
-           bsearch(variable, (void *)live.items, live.count, sizeof(MirValue *), compare_ids);
+    return id_set_has(liveness->space, liveness->live_in[block->id], variable->id);
 }

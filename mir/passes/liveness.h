@@ -3,14 +3,20 @@
 #define MIR_PASSES_LIVENESS_H
 
 #include "mir/graph.h"
+#include "mir/passes/id_set.h"
 
 /* A pass walks one block at a time, and a clock tells how far it is. Each instruction takes two ticks: on
  * the first it consumes arguments and may panic, and on the second it is done with those that it borrows. */
 typedef struct {
     const MirGraph *graph;
-    MirValues *live_in; /* by block id; without the block's parameters */
-    uint32_t *until;    /* by variable id: the tick that ends its life in this block */
+    IdSpace space;
+    MirValue **variables;              /* by id */
+    const IdSet **live_in, **live_out; /* by block id: without its parameters, and past its terminator */
+    const MirBlock *block;
+    uint32_t *until; /* by variable id: the tick of its last use in this block */
     uint32_t now, end;
+    Ids ids; /* these two are buffers */
+    MirValues found;
 } Liveness;
 
 static inline bool mir_is_counted(const MirValue *value) {
@@ -22,7 +28,7 @@ MirValue *mir_lender(const MirValue *value);
 /* Whether the instruction takes a count from this argument. A parameter without a mode does. */
 bool mir_consumes(const MirInstr *instr, uint32_t arg);
 
-/* Lives in the graph's scratch arena. Takes time in the size of the answer. */
+/* Lives in the graph's scratch arena. Variables that merely live through a block cost nothing there. */
 Liveness liveness_of(const MirGraph *graph);
 /* Sets the clock to the start of the block. */
 void liveness_enter(Liveness *liveness, const MirBlock *block);
@@ -32,10 +38,13 @@ static inline void liveness_tick(Liveness *liveness) {
 }
 
 /* Whether anything from now on needs the variable, which must be defined by now. */
-static inline bool is_live(const Liveness *liveness, const MirValue *variable) {
-    return liveness->until[variable->id] > liveness->now;
-}
-
+bool is_live(const Liveness *liveness, const MirValue *variable);
 bool is_live_in(const Liveness *liveness, const MirBlock *block, const MirValue *variable);
+
+/* What these two give lasts until the next call of either. */
+/* The variables that another arm of the block's terminator needs, but not this one. */
+MirValues liveness_lost_on_arm(Liveness *liveness, const MirBlock *block, const MirBlock *arm);
+/* The variables that a handler of the current block needs, but nothing after the block. */
+MirValues liveness_kept_for(Liveness *liveness, const MirBlock *handler);
 
 #endif
