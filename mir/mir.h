@@ -141,6 +141,7 @@ typedef struct {
     uint32_t id;
     const char *name;
     MirType *type;
+    MirValue *constant; /* inside the optimiser only: its value, if the `const` folds to one */
 } MirGlobal;
 
 /* `^x` is consumed, and a reference result is owned unless it says "lent". */
@@ -233,6 +234,8 @@ struct MirFunction {
     MirBlocks blocks; /* the first is the entry: its parameters are the function's, and nothing jumps to it */
     uint32_t variable_count;
     bool is_adapter; /* a step of a prelude iterator, which only exists to be inlined */
+    bool
+        is_pure; /* inside the optimiser only: known to depend on nothing but its arguments, and not to act */
 };
 
 typedef struct {

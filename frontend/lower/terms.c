@@ -128,12 +128,20 @@ static void lower_cond(Body *body, Term *term, Destination to) {
     }
 }
 
+/* The last term's value is the whole's, so a call there can be the function's last act. */
 static void lower_truth(Body *body, Term *term, Destination to) {
-    MirBlock *otherwise = new_block(body);
-    lower_connective(body, term, otherwise);
-    deliver(body, to, VALUES(int_value(body, true)));
-    move_to(body, otherwise);
-    deliver(body, to, VALUES(int_value(body, false)));
+    bool is_and = term->kind == TERM_AND;
+    MirBlock *decided = new_block(body);
+    for (uint32_t i = 0; i + 1 < term->terms.count; i++) {
+        MirBlock *otherwise = is_and ? decided : new_block(body);
+        lower_guard(body, term->terms.items[i], otherwise);
+        if (is_and) continue;
+        emit_jump(body, decided, NO_VALUES);
+        move_to(body, otherwise);
+    }
+    lower_into(body, term->terms.items[term->terms.count - 1], to);
+    move_to(body, decided);
+    deliver(body, to, VALUES(int_value(body, !is_and)));
 }
 
 static void lower_return(Body *body, Term *term, Destination to) {

@@ -74,4 +74,7 @@ void mir_insert_counts(MirProgram *program);
  */
 void mir_specialise_releases(MirProgram *program);
 
+/* Drops the tests for sharing of a List or Map that an update in place has just made. Needs counted MIR. */
+void mir_drop_needless_unshares(MirProgram *program);
+
 #endif

@@ -1,6 +1,15 @@
 #include "mir/passes/optimise/clone.h"
 
-MirInstr *mir_clone_instr(MirCloner *cloner, const MirInstr *instr) {
+MirCloner mir_cloner(Arena *scratch, MirBuilder *builder, const MirFunction *source) {
+    return (MirCloner){builder, NEW_ARRAY(scratch, MirValue *, source->variable_count),
+                       NEW_ARRAY(scratch, MirBlock *, source->blocks.count)};
+}
+
+static MirBlock *target_for(const MirCloner *cloner, MirBlock *target) {
+    return target && cloner->blocks[target->id] ? cloner->blocks[target->id] : target;
+}
+
+void mir_clone_instr(MirCloner *cloner, const MirInstr *instr) {
     MirBuilder *builder = cloner->builder;
     Arena *arena = builder->program->arena;
     MirInstr *copy = arena_copy(arena, instr, sizeof *instr);
@@ -18,33 +27,35 @@ MirInstr *mir_clone_instr(MirCloner *cloner, const MirInstr *instr) {
     copy->arms.capacity = instr->arms.count;
     if (instr->arms.count > 0)
         copy->arms.items = arena_copy(arena, instr->arms.items, instr->arms.count * sizeof(MirArm));
+    EACH (i, copy->arms) copy->arms.items[i].target = target_for(cloner, copy->arms.items[i].target);
+    copy->unwind = target_for(cloner, copy->unwind);
     mir_insert(builder->block, NULL, copy);
-    return copy;
 }
 
-static void clone_block(MirCloner *cloner, const MirBlock *block, MirBlock **copies) {
-    cloner->builder->block = copies[block->id];
-    EACH_INSTR (instr, block) {
-        MirInstr *copy = mir_clone_instr(cloner, instr);
-        if (copy->unwind) copy->unwind = copies[copy->unwind->id];
-        EACH (i, copy->arms) copy->arms.items[i].target = copies[copy->arms.items[i].target->id];
+void mir_clone_start(MirCloner *cloner, const MirBlock *block) {
+    MirBlock *copy = cloner->blocks[block->id] = mir_block_new(cloner->builder);
+    EACH (i, block->params) {
+        const MirValue *param = block->params.items[i];
+        cloner->values[param->id] = mir_block_param(cloner->builder, copy, param->type);
     }
+}
+
+MirBlock *mir_clone_code(MirCloner *cloner, const MirBlock *block) {
+    cloner->builder->block = cloner->blocks[block->id];
+    EACH_INSTR (instr, block) mir_clone_instr(cloner, instr);
+    return cloner->builder->block;
 }
 
 MirBlock *mir_clone_body(MirBuilder *builder, const MirFunction *source, MirValues args) {
     MirBuilder inside = {.program = builder->program, .function = builder->function};
-    g_autofree MirValue **values = g_new0(MirValue *, source->variable_count + 1);
-    uint32_t first = inside.function->blocks.count;
-    EACH_BLOCK (block, source) {
-        MirBlock *copy = mir_block_new(&inside);
-        EACH (i, block->params) {
-            const MirValue *param = block->params.items[i];
-            values[param->id] = block->id == 0 ? args.items[i] : mir_block_param(&inside, copy, param->type);
-        }
-    }
-    MirCloner cloner = {&inside, values};
-    EACH_BLOCK (block, source) clone_block(&cloner, block, inside.function->blocks.items + first);
-    return inside.function->blocks.items[first];
+    Arena *scratch = arena_new();
+    MirCloner cloner = mir_cloner(scratch, &inside, source);
+    MirBlock *entry = cloner.blocks[0] = mir_block_new(&inside);
+    EACH (i, args) cloner.values[source->blocks.items[0]->params.items[i]->id] = args.items[i];
+    for (uint32_t i = 1; i < source->blocks.count; i++) mir_clone_start(&cloner, source->blocks.items[i]);
+    EACH_BLOCK (block, source) mir_clone_code(&cloner, block);
+    arena_free(scratch);
+    return entry;
 }
 
 MirBlock *mir_edge_to(const MirBuilder *builder, MirBlock *target) {

@@ -4,13 +4,20 @@
 
 #include "mir/build.h"
 
+/* The tables go by the source's ids. NULL leaves a variable or a target as it is. */
 typedef struct {
     MirBuilder *builder; /* where the copies go */
-    MirValue **values;   /* by the source's variable ids; NULL leaves a variable as it is */
+    MirValue **values;
+    MirBlock **blocks;
 } MirCloner;
 
-/* Appends a copy with results of its own. Its arms and its unwind edge still go where the original's do. */
-MirInstr *mir_clone_instr(MirCloner *cloner, const MirInstr *instr);
+MirCloner mir_cloner(Arena *scratch, MirBuilder *builder, const MirFunction *source);
+/* Appends a copy with results of its own. */
+void mir_clone_instr(MirCloner *cloner, const MirInstr *instr);
+/* Start every block first, with its parameters; then copy their code, in order. That gives the block's copy.
+ */
+void mir_clone_start(MirCloner *cloner, const MirBlock *block);
+MirBlock *mir_clone_code(MirCloner *cloner, const MirBlock *block);
 
 /* Copies a tidy function's blocks to the end of the builder's function, with the arguments in place of its
  * parameters. Gives the copy of its entry. */

@@ -67,6 +67,15 @@ static MirValue *fold_field(const MirInstr *instr) {
     return object.layout == instr->layout ? mir_resolve(object.fields.items[instr->index]) : NULL;
 }
 
+/* A reference is read back, since keeping it would share it with the collection. */
+static MirValue *fold_element(const MirInstr *instr) {
+    const MirInstr *store = mir_made_by(instr->args.items[0], MIR_STORE);
+    if (!store || mir_is_reference(instr->results.items[0]->type)) return NULL;
+    if (instr->index < store->index || instr->index - store->index >= store->args.count - 2) return NULL;
+    if (!mir_same_value(mir_resolve(store->args.items[1]), instr->args.items[1])) return NULL;
+    return mir_resolve(store->args.items[2 + instr->index - store->index]);
+}
+
 static void fold_apply(MirInstr *instr) {
     const MirLayout *layout = mir_known_object(instr->args.items[0]).layout;
     if (layout) mir_become_call(instr, layout->function);
@@ -100,6 +109,8 @@ bool mir_fold(MirProgram *program, MirBlock *block, MirInstr *instr) {
     case MIR_PRIM: value = fold_prim(program, instr); break;
     case MIR_NEW: value = fold_new(program, instr); break;
     case MIR_FIELD: value = fold_field(instr); break;
+    case MIR_ELEMENT: value = fold_element(instr); break;
+    case MIR_GLOBAL: value = instr->global->constant; break;
     case MIR_APPLY:
     case MIR_TAIL_APPLY: fold_apply(instr); break;
     case MIR_SWITCH: fold_switch(instr); break;

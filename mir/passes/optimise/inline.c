@@ -6,6 +6,9 @@
  * A copy is folded and scanned as soon as it is made, before the code that follows the call. An `apply` in it
  * so becomes a call that is inlined in turn, and a whole chain of iterators opens up in one scan.
  * A function may grow in proportion to its size, which keeps the time linear.
+ *
+ * The early pass leaves a pure search as a call, which can be shared where a loop could not: `map_get` and
+ * then `map_put` so look for their key once.
  */
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/splice.h"
@@ -30,7 +33,8 @@ typedef struct {
 typedef struct {
     MirBuilder builder;
     Arena *scratch;
-    uint32_t *uses;
+    uint32_t *uses; /* NULL, or by function id: its calls and closures */
+    bool is_early;
     int64_t room;      /* how much the function may still grow */
     int64_t overdraft; /* and how much beyond that, by tiny callees */
     VEC(Pending) pending;
@@ -105,6 +109,7 @@ static bool try_inlining(Inliner *inliner, MirInstr *call, const Origin *origin)
     if (callee == inliner->builder.function) return false;
     uint32_t size = mir_function_size(callee, LARGEST);
     if (size > LARGEST || !pays(inliner, call, size) || would_recurse(origin, call)) return false;
+    if (inliner->is_early && mir_is_repeatable(call) && mir_has_loop(callee)) return false;
     inliner->room -= size;
     if (inliner->uses && !is_used_once(inliner, callee)) count_uses(inliner->uses, callee);
 
@@ -147,11 +152,12 @@ static bool scan_function(Inliner *inliner) {
     return gained;
 }
 
-void mir_inline_into(MirProgram *program, MirFunction *function, uint32_t *uses) {
+static void inline_into(MirProgram *program, MirFunction *function, uint32_t *uses, bool is_early) {
     int64_t size = mir_function_size(function, UINT32_MAX);
     Inliner inliner = {.builder = {.program = program, .function = function},
                        .scratch = arena_new(),
                        .uses = uses,
+                       .is_early = is_early,
                        .room = FREE_GROWTH + GROWTH_FACTOR * size,
                        .overdraft = TINY * size};
     inliner.reached = arena_table(inliner.scratch, NULL, NULL);
@@ -164,11 +170,23 @@ void mir_inline_into(MirProgram *program, MirFunction *function, uint32_t *uses)
     arena_free(inliner.scratch);
 }
 
-void mir_inline(MirProgram *program) {
+void mir_inline_into(MirProgram *program, MirFunction *function) {
+    inline_into(program, function, NULL, true);
+}
+
+static void inline_all(MirProgram *program, bool is_early) {
     g_autofree uint32_t *uses = g_new0(uint32_t, program->functions.count);
     EACH (i, program->layouts)
         if (program->layouts.items[i]->function) uses[program->layouts.items[i]->function->id]++;
     EACH (i, program->functions) count_uses(uses, program->functions.items[i]);
-    EACH (i, program->functions) mir_inline_into(program, program->functions.items[i], uses);
+    EACH (i, program->functions) inline_into(program, program->functions.items[i], uses, is_early);
     mir_settle(program);
+}
+
+void mir_inline_early(MirProgram *program) {
+    inline_all(program, true);
+}
+
+void mir_inline_late(MirProgram *program) {
+    inline_all(program, false);
 }

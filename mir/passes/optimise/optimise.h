@@ -13,7 +13,10 @@
 
 void mir_prune(MirProgram *program);
 void mir_simplify(MirProgram *program);
-void mir_inline(MirProgram *program);
+void mir_inline_early(MirProgram *program);
 void mir_specialise(MirProgram *program);
+void mir_inline_late(MirProgram *program);
+void mir_improve_loops(MirProgram *program);
+void mir_unroll_recursion(MirProgram *program);
 
 #endif

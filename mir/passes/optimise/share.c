@@ -17,12 +17,18 @@ typedef struct {
 typedef struct {
     MirGraph *graph;
     GHashTable *available;
-    MirValue **same_length; /* by variable id: an earlier List, or NULL */
+    MirValue **length_sources;
 } Sharing;
+
+/* With its index and its arguments, this tells instructions of one operation apart. */
+static uint64_t subject_of(const MirInstr *instr) {
+    if (instr->op == MIR_PRIM) return instr->prim;
+    return instr->op == MIR_CALL ? instr->callee->id : (uint64_t)instr->layout->id;
+}
 
 static guint hash_available(gconstpointer pointer) {
     const Available *entry = pointer;
-    uint64_t hash = entry->instr->op == MIR_PRIM ? entry->instr->prim : entry->instr->index;
+    uint64_t hash = (subject_of(entry->instr) << 40) + ((uint64_t)entry->instr->index << 24);
     EACH (i, entry->key) {
         const MirValue *value = entry->key.items[i];
         hash =
@@ -35,10 +41,8 @@ static guint hash_available(gconstpointer pointer) {
 static gboolean same_available(gconstpointer left, gconstpointer right) {
     const Available *a = left;
     const Available *b = right;
-    if (a->instr->op != b->instr->op) return false;
-    if (a->instr->op == MIR_PRIM ? a->instr->prim != b->instr->prim
-                                 : a->instr->layout != b->instr->layout || a->instr->index != b->instr->index)
-        return false;
+    if (a->instr->op != b->instr->op || a->instr->index != b->instr->index) return false;
+    if (subject_of(a->instr) != subject_of(b->instr)) return false;
     EACH (i, a->key)
         if (!mir_same_value(a->key.items[i], b->key.items[i])) return false;
     return true;
@@ -47,8 +51,7 @@ static gboolean same_available(gconstpointer left, gconstpointer right) {
 static Sharing start_sharing(MirFunction *function) {
     MirGraph *graph = mir_graph_new(function);
     return (Sharing){.graph = graph,
-                     .available = arena_table(graph->scratch, hash_available, same_available),
-                     .same_length = NEW_ARRAY(graph->scratch, MirValue *, function->variable_count)};
+                     .available = arena_table(graph->scratch, hash_available, same_available)};
 }
 
 /* What follows an instruction with an unwind edge may be reached through its handler, without the result. */
@@ -75,35 +78,38 @@ void mir_share_fields(MirFunction *function) {
     mir_graph_free(sharing.graph);
 }
 
-static bool is_repeatable(const MirInstr *instr) {
-    if (instr->op != MIR_PRIM) return instr->op == MIR_FIELD || instr->op == MIR_ELEMENT;
-    MirPrimEffect effect = mir_prims[instr->prim].effect;
-    return effect == PRIM_IS_PURE || effect == PRIM_IS_CHECKS || effect == PRIM_IS_QUOTES;
+static void share_length(Sharing *sharing, MirBlock *block, MirInstr *instr) {
+    MirValue *source = mir_length_source(sharing->length_sources, instr->args.items[0]);
+    if (source->kind == MIR_VARIABLE && source->def && mir_is_prim(source->def, PRIM_LIST_FILL)) {
+        instr->results.items[0]->forward = source->def->args.items[1];
+        mir_remove(block, instr);
+        return;
+    }
+    share(sharing, block, instr, mir_values_copy(sharing->graph->scratch, VALUES(source)));
 }
 
-static bool keeps_length(const MirInstr *instr) {
-    if (instr->op == MIR_PRIM) return instr->prim == PRIM_LIST_UNSHARE;
-    return instr->op == MIR_STORE || instr->op == MIR_TAKE;
-}
-
-static MirValue *length_source(const Sharing *sharing, MirValue *list) {
-    return list->kind == MIR_VARIABLE && sharing->same_length[list->id] ? sharing->same_length[list->id]
-                                                                        : list;
+/* Unsharing leaves the elements as they were. A reference is read again, since the old List lent the old. */
+static void share_element(Sharing *sharing, MirBlock *block, MirInstr *instr) {
+    MirValue *list = instr->args.items[0];
+    const MirInstr *made = mir_made_by(list, MIR_PRIM);
+    if (made && made->prim == PRIM_LIST_UNSHARE && !mir_is_reference(instr->results.items[0]->type))
+        list = made->args.items[0];
+    share(sharing, block, instr,
+          mir_values_copy(sharing->graph->scratch, VALUES(list, instr->args.items[1])));
 }
 
 static void visit(Sharing *sharing, MirBlock *block, MirInstr *instr) {
-    if (keeps_length(instr)) {
-        sharing->same_length[instr->results.items[0]->id] = length_source(sharing, instr->args.items[0]);
-    } else if (instr->op == MIR_PRIM && instr->prim == PRIM_LIST_LEN) {
-        MirValue *source = length_source(sharing, instr->args.items[0]);
-        share(sharing, block, instr, mir_values_copy(sharing->graph->scratch, VALUES(source)));
-    } else if (is_repeatable(instr)) {
+    if (mir_is_prim(instr, PRIM_LIST_LEN))
+        share_length(sharing, block, instr);
+    else if (instr->op == MIR_ELEMENT)
+        share_element(sharing, block, instr);
+    else if (mir_is_repeatable(instr))
         share(sharing, block, instr, instr->args);
-    }
 }
 
 bool mir_share_and_fold(MirProgram *program, MirFunction *function) {
     Sharing sharing = start_sharing(function);
+    sharing.length_sources = mir_length_sources(sharing.graph);
     MirFacts *facts = mir_facts_new(sharing.graph);
     bool lost_an_edge = false;
     EACH (i, sharing.graph->preorder) {

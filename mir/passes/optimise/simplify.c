@@ -11,8 +11,47 @@ enum { MOST_ROUNDS = 10 };
 
 typedef bool Step(MirProgram *program, MirFunction *function);
 
+/* A panic does not count: if a call returns once, it would return again. */
+static bool acts(const MirFunction *function, const MirInstr *instr) {
+    if (mir_is_direct_call(instr)) return instr->callee != function && !instr->callee->is_pure;
+    switch (instr->op) {
+    case MIR_PRIM:
+        if (instr->prim == PRIM_PANIC || instr->prim == PRIM_CHECK_DEPTH) return false;
+        return mir_prims[instr->prim].effect == PRIM_IS_ACTS ||
+               mir_prims[instr->prim].effect == PRIM_IS_RAISES;
+    case MIR_APPLY:
+    case MIR_TAIL_APPLY:
+    case MIR_LOAD:
+    case MIR_SWAP:
+    case MIR_GLOBAL:
+    case MIR_SWAP_GLOBAL:
+    case MIR_MARK: return true;
+    default: return false;
+    }
+}
+
+static bool is_pure(const MirFunction *function) {
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            if (acts(function, instr)) return false;
+    return true;
+}
+
+/* A `const` whose function only stores constants needs no evaluating: its flag, too, reads as set. */
+static void fix_constant_globals(const MirProgram *program, const MirFunction *function) {
+    const MirBlock *entry = function->blocks.items[0];
+    if (function == program->finish || function == program->main) return;
+    EACH_INSTR (instr, entry)
+        if (instr->op != MIR_RETURN &&
+            (instr->op != MIR_SWAP_GLOBAL || instr->args.items[0]->kind == MIR_VARIABLE))
+            return;
+    EACH_INSTR (instr, entry)
+        if (instr->op == MIR_SWAP_GLOBAL) instr->global->constant = instr->args.items[0];
+}
+
 void mir_simplify_function(MirProgram *program, MirFunction *function) {
-    static Step *const steps[] = {mir_promote_cells, mir_thread_jumps, mir_unbox_params, mir_loop_self_calls};
+    static Step *const steps[] = {mir_promote_cells, mir_thread_jumps, mir_unbox_params, mir_append_directly,
+                                  mir_loop_self_calls};
     bool gained = true;
     for (uint32_t round = 0; gained && round < MOST_ROUNDS; round++) {
         gained = mir_share_and_fold(program, function);
@@ -23,6 +62,8 @@ void mir_simplify_function(MirProgram *program, MirFunction *function) {
             gained = true;
         }
     }
+    function->is_pure = is_pure(function);
+    fix_constant_globals(program, function);
 }
 
 /* What is known of a closure type. */

@@ -123,7 +123,7 @@ static MirFunction *copy_for(Specialiser *specialiser, const MirInstr *call, uin
     remember(specialiser, key);
     mir_tidy(specialiser->program, key.copy);
     mir_simplify_function(specialiser->program, key.copy);
-    mir_inline_into(specialiser->program, key.copy, NULL);
+    mir_inline_into(specialiser->program, key.copy);
     specialiser->room -= mir_function_size(key.copy, UINT32_MAX);
     specialise_calls(specialiser, key.copy, depth + 1);
     return key.copy;

@@ -24,3 +24,27 @@ void mir_untail(MirBuilder *builder, MirInstr *call) {
     EACH (i, results) mir_add_result(builder, call, results.items[i]);
     mir_emit(builder, MIR_RETURN, call->results)->site = call->site;
 }
+
+MirValue *mir_after_jump(const MirInstr *jump, MirValue *value) {
+    MirValues params = mir_jump_target(jump)->params;
+    EACH (i, params)
+        if (params.items[i] == value) return jump->args.items[i];
+    return value;
+}
+
+bool mir_has_loop(const MirFunction *function) {
+    EACH_BLOCK (block, function)
+        if (block->last->op == MIR_JUMP && mir_jump_target(block->last)->id <= block->id) return true;
+    return false;
+}
+
+bool mir_is_repeatable(const MirInstr *instr) {
+    if (instr->op == MIR_CALL) {
+        EACH (i, instr->results)
+            if (mir_is_reference(instr->results.items[i]->type)) return false;
+        return instr->callee->is_pure;
+    }
+    if (instr->op != MIR_PRIM) return instr->op == MIR_FIELD || instr->op == MIR_ELEMENT;
+    MirPrimEffect effect = mir_prims[instr->prim].effect;
+    return effect == PRIM_IS_PURE || effect == PRIM_IS_CHECKS || effect == PRIM_IS_QUOTES;
+}

@@ -5,12 +5,12 @@
  *     j(tag, v): switch tag 0 -> none, some       =>
  *
  * This is what removes the Options between the steps of an iterator, and the Bools of `and` and `or`.
- * A loop's header is never copied, since that would give the loop a second entrance. What a copied block
- * defines goes through a local, and mir_build_ssa joins the copies up again.
+ * A loop's header is never copied, since that would give the loop a second entrance.
  */
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/facts.h"
 #include "mir/passes/optimise/fold.h"
+#include "mir/passes/optimise/regions.h"
 #include "mir/passes/optimise/steps.h"
 #include "mir/ssa.h"
 
@@ -22,30 +22,16 @@ typedef struct {
 } Thread;
 
 typedef struct {
-    MirBlock *home; /* if that is a block to be copied */
-    uint32_t local; /* from 1; 0 while no other block uses it */
-} Definition;
-
-typedef struct {
     MirBuilder builder;
     MirGraph *graph;
     VEC(Thread) threads;
-    bool *is_copied;         /* by block id */
-    Definition *definitions; /* by variable id */
-    uint32_t local_count;
+    uint32_t *regions; /* by block id: that id, if the block is to be copied */
 } Threading;
 
 static bool is_short(const MirBlock *block) {
     const MirInstr *instr = block->first;
     for (uint32_t i = 0; instr && i < MOST_INSTRS; i++) instr = instr->next;
     return !instr && block->params.count <= MOST_PARAMS && block->last->arms.count <= MOST_ARMS;
-}
-
-static MirValue *after_jump(const MirInstr *jump, MirValue *value) {
-    MirValues params = mir_jump_target(jump)->params;
-    EACH (i, params)
-        if (params.items[i] == value) return jump->args.items[i];
-    return value;
 }
 
 static bool is_defined_in(const MirBlock *block, const MirValue *value) {
@@ -58,15 +44,17 @@ static bool is_defined_in(const MirBlock *block, const MirValue *value) {
 static MirValue *subject_after(MirProgram *program, const MirInstr *jump) {
     const MirBlock *target = mir_jump_target(jump);
     MirValue *subject = target->last->args.items[0];
-    if (subject->kind != MIR_VARIABLE || !is_defined_in(target, subject)) return after_jump(jump, subject);
+    if (subject->kind != MIR_VARIABLE || !is_defined_in(target, subject))
+        return mir_after_jump(jump, subject);
     const MirInstr *def = subject->def;
     if (def->op == MIR_FIELD) {
-        MirKnown object = mir_known_object(after_jump(jump, def->args.items[0]));
+        MirKnown object = mir_known_object(mir_after_jump(jump, def->args.items[0]));
         return object.layout == def->layout ? object.fields.items[def->index] : NULL;
     }
     if (def->op != MIR_PRIM || def->args.count != 2) return NULL;
-    return mir_fold_prim(program, def->prim,
-                         VALUES(after_jump(jump, def->args.items[0]), after_jump(jump, def->args.items[1])));
+    return mir_fold_prim(
+        program, def->prim,
+        VALUES(mir_after_jump(jump, def->args.items[0]), mir_after_jump(jump, def->args.items[1])));
 }
 
 static void consider(Threading *threading, MirFacts *facts, MirInstr *jump) {
@@ -81,7 +69,7 @@ static void consider(Threading *threading, MirFacts *facts, MirInstr *jump) {
         thread.outcome = subject ? mir_facts_decide(facts, target->last, subject) : NULL;
         if (!thread.outcome) return;
     }
-    threading->is_copied[target->id] = true;
+    threading->regions[target->id] = target->id;
     PUSH(threading->graph->scratch, threading->threads, thread);
 }
 
@@ -92,42 +80,6 @@ static void find_threads(Threading *threading) {
         mir_facts_enter(facts, block);
         if (block->last->op == MIR_JUMP) consider(threading, facts, block->last);
         mir_facts_leave(facts, block);
-    }
-}
-
-static void note_home(Threading *threading, MirBlock *block, MirValues values) {
-    EACH (i, values) threading->definitions[values.items[i]->id].home = block;
-}
-
-static MirValue *read_through_local(Threading *threading, MirBuilder *reader, MirValue *value) {
-    Definition *definition = &threading->definitions[value->id];
-    if (definition->local == 0) {
-        definition->local = ++threading->local_count;
-        MirBuilder writer = threading->builder;
-        writer.block = definition->home;
-        writer.before = definition->home->last;
-        mir_emit(&writer, MIR_WRITE, VALUES(value))->index = definition->local - 1;
-    }
-    MirInstr *read = mir_emit(reader, MIR_READ, NO_VALUES);
-    read->index = definition->local - 1;
-    return mir_add_result(reader, read, value->type);
-}
-
-/* Blocks come in order, so a definition is noted before its uses. */
-static void demote_to_locals(Threading *threading, MirBlock *block) {
-    bool is_copied = threading->is_copied[block->id];
-    if (is_copied) note_home(threading, block, block->params);
-    MirBuilder reader = threading->builder;
-    reader.block = block;
-    EACH_INSTR (instr, block) {
-        reader.before = instr;
-        EACH (i, instr->args) {
-            MirValue *value = instr->args.items[i];
-            const MirBlock *home =
-                value->kind == MIR_VARIABLE ? threading->definitions[value->id].home : NULL;
-            if (home && home != block) instr->args.items[i] = read_through_local(threading, &reader, value);
-        }
-        if (is_copied) note_home(threading, block, instr->results);
     }
 }
 
@@ -153,16 +105,15 @@ bool mir_thread_jumps(MirProgram *program, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     Threading threading = {.builder = {.program = program, .function = function},
                            .graph = graph,
-                           .is_copied = NEW_ARRAY(graph->scratch, bool, function->blocks.count)};
+                           .regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count)};
     find_threads(&threading);
     if (threading.threads.count == 0) return false;
 
-    threading.definitions = NEW_ARRAY(graph->scratch, Definition, function->variable_count);
-    EACH_BLOCK (block, function) demote_to_locals(&threading, block);
+    uint32_t local_count = mir_isolate_regions(program, function, threading.regions);
     EACH_BLOCK (block, function)
-        if (threading.is_copied[block->id]) split_arms(&threading, block->last);
-    MirCloner cloner = {&threading.builder, NEW_ARRAY(graph->scratch, MirValue *, function->variable_count)};
+        if (threading.regions[block->id]) split_arms(&threading, block->last);
+    MirCloner cloner = mir_cloner(graph->scratch, &threading.builder, function);
     EACH (i, threading.threads) copy_target(&threading, &cloner, threading.threads.items[i]);
-    if (threading.local_count > 0) mir_build_ssa(program, function, threading.local_count);
+    if (local_count > 0) mir_build_ssa(program, function, local_count);
     return true;
 }

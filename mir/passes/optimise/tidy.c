@@ -36,7 +36,7 @@ static bool forward_params(const MirGraph *graph, const MirBlock *block) {
 }
 
 /* Sweeps go both ways: down for a chain of joins, up for a nest of loops. */
-static bool forward_trivial_params(const MirGraph *graph) {
+bool mir_forward_trivial_params(const MirGraph *graph) {
     MirBlocks blocks = graph->function->blocks;
     for (uint32_t sweep = 0;; sweep++) {
         bool forwarded = false;
@@ -68,10 +68,7 @@ static bool bypass(MirProgram *program, const MirGraph *graph, MirInstr *jump) {
     MirBlock *passage = mir_jump_target(jump);
     if (!only_passes_on(graph, passage)) return false;
     MirValues args = mir_values_copy(program->arena, passage->first->args);
-    EACH (i, args)
-        EACH (j, passage->params)
-            if (passage->first->args.items[i] == passage->params.items[j])
-                args.items[i] = jump->args.items[j];
+    EACH (i, args) args.items[i] = mir_after_jump(jump, args.items[i]);
     jump->args = args;
     jump->arms.items[0].target = mir_jump_target(passage->first);
     return true;
@@ -116,7 +113,7 @@ static void number_variables(MirFunction *function) {
 bool mir_tidy(MirProgram *program, MirFunction *function) {
     drop_idle_handlers(function);
     g_autoptr(MirGraph) graph = mir_graph_new(function);
-    bool gained = forward_trivial_params(graph);
+    bool gained = mir_forward_trivial_params(graph);
     mir_drop_dead_code(graph);
     EACH_BLOCK (block, function)
         if (block->last) merge_successors(graph, block);

@@ -1,0 +1,93 @@
+/* A Str that is built only to be appended is built on the end of the other instead, which saves making it.
+ *
+ *     str_concat(out, str_push_int("n=", n))    =>    str_push_int(str_concat(out, "n="), n)
+ */
+#include "mir/passes/optimise/steps.h"
+
+enum { LONGEST_CHAIN = 16 };
+
+typedef struct {
+    uint32_t uses;
+    const MirBlock *home;
+} Text;
+
+typedef struct {
+    MirBuilder builder;
+    Text *texts; /* by variable id, for those that there were at the start */
+    uint32_t count;
+} Appends;
+
+static bool is_append(MirPrim prim) {
+    switch (prim) {
+    case PRIM_STR_RESERVE:
+    case PRIM_STR_CONCAT:
+    case PRIM_STR_PUSH:
+    case PRIM_STR_PUSH_BYTE:
+    case PRIM_STR_PUSH_INT:
+    case PRIM_STR_PUSH_FLOAT:
+    case PRIM_STR_PUSH_QUOTED: return true;
+    default: return false;
+    }
+}
+
+/* The primitive that makes the value in this block, if the value has just one use. */
+static const MirInstr *private_maker(const Appends *appends, const MirValue *value) {
+    const MirInstr *made = mir_made_by(value, MIR_PRIM);
+    if (!made || value->id >= appends->count) return NULL;
+    Text text = appends->texts[value->id];
+    return text.uses == 1 && text.home == appends->builder.block ? made : NULL;
+}
+
+/* Makes `last` do this step, after what it did before. */
+static void follow_with(Appends *appends, MirInstr *last, MirPrim prim, MirValues args) {
+    MirValue *so_far = last->args.items[0];
+    const MirValue *tail = last->args.items[1];
+    if (last->prim != PRIM_STR_CONCAT || tail->kind != MIR_TEXT || tail->length > 0)
+        so_far = mir_emit_prim(&appends->builder, last->prim, last->args)->results.items[0];
+    last->prim = prim;
+    last->args = mir_values_copy(appends->builder.program->arena, args);
+    last->args.items[0] = so_far;
+}
+
+static bool reroot(Appends *appends, MirInstr *concat) {
+    const MirInstr *chain[LONGEST_CHAIN];
+    uint32_t length = 0;
+    MirValue *base = concat->args.items[1];
+    const MirInstr *made = private_maker(appends, base);
+    if (made && made->prim == PRIM_CHAR_TO_STR) {
+        concat->prim = PRIM_STR_PUSH;
+        concat->args.items[1] = made->args.items[0];
+        return true;
+    }
+    for (; made && is_append(made->prim) && length < LONGEST_CHAIN; made = private_maker(appends, base)) {
+        if (made->prim != PRIM_STR_RESERVE) chain[length++] = made;
+        base = made->args.items[0];
+    }
+    if (length == 0) return false;
+    appends->builder.before = concat;
+    appends->builder.site = concat->site;
+    concat->args.items[1] = base;
+    while (length-- > 0) follow_with(appends, concat, chain[length]->prim, chain[length]->args);
+    return true;
+}
+
+static void count_uses(Appends *appends, const MirBlock *block) {
+    EACH_INSTR (instr, block) {
+        EACH (i, instr->args)
+            if (instr->args.items[i]->kind == MIR_VARIABLE) appends->texts[instr->args.items[i]->id].uses++;
+        EACH (i, instr->results) appends->texts[instr->results.items[i]->id].home = block;
+    }
+}
+
+bool mir_append_directly(MirProgram *program, MirFunction *function) {
+    g_autofree Text *texts = g_new0(Text, function->variable_count + 1);
+    Appends appends = {{.program = program, .function = function}, texts, function->variable_count};
+    EACH_BLOCK (block, function) count_uses(&appends, block);
+    bool gained = false;
+    EACH_BLOCK (block, function) {
+        appends.builder.block = block;
+        EACH_INSTR (instr, block)
+            if (mir_is_prim(instr, PRIM_STR_CONCAT)) gained |= reroot(&appends, instr);
+    }
+    return gained;
+}

@@ -1,0 +1,84 @@
+/* Loops, once inlining has put their whole bodies in sight.
+ *
+ * Gives:  one loop where an iterator's `filter` left two; no index check that the loop's own test implies;
+ *         work that every turn would repeat done in a peeled first turn; and counters stepped last.
+ */
+#include "mir/passes/optimise/clone.h"
+#include "mir/passes/optimise/steps.h"
+
+enum { MOST_MERGES = 4, MOST_PARAMS = 32 };
+
+/* The loop that this header does nothing but start, if there is one. */
+static MirBlock *inner_header(const MirGraph *graph, const MirBlock *outer) {
+    if (outer->first->op != MIR_JUMP || !mir_is_loop_header(graph, outer)) return NULL;
+    MirBlock *inner = mir_jump_target(outer->first);
+    if (inner->id <= outer->id || !mir_is_loop_header(graph, inner)) return NULL;
+    bool has_one_entrance = mir_predecessors(graph, inner).items[1]->id >= inner->id;
+    return has_one_entrance && outer->params.count + inner->params.count <= MOST_PARAMS ? inner : NULL;
+}
+
+/* The outer header takes the parameters of both. A turn of the inner loop leaves the outer's as they are. */
+static void merge_headers(Arena *arena, const MirGraph *graph, MirBlock *outer, MirBlock *inner) {
+    MirBlocks from = mir_predecessors(graph, outer);
+    EACH (i, from) {
+        MirInstr *jump = from.items[i]->last;
+        EACH (j, outer->first->args)
+            PUSH(arena, jump->args, mir_after_jump(jump, outer->first->args.items[j]));
+    }
+    from = mir_predecessors(graph, inner);
+    for (uint32_t i = 1; i < from.count; i++) {
+        MirInstr *jump = from.items[i]->last;
+        MirValues own = jump->args;
+        jump->args = mir_values_copy(arena, outer->params);
+        mir_values_append(arena, &jump->args, own);
+        jump->arms.items[0].target = outer;
+    }
+    mir_values_append(arena, &outer->params, inner->params);
+    inner->params = outer->first->args = NO_VALUES;
+}
+
+static bool merge_loops(MirProgram *program, MirFunction *function) {
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    bool *is_merged = NEW_ARRAY(graph->scratch, bool, function->blocks.count);
+    bool gained = false;
+    EACH_BLOCK (outer, function) {
+        MirBlock *inner = is_merged[outer->id] ? NULL : inner_header(graph, outer);
+        if (!inner) continue;
+        merge_headers(program->arena, graph, outer, inner);
+        gained = is_merged[inner->id] = true;
+    }
+    return gained;
+}
+
+/* A counter's old and new values are then never both live, and the oracle keeps them in one slot. */
+static void step_counters_last(MirBuilder *builder) {
+    MirInstr *jump = builder->before = builder->block->last;
+    if (jump->op != MIR_JUMP || (jump->previous && jump->previous->unwind)) return;
+    EACH (i, jump->args) {
+        const MirInstr *step = mir_made_by(jump->args.items[i], MIR_PRIM);
+        if (!step || step->prim != PRIM_WRAP_ADD || step->args.items[1]->kind != MIR_WORD) continue;
+        if (step->args.items[0] != mir_jump_target(jump)->params.items[i]) continue;
+        if (step->next && mir_is_prim(step->next, PRIM_CHECK_DEPTH)) continue;
+        builder->site = step->site;
+        jump->args.items[i] = mir_emit_prim(builder, PRIM_WRAP_ADD, step->args)->results.items[0];
+    }
+}
+
+static void improve_loops(MirProgram *program, MirFunction *function) {
+    for (uint32_t i = 0; i < MOST_MERGES && merge_loops(program, function); i++) mir_tidy(program, function);
+    if (mir_drop_sure_checks(function)) mir_tidy(program, function);
+    if (mir_peel_loops(program, function)) {
+        mir_tidy(program, function);
+        mir_simplify_function(program, function);
+        mir_drop_sure_checks(function);
+    }
+    EACH_BLOCK (block, function)
+        step_counters_last(&(MirBuilder){.program = program, .function = function, .block = block});
+    mir_tidy(program, function);
+}
+
+void mir_improve_loops(MirProgram *program) {
+    EACH (i, program->functions)
+        if (mir_has_loop(program->functions.items[i])) improve_loops(program, program->functions.items[i]);
+    mir_settle(program);
+}

@@ -1,0 +1,146 @@
+/* Peeling: an innermost loop that repeats work gets its first turn as a copy in front of it.
+ *
+ * Sharing then drops from the loop whatever the first turn has done: checks and reads too, which could not be
+ * hoisted, since they may fail or lie behind a test. A List that each turn updates enters the loop unique.
+ */
+#include "mir/passes/optimise/clone.h"
+#include "mir/passes/optimise/regions.h"
+#include "mir/passes/optimise/steps.h"
+#include "mir/ssa.h"
+
+enum { LARGEST = 100, INSTRS_PER_SAVING = 20 };
+
+typedef struct {
+    MirBlock *header;
+    MirBlocks blocks; /* in order, once they are all found */
+    MirBlock *spine;  /* the last block that every turn runs */
+    uint32_t size;
+} Loop;
+
+typedef struct {
+    MirBuilder builder;
+    MirGraph *graph;
+    uint32_t *regions; /* by block id: the id of the header of the loop that it was found in */
+    MirValue **length_sources;
+    bool *varies; /* by variable id, for the loop at hand */
+} Peeling;
+
+static bool add_block(Peeling *peeling, Loop *loop, MirBlock *block) {
+    if (peeling->regions[block->id] == loop->header->id) return true;
+    if (block != loop->header && mir_is_loop_header(peeling->graph, block)) return false;
+    if (peeling->regions[block->id] || !mir_dominates(peeling->graph, loop->header, block)) return false;
+    peeling->regions[block->id] = loop->header->id;
+    PUSH(peeling->graph->scratch, loop->blocks, block);
+    EACH_INSTR (instr, block)
+        if (instr->unwind || ++loop->size > LARGEST) return false;
+    return true;
+}
+
+static int compare_blocks(const void *a, const void *b) {
+    return (int)(*(MirBlock *const *)a)->id - (int)(*(MirBlock *const *)b)->id;
+}
+
+/* Fails on a loop that is large, has another inside it, or is in a `catch`. */
+static bool find_blocks(Peeling *peeling, Loop *loop) {
+    if (!add_block(peeling, loop, loop->header)) return false;
+    EACH (i, loop->blocks) {
+        MirBlocks from = mir_predecessors(peeling->graph, loop->blocks.items[i]);
+        EACH (j, from) {
+            MirBlock *block = from.items[j];
+            if (i == 0 && block->id < loop->header->id) continue;
+            if (!add_block(peeling, loop, block)) return false;
+            if (i == 0)
+                loop->spine = mir_common_dominator(peeling->graph, block, loop->spine ? loop->spine : block);
+        }
+    }
+    qsort((void *)loop->blocks.items, loop->blocks.count, sizeof(MirBlock *), compare_blocks);
+    return true;
+}
+
+static void set_varies(Peeling *peeling, MirValues values, bool varies) {
+    EACH (i, values) peeling->varies[values.items[i]->id] = varies;
+}
+
+static void set_all_vary(Peeling *peeling, const Loop *loop, bool varies) {
+    EACH (i, loop->blocks) {
+        set_varies(peeling, loop->blocks.items[i]->params, varies);
+        EACH_INSTR (instr, loop->blocks.items[i]) set_varies(peeling, instr->results, varies);
+    }
+}
+
+static bool varies(const Peeling *peeling, const MirValue *value) {
+    return value->kind == MIR_VARIABLE && peeling->varies[value->id];
+}
+
+static bool is_needed_once(const Peeling *peeling, const MirInstr *instr) {
+    if (mir_is_prim(instr, PRIM_LIST_LEN) || mir_is_prim(instr, PRIM_LIST_UNSHARE))
+        return !varies(peeling, mir_length_source(peeling->length_sources, instr->args.items[0]));
+    EACH (i, instr->args)
+        if (varies(peeling, instr->args.items[i])) return false;
+    return mir_is_repeatable(instr);
+}
+
+static bool pays(Peeling *peeling, const Loop *loop) {
+    uint32_t savings = 0;
+    set_all_vary(peeling, loop, true);
+    EACH (i, loop->blocks) {
+        if (!mir_dominates(peeling->graph, loop->blocks.items[i], loop->spine)) continue;
+        EACH_INSTR (instr, loop->blocks.items[i]) {
+            if (!is_needed_once(peeling, instr)) continue;
+            set_varies(peeling, instr->results, !mir_is_repeatable(instr));
+            savings += instr->args.count > 0;
+        }
+    }
+    set_all_vary(peeling, loop, false);
+    return savings * INSTRS_PER_SAVING >= loop->size;
+}
+
+/* The blocks that the loop leaves for are about to become joins. */
+static void split_exits(Peeling *peeling, const Loop *loop, MirInstr *original, MirInstr *copy) {
+    EACH (i, original->arms) {
+        MirBlock *target = original->arms.items[i].target;
+        if (peeling->regions[target->id] == loop->header->id) continue;
+        original->arms.items[i].target = mir_edge_to(&peeling->builder, target);
+        copy->arms.items[i].target = mir_edge_to(&peeling->builder, target);
+    }
+}
+
+static void peel(Peeling *peeling, MirCloner *cloner, const Loop *loop) {
+    EACH (i, loop->blocks) mir_clone_start(cloner, loop->blocks.items[i]);
+    MirBlock *first_turn = cloner->blocks[loop->header->id];
+    EACH (i, loop->blocks) {
+        MirBlock *block = loop->blocks.items[i];
+        MirInstr *last = mir_clone_code(cloner, block)->last;
+        if (last->op == MIR_SWITCH) split_exits(peeling, loop, block->last, last);
+        if (mir_jump_target(last) == first_turn) last->arms.items[0].target = loop->header;
+    }
+    MirBlocks from = mir_predecessors(peeling->graph, loop->header);
+    for (uint32_t i = 0; from.items[i]->id < loop->header->id; i++)
+        from.items[i]->last->arms.items[0].target = first_turn;
+    EACH (i, loop->blocks) cloner->blocks[loop->blocks.items[i]->id] = NULL;
+}
+
+bool mir_peel_loops(MirProgram *program, MirFunction *function) {
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    Peeling peeling = {.builder = {.program = program, .function = function},
+                       .graph = graph,
+                       .regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count),
+                       .length_sources = mir_length_sources(graph),
+                       .varies = NEW_ARRAY(graph->scratch, bool, function->variable_count)};
+    VEC(Loop) loops = {0};
+    EACH_BLOCK (block, function) {
+        if (!mir_is_loop_header(graph, block)) continue;
+        Loop loop = {.header = block};
+        if (find_blocks(&peeling, &loop) && pays(&peeling, &loop))
+            PUSH(graph->scratch, loops, loop);
+        else
+            EACH (i, loop.blocks) peeling.regions[loop.blocks.items[i]->id] = 0;
+    }
+    if (loops.count == 0) return false;
+
+    uint32_t local_count = mir_isolate_regions(program, function, peeling.regions);
+    MirCloner cloner = mir_cloner(graph->scratch, &peeling.builder, function);
+    EACH (i, loops) peel(&peeling, &cloner, &loops.items[i]);
+    mir_build_ssa(program, function, local_count);
+    return true;
+}
