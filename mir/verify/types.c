@@ -168,6 +168,8 @@ static bool same_value(const MirValue *left, const MirValue *right) {
 }
 
 static bool check_kept(Verifier *verifier, const MirInstr *unpack) {
+    if (unpack->args.count > 1 && !verifier->program->counted)
+        return verify_fail(verifier, NULL, "only a `counted` program may keep fields");
     int64_t *indices = NEW_ARRAY(verifier->arena, int64_t, unpack->args.count);
     for (uint32_t i = 1; i < unpack->args.count; i++) {
         const MirValue *kept = unpack->args.items[i];
@@ -230,10 +232,10 @@ static bool check_global(Verifier *verifier, const MirInstr *instr) {
 
 static bool check_count_change(Verifier *verifier, const MirInstr *instr) {
     if (!has_counts(verifier, instr, 1, 0)) return false;
-    if (instr->op == MIR_RELEASE && instr->args.items[0]->type->kind == MIR_TOKEN) return true;
     if (!verifier->program->counted)
         return verify_fail(verifier, NULL, "only a `counted` program may retain or release");
-    return is_reference(verifier, instr->args.items[0]);
+    const MirValue *value = instr->args.items[0];
+    return (instr->op == MIR_RELEASE && value->type->kind == MIR_TOKEN) || is_reference(verifier, value);
 }
 
 /* ---- Control ---- */

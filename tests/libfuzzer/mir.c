@@ -1,4 +1,6 @@
-/* The MIR's reader and verifier. Whatever they accept must also print, and read back as the same text. */
+/* The MIR's reader and verifier. Whatever they accept must also print, and read back as the same text,
+ * and if it is not counted yet, come through the passes well formed. */
+#include "mir/pipeline.h"
 #include "mir/print.h"
 #include "mir/read.h"
 #include "mir/verify.h"
@@ -15,10 +17,19 @@ static void check_round_trip(Arena *arena, const MirProgram *program, bool is_so
     g_assert(g_string_equal(text, second));
 }
 
+static void check_passes(MirProgram *program) {
+    for (uint32_t i = 0; i < mir_pass_count; i++) {
+        mir_passes[i].run(program);
+        const MirFault *fault = mir_verify_form(program);
+        if (fault) g_error("after %s: %s", mir_passes[i].name, fault->message);
+    }
+}
+
 void consume(Arena *arena, const Source *source, Diagnostics *errors) {
-    const MirProgram *program = mir_read(arena, source, errors);
+    MirProgram *program = mir_read(arena, source, errors);
     if (!program) return;
     const MirFault *fault = mir_verify(program);
     if (fault) mir_fault_report(errors, program, fault);
     check_round_trip(arena, program, !fault);
+    if (!program->counted) check_passes(program);
 }

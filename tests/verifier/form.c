@@ -131,6 +131,14 @@ static void uncounted_code_has_no_counts_and_no_locals(G_GNUC_UNUSED void **stat
         fault_of(read_whole("(mir) (fn main (params) (results) (%s = int_to_hex 1) (exit 0) (return))")), "");
     assert_contains(reading_error("(mir) (fn main (params) (results) (retain \"\") (return))"),
                     "only a `counted`");
+    assert_contains(
+        reading_error("(mir) (fn main (params) (results) (jump a \"\") (a: (borrow %s Str)) (return))"),
+        "only a `counted`");
+    assert_contains(
+        reading_error(
+            "(mir) (data D (C Str)) (fn main (params) (results) (%d = new C \"\") (%s = field C 0 %d)"
+            "(unpack C %d %s) (return))"),
+        "only a `counted`");
     REFUSED("(write 0 %n)", "not in SSA form");
 }
 
