@@ -13,9 +13,9 @@ INLINE Step move(const Node *node, Frame *frame, Machine *machine, uint32_t coun
     (void)machine;
     Word few[UNROLLED];
     Word *values = __builtin_constant_p(count) ? few : (Word *)((char *)frame - node->size) - count;
-    for (uint32_t i = 0; i < count; i++) values[i] = value(frame, node->items[i].from);
+    for (uint32_t i = 0; i < count; i++) values[i] = value(frame, node->items[i].operand);
     for (uint32_t i = 0; i < count; i++) *slot(frame, node->items[i].to) = values[i];
-    return proceed(node, frame);
+    return proceed_past(node, count, frame);
 }
 COUNTED_HANDLERS(move)
 
@@ -26,14 +26,22 @@ static void add_moves(Preparer *preparer, const MirBlock *target) {
     uint32_t count = 0;
     EACH (i, args) {
         if (target && !is_used(preparer, target->params.items[i])) continue;
-        Item item = {.from = operand_of(preparer, args.items[i]),
+        Item item = {.operand = operand_of(preparer, args.items[i]),
                      .to = target ? slot_of(preparer, target->params.items[i]) : slot_at(i)};
-        if (item.from != item.to) moves[count++] = item;
+        if (item.operand != item.to) moves[count++] = item;
     }
     if (count == 0) return;
     Node *node = add_node(preparer, move_handler(count), count);
     node->size = MAX(preparer->slots.count, args.count) * sizeof(Word);
     for (uint32_t i = 0; i < count; i++) node->items[i] = moves[i];
+}
+
+Slot slot_holding(Preparer *preparer, const MirValue *value) {
+    if (value->kind == MIR_VARIABLE) return slot_of(preparer, value);
+    Slot spare = slot_at(preparer->slots.count);
+    add_node(preparer, move_handler(1), 1)->items[0] =
+        (Item){.operand = operand_of(preparer, value), .to = spare};
+    return spare;
 }
 
 /* ---- Switches ---- */
@@ -42,9 +50,9 @@ static void add_moves(Preparer *preparer, const MirBlock *target) {
 INLINE bool has_layout(const RtObject *reference, int64_t layout) {
     return rt_is_object(reference) && reference->layout == layout;
 }
-HANDLER(run_if_equal, branch(node, frame, arg(node, frame, 0).integer == node->key))
-HANDLER(run_if_layout, branch(node, frame, has_layout(arg(node, frame, 0).object, node->key)))
-HANDLER(run_if_object, branch(node, frame, rt_is_object(arg(node, frame, 0).object)))
+HANDLER(run_if_equal, branch(node, frame, variable(node, frame, 0).integer == node->key))
+HANDLER(run_if_layout, branch(node, frame, has_layout(variable(node, frame, 0).object, node->key)))
+HANDLER(run_if_object, branch(node, frame, rt_is_object(variable(node, frame, 0).object)))
 
 /* The items are the keys from `node->key` up, without gaps. */
 INLINE Step look_up(const Node *node, Frame *frame, int64_t key) {
@@ -83,7 +91,9 @@ static Node *add_test(Preparer *preparer, MirArm arm) {
     Handler *run = run_if_equal;
     if (type->kind == MIR_DATA && arm.key > 0)
         run = has_one_boxed_layout(type) ? run_if_object : run_if_layout;
+    Slot subject = slot_holding(preparer, preparer->instr->args.items[0]);
     Node *node = add_node(preparer, run, 0);
+    node->args[0] = subject;
     node->key = arm.key;
     link_to_block(preparer, &node->next, arm.target);
     return node;
@@ -144,7 +154,7 @@ INLINE Frame *push_frame(const Node *node, Frame *frame, const Machine *machine,
     Frame *inner = (Frame *)((char *)frame - node->size);
     if (RT_UNLIKELY(inner < machine->stack_limit)) rt_out_of_stack();
     *inner = (Frame){node, frame};
-    for (uint32_t i = 0; i < count; i++) *slot(inner, slot_at(i)) = value(frame, node->items[i].from);
+    for (uint32_t i = 0; i < count; i++) *slot(inner, slot_at(i)) = value(frame, node->items[i].operand);
     return inner;
 }
 
@@ -153,8 +163,7 @@ INLINE Step enter_closure(Frame *frame, const Machine *machine) {
 }
 
 INLINE Step call(const Node *node, Frame *frame, const Machine *machine, uint32_t count) {
-    const Node *entry = node->callee->entry;
-    return (Step){entry, push_frame(node, frame, machine, count)};
+    return (Step){node->entry, push_frame(node, frame, machine, count)};
 }
 COUNTED_HANDLERS(call)
 
@@ -170,8 +179,8 @@ static void prepare_call(Preparer *preparer) {
     Node *node = add_node(preparer, run, MAX(count, instr->results.count));
     node->count = count;
     node->size = preparer->slots.count * sizeof(Word) + sizeof(Frame);
-    if (instr->op == MIR_CALL) node->callee = &preparer->machine->routines[instr->callee->id];
-    EACH (i, instr->args) node->items[i].from = operand_of(preparer, instr->args.items[i]);
+    if (instr->op == MIR_CALL) node->entry = preparer->machine->routines[instr->callee->id].entry;
+    EACH (i, instr->args) node->items[i].operand = operand_of(preparer, instr->args.items[i]);
     EACH (i, instr->results) node->items[i].to = slot_of(preparer, instr->results.items[i]);
 }
 
@@ -192,15 +201,15 @@ INLINE Step leave(const Node *node, Frame *frame, Machine *machine, uint32_t cou
     (void)machine;
     Frame header = *frame;
     for (uint32_t i = 0; i < count; i++)
-        *slot(header.caller, header.call->items[i].to) = value(frame, node->items[i].from);
-    return proceed(header.call, header.caller);
+        *slot(header.caller, header.call->items[i].to) = value(frame, node->items[i].operand);
+    return (Step){header.call->next, header.caller};
 }
 COUNTED_HANDLERS(leave)
 
 static void prepare_return(Preparer *preparer) {
     MirValues args = preparer->instr->args;
     Node *node = add_node(preparer, leave_handler(args.count), args.count);
-    EACH (i, args) node->items[i].from = operand_of(preparer, args.items[i]);
+    EACH (i, args) node->items[i].operand = operand_of(preparer, args.items[i]);
 }
 
 static Step unwind(const Frame *frame, Machine *machine) {

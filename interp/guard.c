@@ -29,10 +29,10 @@ INLINE Step begin(const Node *node, Frame *frame, Machine *machine, uint32_t cou
     machine->frame = frame;
     if (node->key) rt_site = (uint32_t)node->key;
     for (uint32_t i = 0; i < count; i++) {
-        RtObject *object = value(frame, node->items[i].from).object;
+        RtObject *object = value(frame, node->items[i].operand).object;
         if (rt_is_object(object) && is_released(object)) report_stale(machine, object);
     }
-    return proceed(node, frame);
+    return proceed_past(node, count, frame);
 }
 COUNTED_HANDLERS(begin)
 
@@ -59,7 +59,7 @@ static void add_begin(Preparer *preparer) {
     node->key = instr->site ? instr->site->id : 0;
     for (uint32_t i = 0, added = 0; added < count; i++)
         if (is_counted(instr->args.items[i]))
-            node->items[added++].from = operand_of(preparer, instr->args.items[i]);
+            node->items[added++].operand = operand_of(preparer, instr->args.items[i]);
 }
 
 /* ---- What particular instructions need of their operands ---- */

@@ -14,12 +14,12 @@ static void unmap_stack(void *machine) {
     munmap(((Machine *)machine)->stack, ((Machine *)machine)->stack_size);
 }
 
-/* Counts a slot for each variable, and room to pass the longest list of arguments twice over. */
+/* Counts a slot for each variable, a spare one, and room to pass the longest list of arguments twice over. */
 static size_t frame_bound(const MirProgram *program) {
     size_t words = 0;
     EACH (i, program->functions) words = MAX(words, program->functions.items[i]->variable_count);
     EACH (i, program->types) words = MAX(words, program->types.items[i]->signature.params.count);
-    return sizeof(Frame) + 3 * words * sizeof(Word);
+    return sizeof(Frame) + (3 * words + 1) * sizeof(Word);
 }
 
 static void map_stack(Machine *machine) {

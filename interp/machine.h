@@ -19,6 +19,8 @@ struct Machine {
     Word *statics, *globals;
     size_t *first_tallies; /* by function id */
 
+    const Node *failed; /* a primitive that is about to raise `fault` */
+    int64_t fault;
     Chain panic; /* grows as the pending panic unwinds */
     bool unwound;
 

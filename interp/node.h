@@ -17,6 +17,7 @@
 #define INTERP_NODE_H
 
 #include "mir/mir.h"
+#include "runtime/options.h"
 
 typedef struct Node Node;
 typedef struct Frame Frame;
@@ -36,7 +37,7 @@ struct Frame {
 };
 
 /* A slot's offset in bytes from its frame, so always negative. */
-typedef int32_t Slot;
+typedef intptr_t Slot;
 /* A Slot, or the address of a constant, which is positive. */
 typedef intptr_t Operand;
 
@@ -50,14 +51,16 @@ typedef intptr_t Operand;
 typedef HANDLER_ABI void Handler(const Node *node, Frame *frame, Machine *machine);
 
 /* One of the many values that a node moves, reads or stores, or one arm of a switch. */
-typedef union {
-    struct {
-        Operand from;
-        Slot to;
-        uint32_t offset : 24, width : 8; /* of a field */
-    };
-    struct {
+typedef struct {
+    union {
+        Operand operand;
         int64_t key;
+    };
+    union {
+        Slot to;
+        struct {
+            uint32_t offset, width; /* of the field that the operand is read from or stored in */
+        };
         const Node *target;
     };
 } Item;
@@ -70,12 +73,15 @@ struct Node {
     Slot result;
     uint32_t count; /* of `items`, unless the node says otherwise */
     uint32_t size;  /* in bytes: of the object, the element or the calling frame */
-    uint32_t layout;
     union {
         int64_t key;
-        Routine *callee;
+        const Node *entry; /* of a callee */
+        const Routine *callee;
         Word *global;
-        uint32_t elements; /* their offset in the collection */
+        struct {
+            uint32_t layout;
+            uint32_t elements; /* their offset in a collection */
+        };
         size_t tally;
     };
     const MirInstr *instr;
@@ -136,19 +142,45 @@ INLINE Word arg(const Node *node, const Frame *frame, int index) {
     return value(frame, node->args[index]);
 }
 
+/* An argument that preparation has made sure is in a slot. */
+INLINE Word variable(const Node *node, Frame *frame, int index) {
+    return *(const Word *)((char *)frame + node->args[index]);
+}
+
+/* The optimiser would merge a handler's exits with a conditional move, and every later node would wait for
+ * the test. This keeps them apart. */
+INLINE Step go(const Node *node, Frame *frame) {
+    __asm__ volatile("" : "+r"(node));
+    return (Step){node, frame};
+}
+
+/* A successor usually lies right behind its node, which has `item_count` items. Betting on that lets the
+ * processor run ahead, where following the pointer makes each node wait for a load: 3 cycles against 6. */
+INLINE Step follow(const Node *node, uint32_t item_count, const Node *successor, Frame *frame) {
+    const Node *behind = (const Node *)(node->items + item_count);
+    const Node *compared = go(behind, frame).node;
+    return RT_LIKELY(successor == compared) ? go(behind, frame) : go(successor, frame);
+}
+
+INLINE Step proceed_past(const Node *node, uint32_t item_count, Frame *frame) {
+    return follow(node, item_count, node->next, frame);
+}
+
 INLINE Step proceed(const Node *node, Frame *frame) {
-    return (Step){node->next, frame};
+    return proceed_past(node, 0, frame);
+}
+
+INLINE Step give_past(const Node *node, uint32_t item_count, Frame *frame, Word result) {
+    *slot(frame, node->result) = result;
+    return proceed_past(node, item_count, frame);
 }
 
 INLINE Step give(const Node *node, Frame *frame, Word result) {
-    *slot(frame, node->result) = result;
-    return proceed(node, frame);
+    return give_past(node, 0, frame, result);
 }
 
 INLINE Step branch(const Node *node, Frame *frame, bool holds) {
-    if (holds) return proceed(node, frame);
-    __asm__ volatile(""); /* a conditional move would make every later node wait for the test */
-    return (Step){node->other, frame};
+    return holds ? follow(node, 0, node->next, frame) : follow(node, 0, node->other, frame);
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* The nodes that make, read, update and count objects. mir/mir.h defines what each instruction does. */
 #include "interp/prepare.h"
-#include "runtime/object.h"
+#include "runtime/list.h"
+#include "runtime/panic.h"
 
 #include <string.h>
 
@@ -30,14 +31,14 @@ INLINE void store(void *base, const Item *field, Word word) {
 }
 
 INLINE Step load_all(const Node *node, Frame *frame, const void *base, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) *slot(frame, node->items[i].to) = load(base, &node->items[i]);
-    return proceed(node, frame);
+    for (uint32_t i = 0; i < count; i++) *slot(frame, node->items[i].operand) = load(base, &node->items[i]);
+    return proceed_past(node, count, frame);
 }
 
 /* Stores the node's items at `base`, which lies in `object`, and gives the object. */
 INLINE Step store_all(const Node *node, Frame *frame, RtObject *object, void *base, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) store(base, &node->items[i], value(frame, node->items[i].from));
-    return give(node, frame, (Word){.object = object});
+    for (uint32_t i = 0; i < count; i++) store(base, &node->items[i], value(frame, node->items[i].operand));
+    return give_past(node, count, frame, (Word){.object = object});
 }
 
 static Item field_item(const MirLayout *layout, uint32_t index) {
@@ -47,22 +48,24 @@ static Item field_item(const MirLayout *layout, uint32_t index) {
 
 static Item read_item(const Preparer *preparer, uint32_t index, const MirValue *result) {
     Item item = field_item(preparer->instr->layout, index);
-    item.to = slot_of(preparer, result);
+    item.operand = slot_of(preparer, result);
     return item;
 }
 
 static Item write_item(const Preparer *preparer, uint32_t index, const MirValue *content) {
     Item item = field_item(preparer->instr->layout, index);
-    item.from = operand_of(preparer, content);
+    item.operand = operand_of(preparer, content);
     return item;
 }
 
 typedef VEC(Item) Items;
 
-/* A node for an instruction that has a layout. */
-static Node *add_access(Preparer *preparer, Handler *run, Items items) {
+/* A node for an instruction that has a layout. `subject` is its object or token, or NULL. */
+static Node *add_access(Preparer *preparer, Handler *run, const MirValue *subject, Items items) {
     const MirLayout *layout = preparer->instr->layout;
+    Slot place = subject ? slot_holding(preparer, subject) : 0;
     Node *node = add_node(preparer, run, items.count);
+    node->args[0] = place;
     node->size = layout->size;
     node->layout = (uint32_t)layout->id;
     node->elements = mir_elements_offset(layout);
@@ -72,13 +75,14 @@ static Node *add_access(Preparer *preparer, Handler *run, Items items) {
 
 /* ---- Reading ---- */
 
-INLINE char *element_of(const Node *node, const Frame *frame) {
-    return (char *)arg(node, frame, 0).pointer + node->elements + arg(node, frame, 1).integer * node->size;
+INLINE char *element_of(const Node *node, Frame *frame) {
+    return (char *)variable(node, frame, 0).pointer + node->elements +
+           arg(node, frame, 1).integer * node->size;
 }
 
 INLINE Step read_fields(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
     (void)machine;
-    return load_all(node, frame, arg(node, frame, 0).pointer, count);
+    return load_all(node, frame, variable(node, frame, 0).pointer, count);
 }
 COUNTED_HANDLERS(read_fields)
 
@@ -100,18 +104,61 @@ static bool reads_same_place(const MirInstr *a, const MirInstr *b) {
 }
 
 /* One node makes all the reads in a row from one object or element. */
-static void prepare_reads(Preparer *preparer) {
+static Items take_reads(Preparer *preparer) {
     const MirInstr *first = preparer->instr;
     Items items = {0};
     for (;; preparer->instr = preparer->instr->next) {
         const MirInstr *read = preparer->instr;
         if (is_used(preparer, read->results.items[0]))
             PUSH(preparer->scratch, items, read_item(preparer, read->index, read->results.items[0]));
-        if (!reads_same_place(first, fusible(preparer, read, first->op))) break;
+        if (!reads_same_place(first, fusible(preparer, read, first->op))) return items;
     }
-    if (items.count == 0) return;
-    add_access(preparer, (first->op == MIR_FIELD ? read_fields_handler : read_element_handler)(items.count),
-               items);
+}
+
+static void prepare_reads(Preparer *preparer) {
+    const MirInstr *instr = preparer->instr;
+    Items items = take_reads(preparer);
+    Handler *run = (instr->op == MIR_FIELD ? read_fields_handler : read_element_handler)(items.count);
+    if (items.count) add_access(preparer, run, instr->args.items[0], items);
+}
+
+/* `list_len`, `check_index` and the reads of that element. If the check fails, `other` repeats it and raises.
+ */
+INLINE Step read_checked(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    RtList *list = variable(node, frame, 0).pointer;
+    int64_t index = variable(node, frame, 1).integer;
+    int64_t length = rt_list_len(list);
+    slot(frame, node->result)->integer = length;
+    if (RT_UNLIKELY(rt_check_index(index, length).fault)) return go(node->other, frame);
+    return load_all(node, frame, list->elements + index * node->size, count);
+}
+COUNTED_HANDLERS(read_checked)
+
+static bool is_prim(const MirInstr *instr, MirPrim prim) {
+    return instr && instr->op == MIR_PRIM && instr->prim == prim;
+}
+
+bool prepare_checked_read(Preparer *preparer) {
+    const MirInstr *check = preparer->instr;
+    if (is_prim(check, PRIM_LIST_LEN)) check = fusible(preparer, check, MIR_PRIM);
+    const MirInstr *read = is_prim(check, PRIM_CHECK_INDEX) ? fusible(preparer, check, MIR_ELEMENT) : NULL;
+    if (!read) return false;
+    const MirValue *index = check->args.items[0];
+    const MirValue *length = check->args.items[1];
+    const MirValue *list = read->args.items[0];
+    if (index->kind != MIR_VARIABLE || length->kind != MIR_VARIABLE || index == length ||
+        index != read->args.items[1])
+        return false;
+    if (!is_prim(length->def, PRIM_LIST_LEN) || length->def->args.items[0] != list) return false;
+    if (check != preparer->instr && length->def != preparer->instr) return false;
+
+    preparer->instr = read;
+    Items items = take_reads(preparer);
+    Node *node = add_access(preparer, read_checked_handler(items.count), list, items);
+    node->result = slot_of(preparer, length);
+    PUSH(preparer->scratch, preparer->failures, ((Failure){&node->other, check}));
+    return true;
 }
 
 /* ---- Making objects and taking them apart ---- */
@@ -125,7 +172,7 @@ COUNTED_HANDLERS(make)
 
 INLINE Step reuse(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
     (void)machine;
-    RtObject *token = arg(node, frame, 0).object;
+    RtObject *token = variable(node, frame, 0).object;
     rt_reuse(token, token->layout, node->layout);
     return store_all(node, frame, token, token, count);
 }
@@ -138,30 +185,45 @@ static void prepare_construction(Preparer *preparer) {
     EACH (i, instr->layout->fields)
         if (!is_reuse || !mir_is_unchanged(instr, i))
             PUSH(preparer->scratch, items, write_item(preparer, i, instr->args.items[i]));
-    Node *node = add_access(preparer, (is_reuse ? reuse_handler : make_handler)(items.count), items);
-    if (is_reuse) node->args[0] = operand_of(preparer, instr->args.items[instr->args.count - 1]);
+    if (is_reuse)
+        add_access(preparer, reuse_handler(items.count), instr->args.items[instr->args.count - 1], items);
+    else
+        add_access(preparer, make_handler(items.count), NULL, items);
 }
 
 INLINE RtObject *child(const RtObject *object, const Item *field) {
     return *(RtObject *const *)((const char *)object + field->offset);
 }
 
-/* The first `key` items are the references that are not kept, and the rest are those that are. */
-INLINE Step unpack(const Node *node, Frame *frame, bool gives_token) {
-    RtObject *object = arg(node, frame, 0).object;
+/* The items are the object's references: first those that are not kept, and from `args[1]` on, those that
+ * are. */
+INLINE Step unpack(const Node *node, Frame *frame, uint32_t count, bool gives_token) {
+    RtObject *object = variable(node, frame, 0).object;
     RtObject *token = object;
+    uint32_t dropped = (uint32_t)node->args[1];
     if (rt_is_unique(object)) {
-        for (int64_t i = 0; i < node->key; i++) rt_release(child(object, &node->items[i]));
+        for (uint32_t i = 0; i < dropped; i++) rt_release(child(object, &node->items[i]));
         if (!gives_token) rt_free(object, node->size);
     } else {
-        for (int64_t i = node->key; i < node->count; i++) rt_retain(child(object, &node->items[i]));
+        for (uint32_t i = dropped; i < count; i++) rt_retain(child(object, &node->items[i]));
         if (gives_token) token = rt_fresh_token(object, node->size, node->layout);
         rt_release_shared(object);
     }
-    return gives_token ? give(node, frame, (Word){.object = token}) : proceed(node, frame);
+    return gives_token ? give_past(node, count, frame, (Word){.object = token})
+                       : proceed_past(node, count, frame);
 }
-HANDLER(run_unpack, unpack(node, frame, false))
-HANDLER(run_unpack_token, unpack(node, frame, true))
+
+INLINE Step unpack_and_free(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    return unpack(node, frame, count, false);
+}
+COUNTED_HANDLERS(unpack_and_free)
+
+INLINE Step unpack_to_token(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    return unpack(node, frame, count, true);
+}
+COUNTED_HANDLERS(unpack_to_token)
 
 static void prepare_unpack(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
@@ -176,14 +238,15 @@ static void prepare_unpack(Preparer *preparer) {
     for (uint32_t i = 1; i < instr->args.count; i++)
         if (mir_is_reference(instr->args.items[i]->type))
             PUSH(preparer->scratch, items, field_item(layout, instr->args.items[i]->def->index));
-    add_access(preparer, instr->results.count ? run_unpack_token : run_unpack, items)->key = dropped;
+    Handler *run = (instr->results.count ? unpack_to_token_handler : unpack_and_free_handler)(items.count);
+    add_access(preparer, run, instr->args.items[0], items)->args[1] = dropped;
 }
 
 /* ---- Collections ---- */
 
 INLINE Step write_element(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
     (void)machine;
-    return store_all(node, frame, arg(node, frame, 0).object, element_of(node, frame), count);
+    return store_all(node, frame, variable(node, frame, 0).object, element_of(node, frame), count);
 }
 COUNTED_HANDLERS(write_element)
 
@@ -192,18 +255,18 @@ static void prepare_store(Preparer *preparer) {
     Items items = {0};
     for (uint32_t i = 2; i < instr->args.count; i++)
         PUSH(preparer->scratch, items, write_item(preparer, instr->index + i - 2, instr->args.items[i]));
-    add_access(preparer, write_element_handler(items.count), items);
+    add_access(preparer, write_element_handler(items.count), instr->args.items[0], items);
 }
 
-/* An item's `from` says whether the field is a reference. */
+/* An element's references end at the offset `args[2]`. */
 INLINE Step take(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
     (void)machine;
-    Word collection = arg(node, frame, 0);
+    Word collection = variable(node, frame, 0);
     char *element = element_of(node, frame);
     load_all(node, frame, element, count);
     for (uint32_t i = 0; i < count; i++)
-        if (node->items[i].from) memset(element + node->items[i].offset, 0, sizeof(Word));
-    return give(node, frame, collection);
+        if (node->items[i].offset < node->args[2]) memset(element + node->items[i].offset, 0, sizeof(Word));
+    return give_past(node, count, frame, collection);
 }
 COUNTED_HANDLERS(take)
 
@@ -211,37 +274,39 @@ static void prepare_take(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     Items items = {0};
     for (uint32_t i = 1; i < instr->results.count; i++) {
-        Item item = read_item(preparer, instr->index + i - 1, instr->results.items[i]);
-        item.from = mir_is_reference(instr->results.items[i]->type);
-        if (item.from || is_used(preparer, instr->results.items[i])) PUSH(preparer->scratch, items, item);
+        const MirValue *result = instr->results.items[i];
+        if (mir_is_reference(result->type) || is_used(preparer, result))
+            PUSH(preparer->scratch, items, read_item(preparer, instr->index + i - 1, result));
     }
-    add_access(preparer, take_handler(items.count), items);
+    Node *node = add_access(preparer, take_handler(items.count), instr->args.items[0], items);
+    node->args[2] = (Operand)(instr->layout->references * sizeof(Word));
 }
 
 /* ---- Cells, holes and globals ---- */
 
 INLINE Step load_cell(const Node *node, Frame *frame, bool is_reference) {
-    Word content = load(arg(node, frame, 0).pointer, node->items);
+    Word content = load(variable(node, frame, 0).pointer, node->items);
     if (is_reference) rt_retain(content.object);
-    return give(node, frame, content);
+    return give_past(node, 1, frame, content);
 }
 HANDLER(run_load_word, load_cell(node, frame, false))
 HANDLER(run_load_reference, load_cell(node, frame, true))
 
 INLINE Step swap_cell(const Node *node, Frame *frame) {
-    void *cell = arg(node, frame, 0).pointer;
+    void *cell = variable(node, frame, 0).pointer;
     Word old = load(cell, node->items);
     store(cell, node->items, arg(node, frame, 1));
-    return give(node, frame, old);
+    return give_past(node, 1, frame, old);
 }
 HANDLER(run_swap, swap_cell(node, frame))
 
 HANDLER(run_open,
-        give(node, frame, (Word){.pointer = (char *)arg(node, frame, 0).pointer + node->items->offset}))
+        give_past(node, 1, frame,
+                  (Word){.pointer = (char *)variable(node, frame, 0).pointer + node->items->offset}))
 
 static void add_one_field(Preparer *preparer, Handler *run) {
     Item item = field_item(preparer->instr->layout, preparer->instr->index);
-    add_access(preparer, run, (Items){.items = &item, .count = 1});
+    add_access(preparer, run, preparer->instr->args.items[0], (Items){.items = &item, .count = 1});
 }
 
 INLINE Step link_hole(const Node *node, Frame *frame) {
@@ -268,19 +333,19 @@ static void add_global(Preparer *preparer, Handler *run) {
 
 INLINE Step retain(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
     (void)machine;
-    for (uint32_t i = 0; i < count; i++) rt_retain(value(frame, node->items[i].from).object);
-    return proceed(node, frame);
+    for (uint32_t i = 0; i < count; i++) rt_retain(value(frame, node->items[i].operand).object);
+    return proceed_past(node, count, frame);
 }
 COUNTED_HANDLERS(retain)
 
 INLINE Step release(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
     (void)machine;
-    for (uint32_t i = 0; i < count; i++) rt_release(value(frame, node->items[i].from).object);
-    return proceed(node, frame);
+    for (uint32_t i = 0; i < count; i++) rt_release(value(frame, node->items[i].operand).object);
+    return proceed_past(node, count, frame);
 }
 COUNTED_HANDLERS(release)
 
-HANDLER(run_free_token, (rt_free(arg(node, frame, 0).object, node->size), proceed(node, frame)))
+HANDLER(run_free_token, (rt_free(variable(node, frame, 0).object, node->size), proceed(node, frame)))
 
 static bool counts_reference(const MirInstr *instr) {
     return instr && mir_is_reference(instr->args.items[0]->type);
@@ -299,7 +364,7 @@ static void prepare_counts(Preparer *preparer) {
     Node *node =
         add_node(preparer, (first->op == MIR_RETAIN ? retain_handler : release_handler)(count), count);
     for (uint32_t i = 0; i < count; i++, first = first->next)
-        node->items[i].from = operand_of(preparer, first->args.items[0]);
+        node->items[i].operand = operand_of(preparer, first->args.items[0]);
 }
 
 void prepare_object(Preparer *preparer) {

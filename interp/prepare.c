@@ -74,6 +74,7 @@ void continue_at(Preparer *preparer, const MirBlock *target) {
 
 static void prepare_instr(Preparer *preparer) {
     MirOp op = preparer->instr->op;
+    if (prepare_checked_read(preparer)) return;
     if (op == MIR_PRIM)
         prepare_primitive(preparer);
     else if (op == MIR_CALL || op == MIR_APPLY || mir_is_terminator(op))
@@ -93,7 +94,7 @@ static void prepare_block(Preparer *preparer, const MirBlock *block, size_t tall
     }
 }
 
-/* Where each block's tallies start, by its id before ordering. */
+/* Where each block's tallies start. */
 static GHashTable *place_tallies(Preparer *preparer, const MirFunction *function) {
     GHashTable *places = arena_table(preparer->scratch, NULL, NULL);
     size_t tally = preparer->machine->first_tallies[function->id];
@@ -104,6 +105,38 @@ static GHashTable *place_tallies(Preparer *preparer, const MirFunction *function
     return places;
 }
 
+/* Guesses where a block goes: round its loop, and not to a panic. */
+static const MirBlock *likely_successor(const MirGraph *graph, const MirBlock *block, const bool *placed) {
+    MirBlocks from = mir_predecessors(graph, block);
+    const MirBlock *latch = mir_is_loop_header(graph, block) ? from.items[from.count - 1] : NULL;
+    const MirBlock *best = NULL;
+    EACH (i, block->last->arms) {
+        const MirBlock *target = block->last->arms.items[i].target;
+        if (placed[target->id] || target->last->op == MIR_UNREACHABLE) continue;
+        if (latch && mir_dominates(graph, target, latch)) return target;
+        if (!best || target->id < best->id) best = target;
+    }
+    return best;
+}
+
+/* Nodes lie in the order in which they are made, and it is fastest to run them in that order. */
+static void prepare_blocks(Preparer *preparer, const MirGraph *graph, GHashTable *tallies) {
+    bool *placed = NEW_ARRAY(preparer->scratch, bool, graph->function->blocks.count);
+    EACH_BLOCK (first, graph->function) {
+        for (const MirBlock *block = first; block && !placed[block->id];
+             block = likely_successor(graph, block, placed)) {
+            placed[block->id] = true;
+            prepare_block(preparer, block,
+                          tallies ? GPOINTER_TO_SIZE(g_hash_table_lookup(tallies, block)) : 0);
+        }
+    }
+    EACH (i, preparer->failures) {
+        preparer->link = preparer->failures.items[i].link;
+        preparer->instr = preparer->failures.items[i].instr;
+        prepare_primitive(preparer);
+    }
+}
+
 static const Node *prepare_function(Machine *machine, const MirFunction *function) {
     Arena *scratch = arena_new();
     Preparer preparer = {.machine = machine, .scratch = scratch, .watched = rt_options.heap == RT_WATCHED};
@@ -112,29 +145,31 @@ static const Node *prepare_function(Machine *machine, const MirFunction *functio
     MirFunction ordered = *function;
     ordered.blocks.items =
         arena_copy(scratch, function->blocks.items, function->blocks.count * sizeof(MirBlock *));
-    mir_order_blocks(&ordered);
+    g_autoptr(MirGraph) graph = mir_graph_new(&ordered);
     preparer.life = liveness_find(scratch, &ordered, preparer.watched);
     preparer.slots = slots_assign(scratch, &ordered, preparer.life);
     preparer.starts = NEW_ARRAY(scratch, BlockStart, ordered.blocks.count);
     const Node *entry = NULL;
     link_to_block(&preparer, &entry, ordered.blocks.items[0]);
-    EACH_BLOCK (block, &ordered)
-        prepare_block(&preparer, block, tallies ? GPOINTER_TO_SIZE(g_hash_table_lookup(tallies, block)) : 0);
+    prepare_blocks(&preparer, graph, tallies);
     EACH (i, preparer.edges) {
         Edge edge = preparer.edges.items[i];
         *edge.link = preparer.starts[skip_empty(&preparer, edge.target)->id].first;
     }
 
     EACH (i, function->blocks)
-        function->blocks.items[i]->id = i; /* ordering renumbered the caller's blocks */
+        function->blocks.items[i]->id = i; /* the graph renumbered the program's blocks */
     arena_free(scratch);
     return entry;
 }
 
+/* A call that was prepared before its callee comes here once, and is then given the real entry. */
 static Step first_call(const Node *node, Frame *frame, Machine *machine) {
-    const Node *entry = prepare_function(machine, machine->program->functions.items[node->key]);
-    machine->routines[node->key].entry = entry;
-    return (Step){entry, frame};
+    Routine *routine = &machine->routines[node->key];
+    if (routine->entry == node)
+        routine->entry = prepare_function(machine, machine->program->functions.items[node->key]);
+    if (frame->call->entry == node) ((Node *)frame->call)->entry = routine->entry;
+    return (Step){routine->entry, frame};
 }
 HANDLER(run_first_call, first_call(node, frame, machine))
 

@@ -15,6 +15,12 @@ typedef struct {
     const MirBlock *same_as; /* of a block that needs no node: where it jumps */
 } BlockStart;
 
+/* A primitive that a fused node has found will panic. It gets a node apart from the others. */
+typedef struct {
+    const Node **link;
+    const MirInstr *instr;
+} Failure;
+
 typedef struct {
     Machine *machine;
     Arena *scratch;
@@ -23,6 +29,7 @@ typedef struct {
     bool watched; /* each instruction has a node of its own, behind a guard */
     BlockStart *starts;
     VEC(Edge) edges;
+    VEC(Failure) failures;
 
     const MirBlock *block;
     const MirInstr *instr; /* the last one that has been taken */
@@ -43,6 +50,8 @@ const MirInstr *fusible(const Preparer *preparer, const MirInstr *instr, MirOp o
 
 Operand operand_of(const Preparer *preparer, const MirValue *value);
 Slot slot_of(const Preparer *preparer, const MirValue *variable);
+/* The value's slot. A constant is first moved to a spare one, which lasts for one node. */
+Slot slot_holding(Preparer *preparer, const MirValue *value);
 bool is_used(const Preparer *preparer, const MirValue *variable);
 bool is_used_once(const Preparer *preparer, const MirValue *variable);
 size_t block_length(const MirBlock *block);
@@ -51,6 +60,8 @@ size_t block_length(const MirBlock *block);
 void prepare_control(Preparer *preparer);
 void prepare_object(Preparer *preparer);
 void prepare_primitive(Preparer *preparer);
+/* Likewise, but only if a bounds check and a read of that element start here. */
+bool prepare_checked_read(Preparer *preparer);
 
 /* Leaves the function with the pending panic. */
 extern const Node unwinding;

@@ -2,12 +2,21 @@
 #include "interp/prepare.h"
 #include "runtime/runtime.h"
 
-/* ---- A row as a function of a node: `RtChecked call_NAME(node, frame)` ---- */
+/* Where a node's arguments are. The two common cases have handlers that need not ask. */
+typedef enum { ANYWHERE, IN_SLOTS, SECOND_IN_NODE, PLACING_COUNT } Placing;
+
+INLINE Word placed(const Node *node, Frame *frame, Placing placing, int index) {
+    if (placing == ANYWHERE) return arg(node, frame, index);
+    return placing == SECOND_IN_NODE && index == 1 ? (Word){.integer = node->args[1]}
+                                                   : variable(node, frame, index);
+}
+
+/* ---- A row as a function of a node: `RtChecked call_NAME(node, frame, placing)` ---- */
 
 #define PASS_(i)
-#define PASS_INT(i) , arg(node, frame, i).integer
-#define PASS_FLOAT(i) , arg(node, frame, i).real
-#define PASS_STR(i) , arg(node, frame, i).pointer
+#define PASS_INT(i) , placed(node, frame, placing, i).integer
+#define PASS_FLOAT(i) , placed(node, frame, placing, i).real
+#define PASS_STR(i) , placed(node, frame, placing, i).pointer
 #define PASS_LIST PASS_STR
 #define PASS_MAP PASS_STR
 #define PASS_OWN_STR PASS_STR
@@ -36,8 +45,8 @@
 #define OUTCOME_RAISES OUTCOME_CHECKS
 
 #define PRIM(id, name, result, params, effect)                                                               \
-    INLINE RtChecked call_##name(const Node *node, const Frame *frame) {                                     \
-        (void)node, (void)frame;                                                                             \
+    INLINE RtChecked call_##name(const Node *node, Frame *frame, Placing placing) {                          \
+        (void)node, (void)frame, (void)placing;                                                              \
         return OUTCOME_##effect(BITS_##result, rt_##name ARGUMENTS params);                                  \
     }
 #include "runtime/primitives.def"
@@ -45,57 +54,100 @@
 
 /* ---- Running ---- */
 
-static __attribute__((noinline, cold)) void raise_fault(const Node *node, const Frame *frame,
-                                                        Machine *machine, int64_t fault) {
+static Step raise_fault(Frame *frame, Machine *machine) {
+    const Node *node = machine->failed;
     const MirInstr *instr = node->instr;
     int64_t quoted[MIR_PRIM_MAX_PARAMS] = {0};
     if (mir_prims[instr->prim].effect == PRIM_IS_QUOTES)
-        EACH (i, instr->args) quoted[i] = arg(node, frame, (int)i).integer;
-    rt_raise(fault, instr->site ? instr->site->id : 0, quoted[0], quoted[1], quoted[2]);
+        EACH (i, instr->args) {
+            const MirValue *given = instr->args.items[i];
+            quoted[i] = given->kind == MIR_WORD ? given->integer : variable(node, frame, (int)i).integer;
+        }
+    rt_raise(machine->fault, instr->site ? instr->site->id : 0, quoted[0], quoted[1], quoted[2]);
     chain_start(&machine->panic, instr);
+    return (Step){node->other, frame};
 }
+HANDLER(run_raise, ((void)node, raise_fault(frame, machine)))
+
+/* Raising is a node of its own, so that the handlers of arithmetic make no calls. */
+static const Node raising = {.run = run_raise};
 
 INLINE Step complete(const Node *node, Frame *frame, Machine *machine, RtChecked outcome, bool has_result) {
     if (RT_UNLIKELY(outcome.fault)) {
-        raise_fault(node, frame, machine, outcome.fault);
-        return (Step){node->other, frame};
+        machine->failed = node;
+        machine->fault = outcome.fault;
+        return go(&raising, frame);
     }
     return has_result ? give(node, frame, (Word){.integer = outcome.value}) : proceed(node, frame);
 }
 
-/* `test_NAME` is the primitive together with a two-way switch on its result. */
+/* `test_NAME` is the primitive together with a switch on whether its result is zero. */
+#define PLACED_HANDLERS(name, has_result, placing)                                                           \
+    HANDLER(run_##name##_##placing,                                                                          \
+            complete(node, frame, machine, call_##name(node, frame, placing), has_result))                   \
+    HANDLER(test_##name##_##placing, branch(node, frame, call_##name(node, frame, placing).value != 0))
 #define PRIM(id, name, result, params, effect)                                                               \
-    HANDLER(run_##name,                                                                                      \
-            complete(node, frame, machine, call_##name(node, frame), WORD_##result != WORD_NONE))            \
-    HANDLER(test_##name, branch(node, frame, call_##name(node, frame).value == node->key))
+    PLACED_HANDLERS(name, WORD_##result != WORD_NONE, ANYWHERE)                                              \
+    PLACED_HANDLERS(name, WORD_##result != WORD_NONE, IN_SLOTS)                                              \
+    PLACED_HANDLERS(name, WORD_##result != WORD_NONE, SECOND_IN_NODE)
 #include "runtime/primitives.def"
 #undef PRIM
 
-static const struct {
+typedef struct {
     Handler *run, *test;
-} handlers[MIR_PRIM_COUNT] = {
+} Handlers;
+
+/* Only a primitive that cannot panic is tested. */
+#define PLACED(name, is_test, placing)                                                                       \
+    [placing] = {run_##name##_##placing, is_test ? test_##name##_##placing : NULL}
+#define ALL_PLACED(name, is_test)                                                                            \
+    {PLACED(name, (is_test), ANYWHERE), PLACED(name, (is_test), IN_SLOTS),                                   \
+     PLACED(name, (is_test), SECOND_IN_NODE)}
+static const Handlers handlers[MIR_PRIM_COUNT][PLACING_COUNT] = {
 #define PRIM(id, name, result, params, effect)                                                               \
-    {run_##name, WORD_##result == WORD_INT && PRIM_IS_##effect == PRIM_IS_PURE ? test_##name : NULL},
+    ALL_PLACED(name, WORD_##result == WORD_INT && PRIM_IS_##effect == PRIM_IS_PURE),
 #include "runtime/primitives.def"
 #undef PRIM
 };
 
 /* ---- Preparing ---- */
 
-static bool prepare_test(Preparer *preparer) {
+static Placing placing_of(MirValues args) {
+    Placing placing = IN_SLOTS;
+    EACH (i, args) {
+        if (args.items[i]->kind == MIR_VARIABLE) continue;
+        if (i != 1 || args.items[i]->kind != MIR_WORD) return ANYWHERE;
+        placing = SECOND_IN_NODE;
+    }
+    return placing;
+}
+
+static bool is_comparison(MirPrim prim) {
+    return (prim >= PRIM_INT_EQ && prim <= PRIM_INT_LE) || (prim >= PRIM_FLOAT_EQ && prim <= PRIM_FLOAT_LE);
+}
+
+/* The switch after the current instruction, if it only asks whether the result is zero, and nothing else
+ * does. */
+static const MirInstr *test_of_result(const Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     const MirInstr *choice = fusible(preparer, instr, MIR_SWITCH);
-    if (!handlers[instr->prim].test || !choice || choice->arms.count != 2) return false;
+    if (!choice || choice->arms.count != 2) return NULL;
     const MirValue *result = instr->results.items[0];
-    if (choice->args.items[0] != result || !is_used_once(preparer, result)) return false;
-    Node *node = add_node(preparer, handlers[instr->prim].test, 0);
-    node->key = choice->arms.items[0].key;
-    link_to_block(preparer, &node->next, choice->arms.items[0].target);
-    link_to_block(preparer, &node->other, choice->arms.items[1].target);
-    preparer->instr = choice;
-    return true;
+    int64_t key = choice->arms.items[0].key;
+    bool is_binary = key == 0 || (key == 1 && is_comparison(instr->prim));
+    return is_binary && choice->args.items[0] == result && is_used_once(preparer, result) ? choice : NULL;
 }
 
 void prepare_primitive(Preparer *preparer) {
-    if (!prepare_test(preparer)) add_node(preparer, handlers[preparer->instr->prim].run, 0);
+    const MirInstr *instr = preparer->instr;
+    Placing placing = placing_of(instr->args);
+    Handlers offered = handlers[instr->prim][placing];
+    const MirInstr *choice = offered.test ? test_of_result(preparer) : NULL;
+    Node *node = add_node(preparer, choice ? offered.test : offered.run, 0);
+    if (placing == SECOND_IN_NODE) node->args[1] = instr->args.items[1]->integer;
+    if (!choice) return;
+    bool zero_is_first = choice->arms.items[0].key == 0;
+    link_to_block(preparer, &node->next, choice->arms.items[zero_is_first].target);
+    link_to_block(preparer, &node->other, choice->arms.items[!zero_is_first].target);
+    preparer->instr = choice;
 }

@@ -12,8 +12,8 @@ static void tallies_follow_the_written_order_of_blocks(void **state) {
               "(switch %j (3 done) (9 never) (else more)) done:",
               "");
     /* The first of the three releases is of a static object. */
-    static const InterpTally expected[] = {{1, 0}, {0, 0}, {0, 0}, {2, 0}, {2, 0},
-                                           {3, 2}, {3, 0}, {3, 0}, {1, 0}};
+    static const InterpTally expected[] = {{1, 0, 0}, {0, 0, 0}, {0, 0, 0}, {2, 0, 0}, {2, 0, 0},
+                                           {3, 2, 2}, {3, 0, 0}, {3, 0, 0}, {1, 0, 0}};
     Arena *arena = arena_new();
     const MirProgram *program = mir_read(arena, source_read(arena, "prog.mir", NULL), diagnostics_new(arena));
     assert_non_null(program);
