@@ -20,10 +20,13 @@ static void skip_character(Scanner *scanner) {
     scanner->at = g_utf8_next_char(scanner->text + scanner->at) - scanner->text;
 }
 
+bool is_white_space(const char *character) {
+    if (*character & 0x80) return g_unichar_isspace(g_utf8_get_char(character));
+    return *character == ' ' || (*character >= '\t' && *character <= '\r');
+}
+
 static bool at_space(const Scanner *scanner) {
-    char byte = peek(scanner, 0);
-    if (byte & 0x80) return g_unichar_isspace(g_utf8_get_char(scanner->text + scanner->at));
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+    return scanner->at < scanner->end && is_white_space(scanner->text + scanner->at);
 }
 
 static bool at_line_break(const Scanner *scanner) {

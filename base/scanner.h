@@ -26,6 +26,9 @@ Scanner scanner_new(Arena *arena, Span span, Diagnostics *errors);
 /* Sets the span of `token`, and for an atom the rest of it. */
 TokenKind scanner_next(Scanner *scanner, Sexp *token);
 
+/* Unicode's spaces count, such as the no-break ones in text copied from a web page. */
+bool is_white_space(const char *character);
+
 /* Turns a name that is spelled like a number into an Int or a Float, or reports why it is neither. */
 void scan_number(Sexp *atom, Diagnostics *errors);
 

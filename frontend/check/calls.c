@@ -50,8 +50,9 @@ Type *instantiate_ctor(Body *body, const Ctor *ctor, Ident use, Types *type_args
     return type;
 }
 
-static bool is_prelude_iter(const Decl *decl) {
-    return decl->module->is_prelude && strcmp(decl->ident.name, "iter") == 0;
+static bool is_prelude_name(const Term *term, const char *name) {
+    return term->kind == TERM_GLOBAL && term->name.decl->module->is_prelude &&
+           strcmp(term->name.text, name) == 0;
 }
 
 static Type *use_global(Body *body, Term *term, Decl *decl) {
@@ -73,7 +74,7 @@ static Type *use_global(Body *body, Term *term, Decl *decl) {
             PUSH(body->arena, body->obligations,
                  ((Obligation){constraint->class, args.items[constraint->var], user}));
     }
-    if (is_prelude_iter(decl))
+    if (is_prelude_name(term, "iter"))
         add_demand(body, (Demand){DEMAND_SOURCE, term, args.items[0], term->span,
                                   .parts = {&args.items[1], .count = 1}});
     add_mention(body->checker, (Mention){term->span, decl->ident.span, type, decl, .within = body->decl});
@@ -155,16 +156,40 @@ const char *callee_title(Body *body, const Term *call) {
     return named ? arena_printf(body->arena, "`%s`", callee->name.text) : "the callee";
 }
 
-static void report_bad_call(Body *body, const Term *term, Type *type) {
+static bool is_arithmetic(const Term *callee) {
+    return callee->kind == TERM_GLOBAL && callee->name.decl->kind == DECL_METHOD &&
+           callee->name.decl->owner->builtin_class == CLASS_NUM;
+}
+
+/* Arithmetic on such a type is reported as its lack of `Num`; that the other operand differs would be noise.
+ */
+static bool is_no_number(Type *type) {
+    return type_resolve(type)->kind == TYPE_CON && type_builtin(type) != BUILTIN_INT &&
+           type_builtin(type) != BUILTIN_FLOAT;
+}
+
+static void report_argument_count(Body *body, const Term *term, Type *type) {
     const Term *callee = term->call.callee;
-    uint32_t given = term->call.args.count;
-    if (type->kind == TYPE_FN) {
-        diag_help(diag_error(body->errors, ERROR_ARGUMENT_COUNT, term->span,
-                             "%s takes %u argument%s, but is given %u", callee_title(body, term),
-                             type->args.count, type->args.count == 1 ? "" : "s", given),
-                  "its type is `%s`",
+    uint32_t given = term->call.args.count, wanted = type->args.count;
+    Diagnostic *error =
+        diag_error(body->errors, ERROR_ARGUMENT_COUNT, term->span, "%s takes %u argument%s, but is given %u",
+                   callee_title(body, term), wanted, wanted == 1 ? "" : "s", given);
+    if (is_arithmetic(callee) && wanted == 2 && given > wanted)
+        diag_help(error, "nest the calls: `(app %s (app %s a b) c)`", callee->name.text, callee->name.text);
+    else if (is_arithmetic(callee) && strcmp(callee->name.text, "-") == 0)
+        diag_help(error, "a number is negated with `neg`");
+    else if (is_prelude_name(callee, "print") && given > wanted)
+        diag_help(error, "join the values with `(str ...)`");
+    else
+        diag_help(error, "its type is `%s`",
                   callee->kind == TERM_GLOBAL ? signature_text(body->checker, callee->name.decl)
                                               : show_type(body, type));
+}
+
+static void report_bad_call(Body *body, const Term *term, Type *type) {
+    const Term *callee = term->call.callee;
+    if (type->kind == TYPE_FN) {
+        report_argument_count(body, term, type);
         return;
     }
     Diagnostic *error = diag_error(body->errors, ERROR_TYPE_MISMATCH, callee->span,
@@ -175,7 +200,7 @@ static void report_bad_call(Body *body, const Term *term, Type *type) {
         diag_note(error, callee->name.local->ident.span, "this local hides the other `%s`",
                   callee->name.text);
         diag_help(error, "give the local another name");
-    } else if (given == 0) {
+    } else if (term->call.args.count == 0) {
         diag_help(error, "it is a value already: leave out the `app` and its parentheses");
         diag_edit(error, term->span, span_text(body->arena, callee->span));
     }
@@ -208,7 +233,11 @@ Type *infer_call(Body *body, Term *term, Place place) {
         EACH (i, args) check_operand(body, args.items[i], give_up(body));
         return give_up(body);
     }
-    EACH (i, args) check_term(body, args.items[i], (Place){type->args.items[i], .callee = term->call.callee});
+    EACH (i, args) {
+        bool hopeless = i > 0 && is_arithmetic(term->call.callee) && is_no_number(type->args.items[0]);
+        check_term(body, args.items[i],
+                   (Place){hopeless ? give_up(body) : type->args.items[i], .callee = term->call.callee});
+    }
     bound_effects(body, type->effects, body->function->effects, term->span, term);
     return type->result;
 }

@@ -173,6 +173,16 @@ static void evaluate(Checker *checker, GQueue *queue, Summary *summary) {
     summary->dependents.count = 0; /* each adds itself again when it is evaluated */
 }
 
+static const char *advice_on_arithmetic(BuiltinType operand) {
+    switch (operand) {
+    case BUILTIN_STR: return "join Strs with `str_concat` or `(str ...)`";
+    case BUILTIN_CHAR: return "convert it with `char_to_int`";
+    case BUILTIN_OPTION:
+    case BUILTIN_RESULT: return "take the value out first, with `match` or `try`";
+    default: return "arithmetic is for `(con Int)` and `(con Float)` only";
+    }
+}
+
 static void explain_lack(Diagnostic *error, Lack lack) {
     Name class = lack.class->ident.name;
     BuiltinClass builtin = lack.class->builtin_class;
@@ -180,10 +190,7 @@ static void explain_lack(Diagnostic *error, Lack lack) {
         diag_help(error, "add `(%s %s)` to the `(where ...)` that follows the `(vars ...)`", class,
                   lack.type->name);
     else if (builtin == CLASS_NUM)
-        diag_help(error, "%s",
-                  type_builtin(lack.type) == BUILTIN_STR
-                      ? "join Strs with `str_concat` or `(str ...)`"
-                      : "arithmetic is for `(con Int)` and `(con Float)` only");
+        diag_help(error, "%s", advice_on_arithmetic(type_builtin(lack.type)));
     else if (lack.type->kind == TYPE_FN)
         diag_help(error, "no function has `%s`, and neither has a type that holds one", class);
     else if (builtin == CLASS_HASH)

@@ -143,6 +143,8 @@ static const char *translate(Name name, NameSpace space) {
         {SPACE_VALUE, "to_string", "show"},
         {SPACE_VALUE, "int_to_str", "show"},
         {SPACE_VALUE, "push", "list_push"},
+        {SPACE_VALUE, "length", "list_len"},
+        {SPACE_VALUE, "len", "list_len"},
         {SPACE_CTOR, "True", "true"},
         {SPACE_CTOR, "False", "false"},
         {SPACE_CTOR, "Unit", "unit"},
@@ -186,10 +188,16 @@ static bool explain_misuse(Checker *checker, Diagnostic *error, const Module *mo
     if (space != SPACE_VALUE) return error->help != NULL;
     if (is_operation(name))
         diag_help(error, "an IO operation is run with `(do %s ...)`, and is not a value", name);
+    if ((name[0] == '-' || name[0] == '+' || name[0] == '.') && g_ascii_isdigit(name[1]))
+        diag_help(error, "a number has no `+`, and a Float has a digit on both sides of its point");
     if (strcmp(name, "_") == 0) diag_help(error, "`_` ignores a value in a pattern, and cannot be read");
     if (g_strcmp0(suggest_head_word(name), name) == 0)
         diag_help(error, "`%s` is a head word, not a function: write `(%s ...)`", name, name);
     return error->help != NULL;
+}
+
+static bool may_have_lost(const Module *module, NameSpace space) {
+    return module->is_damaged || (space == SPACE_CTOR && module->may_lack_ctor);
 }
 
 static void report_unknown_member(Checker *checker, NameSpace space, Ident ident, Qualified qualified) {
@@ -201,7 +209,7 @@ static void report_unknown_member(Checker *checker, NameSpace space, Ident ident
                              "`%s` is private to the module `%s`", qualified.name,
                              qualified.import->name.name),
                   ident_of(hidden, space).span, "it is declared `(private)`");
-    } else if (!home->is_damaged) {
+    } else if (!may_have_lost(home, space)) {
         Diagnostic *error = diag_error(checker->errors, ERROR_UNKNOWN_NAME, ident.span, "unknown %s `%s`",
                                        space_titles[space], ident.name);
         Spelling spelling = {.word = qualified.name};
@@ -219,7 +227,7 @@ static void report_unknown(Checker *checker, const Module *module, NameSpace spa
         report_unknown_member(checker, space, ident, qualified);
         return;
     }
-    if (module->is_damaged) return;
+    if (may_have_lost(module, space)) return;
     bool kept = diagnostics_listening(checker->errors);
     Diagnostic *error = diag_error(checker->errors, ERROR_UNKNOWN_NAME, ident.span, "unknown %s `%s`",
                                    space_titles[space], ident.name);

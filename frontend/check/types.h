@@ -40,6 +40,7 @@ struct Type {
         struct { /* UNKNOWN */
             Type *link;
             struct Demand *waiting;
+            bool is_linked_to; /* it lies in a type that some other unknown is bound to */
         };
     };
 };

@@ -22,8 +22,21 @@ typedef struct {
     uint32_t size, unknowns;
 } Survey;
 
+/* An unknown that no link leads to cannot be behind one. Most are such, so a growing type is not walked again
+ * for each new layer; its size is then only known at the end. */
+static bool can_skip(const Survey *state, Type *type) {
+    return state->sought && !state->sought->is_linked_to && type->kind == TYPE_UNKNOWN && type->link &&
+           type_resolve(type)->size == 0;
+}
+
 static void survey(Survey *state, Type *type) {
+    if (can_skip(state, type)) {
+        state->size++;
+        state->unknowns++;
+        return;
+    }
     type = type_resolve(type);
+    if (type->kind == TYPE_UNKNOWN) type->is_linked_to = true;
     uint32_t size_before = state->size, unknowns_before = state->unknowns;
     state->size += MAX(type->size, 1);
     state->unknowns += type->kind == TYPE_UNKNOWN;

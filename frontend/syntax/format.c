@@ -6,6 +6,7 @@
  * next to it. */
 #include "frontend/syntax/format.h"
 
+#include "base/scanner.h"
 #include "base/stack.h"
 #include "frontend/syntax/parser.h"
 
@@ -131,9 +132,10 @@ static void write_atom(Layout *layout, Span span) {
 /* The line breaks between the span and what precedes it; the start of the file counts as one. */
 static int breaks_before(Span span) {
     int breaks = 0;
-    uint32_t at = span.start, first = source_span(span.source).start;
-    for (; at > first && g_ascii_isspace(span.source->text[at - 1]); at--)
-        breaks += span.source->text[at - 1] == '\n';
+    const char *text = span.source->text, *at = text + span.start,
+               *first = text + source_span(span.source).start;
+    for (; at > first && is_white_space(g_utf8_prev_char(at)); at = g_utf8_prev_char(at))
+        breaks += at[-1] == '\n';
     return breaks + (at == first);
 }
 

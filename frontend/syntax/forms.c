@@ -111,6 +111,8 @@ static void report_unknown_clause(Parser *parser, const Sexp *form, const Sexp *
         report_expected(parser, item, arena_printf(parser->arena, "a clause of `%s`", sexp_head(form)));
     diag_help(error, "write `%s`", rules->shape);
     if (!sexp_head(item)) return;
+    if (sexp_has_head(item, "effects"))
+        diag_help(error, "`(effects ...)` goes inside the `(fn-type ...)`, after its `(ret ...)`");
     Spelling spelling = {.word = sexp_head(item)};
     for (const Clause *clause = rules->clauses; clause->word; clause++)
         spelling_offer(&spelling, clause->word);

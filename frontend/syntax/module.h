@@ -134,7 +134,8 @@ struct Module {
     Ident ident;
     const Source *source;
     bool is_prelude;
-    bool is_damaged; /* a declaration may be missing because its text is broken */
+    bool is_damaged;    /* a declaration may be missing because its text is broken */
+    bool may_lack_ctor; /* likewise, but only a constructor */
     VEC(Import) imports;
     Decls decls;                    /* in source order; methods are under their class or instance */
     GHashTable *names[SPACE_COUNT]; /* checked: from a Name to its Decl, or in SPACE_CTOR to its Ctor */

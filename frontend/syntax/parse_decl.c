@@ -112,6 +112,13 @@ static void parse_const(Parser *parser, const Sexp *form) {
 
 /* TYPE | (field name TYPE) */
 static Field parse_field(Parser *parser, const Sexp *item, bool named) {
+    if (sexp_head(item) && item->count == 2 && g_ascii_islower(*sexp_head(item)) &&
+        sexp_has_head(&item->items[1], "con") && !looks_like_type(parser, item)) {
+        Diagnostic *error = report_expected(parser, item, "a field");
+        diag_help(error, "a named field is `(field name TYPE)`");
+        diag_edit(error, span_start(item->items[0].span), "field ");
+        return (Field){0};
+    }
     if (sexp_has_head(item, "field") != named) {
         diag_help(report_expected(parser, item, named ? "`(field name TYPE)`" : "a type"),
                   "either all of a constructor's fields have names, or none has");
@@ -153,7 +160,7 @@ static void parse_data(Parser *parser, const Sexp *form) {
     for (uint32_t i = 2; i < form->count; i++)
         if (sexp_has_head(&form->items[i], "ctor") && !parse_ctor(parser, &form->items[i]))
             parser->decl->is_damaged = true;
-    parser->module->is_damaged |= parser->decl->is_damaged;
+    parser->module->may_lack_ctor |= parser->decl->is_damaged;
 }
 
 /* (alias Name META* (vars a*)? TYPE) */

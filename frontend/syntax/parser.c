@@ -27,8 +27,13 @@ static void parse_declarations(Parser *parser, const Sexp *items, uint32_t count
 static void report_missing_module(Parser *parser, const Sexp *top) {
     Diagnostic *error = top->count > 0 ? report_expected(parser, top->items, "`(module name ...)`")
                                        : diag_error(parser->errors, ERROR_SYNTAX, span_start(top->span),
-                                                    "the file is empty: it declares no module");
+                                                    "the file is empty of code: it declares no module");
     diag_help(error, "a file is one `(module name DECLARATION...)`");
+    const char *text = top->span.source->text;
+    if (strchr(text, '\r') && !strchr(text, '\n'))
+        diag_help(
+            error,
+            "its lines end in CR alone, so a comment runs to the end of the file; save it with LF or CRLF");
     parser->module->is_damaged = true;
 }
 

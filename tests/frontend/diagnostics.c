@@ -68,6 +68,9 @@ static void an_error_has_no_followers(G_GNUC_UNUSED void **state) {
                        MAIN("(app print (app f (list)))"),
                    ERROR_UNKNOWN_NAME, "Nope", "");
     assert_refused("(import absent)" MAIN("(app print (app absent.f absent.C))"), ERROR_IMPORT, "absent", "");
+    assert_refused(MAIN("(app print (app + (app parse_int \"\") 1))"), ERROR_MISSING_INSTANCE, "+",
+                   "take the value out");
+    assert_refused("(data D (cotr C))" MAIN("(app print C)"), ERROR_SYNTAX, "(cotr", "did you mean `ctor`");
     assert_refused("(fnn f)" MAIN("(app f)"), ERROR_SYNTAX, "(fnn", "did you mean `fn`");
     assert_refused(MAIN("(let (x y) 1) (app print x)"), ERROR_SYNTAX, "(x y)", "a pattern");
 }

@@ -33,6 +33,9 @@ static void nesting_is_accepted_up_to_its_limit(G_GNUC_UNUSED void **state) {
 }
 
 static void a_type_that_doubles_is_refused(G_GNUC_UNUSED void **state) {
+    assert_refused(
+        FILLED(MAIN("(let x0 None) %s (app print x100)"), repeat("(let x@ (app Pair x# x#))", 100)),
+        ERROR_LIMIT, "", "larger than");
     assert_refused(FILLED(MAIN("(let x0 0) %s (app print x100)"), repeat("(let x@ (app Pair x# x#))", 100)),
                    ERROR_LIMIT, "", "larger than");
     assert_refused(FILLED("(alias A0 " INT ") %s", repeat("(alias A@ (con Pair (con A#) (con A#)))", 100)),

@@ -119,6 +119,7 @@ static void a_file_that_cannot_be_read_gives_the_cause(G_GNUC_UNUSED void **stat
         assert_null(program->entry);
         assert_one_error(program->errors, ERROR_UNREADABLE_FILE, "", cases[i][1]);
     }
+    assert_one_error(check_file("; comment\r(module m)\r")->errors, ERROR_SYNTAX, "", "CR alone");
     assert_one_error(check_file("")->errors, ERROR_SYNTAX, "", "empty");
 }
 

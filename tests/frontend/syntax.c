@@ -65,6 +65,10 @@ static void habits_from_other_languages_are_explained(G_GNUC_UNUSED void **state
                   "without parentheses");
     assert_refused(MAIN("(var x " INT " 0) (assign x 1)"), ERROR_SYNTAX, "(var", "(mut");
     assert_refused(MAIN("((params) (body unit))"), ERROR_SYNTAX, "((params", "head word");
+    assert_mended("(data P (ctor P (x " INT ")))", ERROR_SYNTAX, "(x", "(field name TYPE)");
+    assert_refused("(const c (type " INT ") (effects IO) (body 0))", ERROR_SYNTAX, "(effects",
+                   "inside the `(fn-type");
+    assert_refused(MAIN("(app print .5)"), ERROR_UNKNOWN_NAME, ".5", "both sides");
     assert_refused(MAIN("()"), ERROR_SYNTAX, "()", "`unit`");
     assert_refused(FN("f", FN_TYPE(INT, INT), "(n " INT ")", "n"), ERROR_SYNTAX, "(n", "plain names");
     assert_refused(MAIN("(app print (let x 1))"), ERROR_SYNTAX, "(let", "no block");

@@ -48,6 +48,8 @@ static void signature_variables_are_rigid_and_locals_have_one_type(G_GNUC_UNUSED
     assert_refused(FN("f", FN_TYPE("a", INT), "x", "0"), ERROR_UNKNOWN_NAME, "a)", "(forall (vars a)");
     assert_refused(MAIN("(let id (lam (params x) (body x))) (app id unit) (app id true)"),
                    ERROR_TYPE_MISMATCH, "true", "");
+    assert_refused(MAIN("(let _ (lam (params x) (body (let y (list (app Some x))) (list x (app Some y)))))"),
+                   ERROR_TYPE_MISMATCH, "(app Some y", "contain itself");
     assert_refused(MAIN("(let _ (lam (params f) (body (app f f))))"), ERROR_TYPE_MISMATCH, "f))",
                    "contain itself");
 }
@@ -55,6 +57,8 @@ static void signature_variables_are_rigid_and_locals_have_one_type(G_GNUC_UNUSED
 static void counts_of_arguments_must_agree(G_GNUC_UNUSED void **state) {
     assert_refused(MAIN("(app print 1 2)"), ERROR_ARGUMENT_COUNT, "(app print",
                    "takes 1 argument, but is given 2");
+    assert_refused(MAIN("(app print (app + 1 2 3))"), ERROR_ARGUMENT_COUNT, "(app +", "nest the calls");
+    assert_refused(MAIN("(app print (app - 1))"), ERROR_ARGUMENT_COUNT, "(app -", "`neg`");
     assert_refused("(alias A (con Map " INT "))", ERROR_ARGUMENT_COUNT, "(con Map", "takes 2 arguments");
     assert_refused(FN("f", FN_TYPE(INT, INT), "", "0"), ERROR_ARGUMENT_COUNT, "(params )", "its type has 1");
 }
