@@ -180,7 +180,7 @@ typedef enum {
 
     MIR_RETAIN,  /* rt_retain(args[0]) */
     MIR_RELEASE, /* rt_release(^args[0]); of a token, rt_free at the size of the layout that was unpacked */
-    MIR_MARK,    /* does nothing; an engine may count how often it runs */
+    MIR_MARK,    /* does nothing but borrow its arguments; an engine may count how often it runs */
 
     /* Mutable local number `index`. mir_build_ssa removes these before anyone else sees them. */
     MIR_READ,

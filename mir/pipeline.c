@@ -18,6 +18,7 @@ const MirPass mir_passes[] = {
     {"reuse-with", mir_mark_promised_reuse, true},
     {"borrow", mir_infer_borrows, false},
     {"modes", mir_decide_modes, true},
+    {"linger", mir_let_lenders_linger, false},
     {"count", mir_insert_counts, true},
     {"unpack", mir_specialise_releases, false},
     {"unique", mir_drop_needless_unshares, false},

@@ -102,21 +102,38 @@ static void follow(Counter *counter, const MirInstr *instr, MirBlock *target) {
          ((Edge){target, counter->builder.block, instr, counter->trail.entries.count}));
 }
 
-static void count_instr(Counter *counter, MirInstr *instr) {
+/* Removes the marks that keep objects alive up to the builder's place, and gives those objects. They die
+ * together with whatever else dies there, so none needs a count for the moment between. */
+static MirValues pass_marks(Counter *counter) {
+    MirBuilder *builder = &counter->builder;
+    MirValues kept = {0};
+    while (builder->before->op == MIR_MARK && builder->before->args.count > 0) {
+        mir_values_append(counter->scratch, &kept, builder->before->args);
+        builder->before = builder->before->next;
+        mir_remove(builder->block, builder->before->previous);
+        liveness_tick(&counter->liveness);
+        liveness_tick(&counter->liveness);
+    }
+    return kept;
+}
+
+/* Counts the instruction at the builder's place, and moves on. */
+static void count_instr(Counter *counter) {
+    MirInstr *instr = counter->builder.before;
     MirBlock *handler = instr->unwind;
-    counter->builder.before = instr;
     counter->builder.site = instr->site;
     liveness_tick(&counter->liveness);
     supply_arguments(counter, instr);
     if (handler || instr->op == MIR_SWITCH) cleanup_settle(counter->cleanup);
     if (handler) follow(counter, instr, handler);
     EACH (i, instr->arms) follow(counter, instr, instr->arms.items[i].target);
+    counter->builder.before = instr->next;
     if (mir_is_terminator(instr->op)) return;
     if (!handler && mir_may_panic(instr)) instr->unwind = cleanup_block(counter->cleanup);
 
-    counter->builder.before = instr->next;
     liveness_tick(&counter->liveness);
     define(counter, instr->results);
+    release_dead(counter, pass_marks(counter));
     release_dead(counter, instr->args);
     release_dead(counter, instr->results);
     if (handler) release_dead(counter, liveness_kept_for(&counter->liveness, handler));
@@ -132,6 +149,7 @@ static bool only_panics(const MirBlock *block) {
 static void cross(Counter *counter, Edge edge) {
     const MirBlock *block = edge.target;
     define(counter, block->params);
+    release_dead(counter, pass_marks(counter));
     release_dead(counter, block->params);
     if (!edge.instr || edge.instr->op == MIR_JUMP || only_panics(block)) return;
     if (edge.instr->op == MIR_SWITCH) {
@@ -143,17 +161,13 @@ static void cross(Counter *counter, Edge edge) {
 }
 
 static void count_block(Counter *counter, Edge edge) {
-    MirInstr *first = edge.target->first;
     counter->builder.block = edge.target;
-    counter->builder.before = first;
+    counter->builder.before = edge.target->first;
     counter->builder.site = edge.instr ? edge.instr->site : counter->builder.function->site;
     trail_rewind(&counter->trail, edge.trail_count);
     liveness_enter(&counter->liveness, edge.target);
     cross(counter, edge);
-    for (MirInstr *instr = first, *next = NULL; instr; instr = next) {
-        next = instr->next;
-        count_instr(counter, instr);
-    }
+    while (counter->builder.before) count_instr(counter);
 }
 
 static void split_edge(MirBuilder *builder, const MirGraph *graph, MirBlock **target) {

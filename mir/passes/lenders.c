@@ -2,9 +2,6 @@
  * and at last become owned, so the fixpoint ends. */
 #include "mir/passes/lenders.h"
 
-/* Owning is always sound, so a search through a longer chain of reads than this gives up. */
-enum { MAX_CHAIN = 32 };
-
 typedef struct {
     const Liveness *liveness;
     bool *lasts; /* by variable id */
@@ -15,18 +12,12 @@ static bool lasts(const Lenders *lenders, const MirValue *value) {
     return !mir_is_counted(value) || lenders->lasts[value->id];
 }
 
-static bool descends_from(const MirValue *value, const MirValue *ancestor) {
-    for (uint32_t step = 0; value && step < MAX_CHAIN; step++, value = mir_lender(value))
-        if (value == ancestor) return true;
-    return false;
-}
-
 /* The nearest of `candidate` and its lenders that can lend the argument to the block. */
 static MirValue *common_lender(const Lenders *lenders, const MirBlock *block, MirValue *candidate,
                                const MirValue *arg) {
-    for (uint32_t step = 0; candidate && step < MAX_CHAIN; step++, candidate = mir_lender(candidate)) {
+    for (uint32_t step = 0; candidate && step < MIR_MAX_LENDERS; step++, candidate = mir_lender(candidate)) {
         if (lasts(lenders, candidate)) break;
-        if (is_live_in(lenders->liveness, block, candidate) && descends_from(arg, candidate))
+        if (is_live_in(lenders->liveness, block, candidate) && mir_descends_from(arg, candidate))
             return candidate;
     }
     return NULL;

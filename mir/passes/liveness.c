@@ -7,6 +7,12 @@ MirValue *mir_lender(const MirValue *value) {
     return is_read ? value->def->args.items[0] : NULL;
 }
 
+bool mir_descends_from(const MirValue *value, const MirValue *ancestor) {
+    for (uint32_t step = 0; value && step < MIR_MAX_LENDERS; step++, value = mir_lender(value))
+        if (value == ancestor) return true;
+    return false;
+}
+
 bool mir_consumes(const MirInstr *instr, uint32_t arg) {
     const MirSignature *signature = mir_callee_signature(instr);
     if (signature) return signature->params.items[arg].mode != MIR_BORROW;

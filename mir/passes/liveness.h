@@ -25,6 +25,10 @@ static inline bool mir_is_counted(const MirValue *value) {
 
 /* The object that a `field` or an `element` was read from, or a block parameter's lender. Else NULL. */
 MirValue *mir_lender(const MirValue *value);
+/* How far a search for an optimisation follows a chain of lenders. Giving up is always sound. */
+enum { MIR_MAX_LENDERS = 32 };
+/* Whether the value is the ancestor, or lent by it through a chain no longer than that. */
+bool mir_descends_from(const MirValue *value, const MirValue *ancestor);
 /* Whether the instruction takes a count from this argument. A parameter without a mode does. */
 bool mir_consumes(const MirInstr *instr, uint32_t arg);
 

@@ -55,6 +55,16 @@ void mir_infer_borrows(MirProgram *program);
  */
 void mir_decide_modes(MirProgram *program);
 
+/* Lingering: let an object live a little longer, where its parts then need no counts of their own.
+ *
+ * Needs:  MIR that is not counted.
+ * Gives:  a `mark "keep" x` wherever x should still be alive, which counting removes. No allocation and no
+ *         update lies between that and where x would have died.
+ *
+ *     s = field x.0; n = str_len s   =>   s = field x.0; n = str_len s; mark "keep" x
+ */
+void mir_let_lenders_linger(MirProgram *program);
+
 /* Counting: write out every retain and release.
  *
  * Needs:  MIR that is not counted, with modes.

@@ -8,8 +8,8 @@
 #include "mir/passes/passes.h"
 #include "mir/passes/sink.h"
 
-/* These bound the work at each instruction. Past them an opportunity is missed, and nothing worse. */
-enum { MAX_DONORS = 32, MAX_CHAIN = 16 };
+/* This bounds the work at each instruction. Past it an opportunity is missed, and nothing worse. */
+enum { MAX_DONORS = 32 };
 
 typedef struct {
     MirValue *object;
@@ -94,7 +94,7 @@ static bool is_declared_borrowed(const MirFunction *function, const MirValue *va
 }
 
 static bool is_never_unique(const Reuser *reuser, const MirValue *value) {
-    for (uint32_t step = 0; step < MAX_CHAIN && mir_lender(value); step++) value = mir_lender(value);
+    for (uint32_t step = 0; step < MIR_MAX_LENDERS && mir_lender(value); step++) value = mir_lender(value);
     if (value->kind != MIR_VARIABLE) return true;
     if (!value->def) return is_declared_borrowed(reuser->graph->function, value);
     return value->def->op == MIR_GLOBAL || value->def->op == MIR_LOAD;
@@ -110,7 +110,7 @@ static void learn_layout(Reuser *reuser, MirValue *object, MirLayout *layout) {
 
 /* Whether it, or anything that it was read from, is still needed. */
 static bool is_held(const Reuser *reuser, const MirValue *value) {
-    for (uint32_t step = 0; value && step < MAX_CHAIN; step++, value = mir_lender(value))
+    for (uint32_t step = 0; value && step < MIR_MAX_LENDERS; step++, value = mir_lender(value))
         if (mir_is_counted(value) && is_live(&reuser->liveness, value)) return true;
     return false;
 }

@@ -300,7 +300,7 @@ static bool check_operation(Verifier *verifier, const MirInstr *instr) {
     case MIR_JUMP: return check_jump(verifier, instr);
     case MIR_SWITCH: return check_switch(verifier, instr);
     case MIR_RETURN: return check_return(verifier, instr);
-    case MIR_MARK:
+    case MIR_MARK: return has_counts(verifier, instr, instr->args.count, 0);
     case MIR_UNWIND:
     case MIR_UNREACHABLE: return has_counts(verifier, instr, 0, 0);
     case MIR_READ:

@@ -20,6 +20,7 @@ int test_cons(void);
 int test_gather(void);
 int test_reuse(void);
 int test_modes(void);
+int test_linger(void);
 int test_count(void);
 int test_cleanup(void);
 int test_unpack(void);
