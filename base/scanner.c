@@ -172,11 +172,10 @@ TokenKind scanner_next(Scanner *scanner, Sexp *token) {
     return kind;
 }
 
-static void append_escaped(GString *out, gunichar character, char quote) {
+static void append_escaped(GString *out, gunichar character) {
     const char *simple =
         character < 0x80 ? memchr(escape_meanings, (int)character, sizeof escape_meanings - 1) : NULL;
-    bool other_quote = (character == '"' || character == '\'') && character != (gunichar)quote;
-    if (simple && !other_quote)
+    if (simple && character != '\'')
         g_string_append_printf(out, "\\%c", escape_letters[simple - escape_meanings]);
     else if (g_unichar_iscntrl(character))
         g_string_append_printf(out, "\\u{%X}", character);
@@ -187,12 +186,6 @@ static void append_escaped(GString *out, gunichar character, char quote) {
 void sexp_append_str(GString *out, const char *bytes, size_t length) {
     g_string_append_c(out, '"');
     for (const char *at = bytes; at < bytes + length; at = g_utf8_next_char(at))
-        append_escaped(out, g_utf8_get_char(at), '"');
+        append_escaped(out, g_utf8_get_char(at));
     g_string_append_c(out, '"');
-}
-
-void sexp_append_char(GString *out, uint32_t scalar) {
-    g_string_append_c(out, '\'');
-    append_escaped(out, scalar, '\'');
-    g_string_append_c(out, '\'');
 }

@@ -53,8 +53,7 @@ bool sexp_is_name(const Sexp *sexp, const char *name);
 const char *sexp_head(const Sexp *sexp);
 bool sexp_has_head(const Sexp *sexp, const char *head);
 
-/* Append a literal, with its quotes, that reads back as the same value. The bytes are UTF-8. */
+/* Appends a Str literal, with its quotes, that reads back as the same value. The bytes are UTF-8. */
 void sexp_append_str(GString *out, const char *bytes, size_t length);
-void sexp_append_char(GString *out, uint32_t scalar);
 
 #endif

@@ -87,10 +87,6 @@ static void written_literals_read_back(G_GNUC_UNUSED void **state) {
     g_autoptr(GString) text = g_string_new(NULL);
     sexp_append_str(text, bytes, sizeof bytes - 1);
     assert_memory_equal(read_atom(text->str, SEXP_STR)->text, bytes, sizeof bytes);
-    for (uint32_t scalar = 0; scalar < 0x100; scalar++) {
-        sexp_append_char(g_string_truncate(text, 0), scalar);
-        assert_int_equal(read_atom(text->str, SEXP_CHAR)->integer, scalar);
-    }
 }
 
 static void columns_count_characters_after_a_mark_a_shebang_and_crlf(G_GNUC_UNUSED void **state) {

@@ -42,9 +42,8 @@ static void an_error_in_a_shared_module_is_reported_once(G_GNUC_UNUSED void **st
 }
 
 static void errors_that_need_specialisation_are_reported_too(G_GNUC_UNUSED void **state) {
-    expect_message(
-        1, "\"recursive-const\"",
-        AIL("check", "--json", AIL_SOURCE_DIR "/tests/conformance/errors/const_refers_to_itself.ail"));
+    write_file("constant.ail", "(module constant (const c (type (con Int)) (body c)))");
+    expect_message(1, "\"recursive-const\"", AIL("check", "--json", "constant.ail"));
 }
 
 static void a_bad_file_gets_a_message_with_its_cause(G_GNUC_UNUSED void **state) {
