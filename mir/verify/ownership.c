@@ -20,6 +20,7 @@ static bool is_tracked(const MirValue *value) {
     return value->kind == MIR_VARIABLE && (mir_is_reference(value->type) || value->type->kind == MIR_TOKEN);
 }
 
+/* The passes have their own copy on purpose: a shared mistake would go unseen. */
 static bool consumes(const MirInstr *instr, uint32_t arg) {
     switch (instr->op) {
     case MIR_PRIM: return mir_prim_consumes(instr->prim, arg);
