@@ -16,9 +16,10 @@ static void translate(Module *module) {
     debug_begin(module);
     EACH (i, functions) module->functions[i] = calls_declare(module, functions.items[i]);
     data_define(module);
-    EACH (i, functions) body_define(module, functions.items[i]);
+    EACH (i, functions)
+        if (module_defines(module, functions.items[i])) body_define(module, functions.items[i]);
     release_define_destroyers(module);
-    calls_define_entry(module);
+    if (module->part != QUICK_PART) calls_define_entry(module);
     debug_end(module);
 }
 
@@ -43,67 +44,77 @@ static LLVMTargetMachineRef create_machine(const Module *module, GError **error)
     char *message = NULL;
     bool failed = llvm.GetTargetFromTriple(triple, &target, &message);
     if (!succeeded(failed, message, "find its target", error)) return NULL;
-    return llvm.CreateTargetMachine(target, triple, "", "", levels[module->options->llvm_level], LLVMRelocPIC,
+    return llvm.CreateTargetMachine(target, triple, "", "", levels[module->level], LLVMRelocPIC,
                                     LLVMCodeModelDefault);
 }
 
 static void optimise(const Module *module, LLVMTargetMachineRef machine) {
     static const char *const pipelines[] = {"globaldce", "globaldce,default<O1>", "globaldce,default<O2>"};
-    const AotOptions *options = module->options;
-    const char *passes = arena_printf(module->arena, "%s%s", pipelines[options->llvm_level],
-                                      options->sanitize_address ? ",asan" : "");
+    const char *passes = arena_printf(module->arena, "%s%s", pipelines[module->level],
+                                      module->options->sanitize_address ? ",asan" : "");
     LLVMPassBuilderOptionsRef tuning = llvm.CreatePassBuilderOptions();
-    llvm.PassBuilderOptionsSetSLPVectorization(tuning, options->llvm_level == 2);
+    llvm.PassBuilderOptionsSetSLPVectorization(tuning, module->level == 2);
     LLVMErrorRef failure = llvm.RunPasses(module->ir, passes, machine, tuning);
     if (failure) g_error("LLVM does not know the passes %s: %s", passes, llvm.GetErrorMessage(failure));
     llvm.DisposePassBuilderOptions(tuning);
 }
 
-static bool save_text(const char *path, const char *text, size_t size, GError **error) {
-    g_autoptr(GBytes) bytes = g_bytes_new_static(text, size);
-    return save_file(path, bytes, error);
-}
-
-static bool write_llvm(const Module *module, const char *path, GError **error) {
+static GBytes *print_ir(const Module *module) {
     char *text = llvm.PrintModuleToString(module->ir);
-    bool written = save_text(path, text, strlen(text), error);
-    llvm.DisposeMessage(text);
-    return written;
+    return g_bytes_new_with_free_func(text, strlen(text), (GDestroyNotify)llvm.DisposeMessage, text);
 }
 
-static bool write_code(const Module *module, LLVMTargetMachineRef machine, const char *path, GError **error) {
-    bool is_assembly = module->options->output == AOT_ASSEMBLY;
+static GBytes *generate_code(const Module *module, LLVMTargetMachineRef machine, GError **error) {
+    LLVMCodeGenFileType type = module->options->output == AOT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile;
     LLVMMemoryBufferRef buffer = NULL;
     char *message = NULL;
-    bool failed = llvm.TargetMachineEmitToMemoryBuffer(
-        machine, module->ir, is_assembly ? LLVMAssemblyFile : LLVMObjectFile, &message, &buffer);
-    if (!succeeded(failed, message, "generate code", error)) return false;
-    const char *code = llvm.GetBufferStart(buffer);
-    size_t size = llvm.GetBufferSize(buffer);
-    bool written = is_assembly ? save_text(path, code, size, error)
-                               : link_program(code, size, module->options, path, error);
-    llvm.DisposeMemoryBuffer(buffer);
-    return written;
+    bool failed = llvm.TargetMachineEmitToMemoryBuffer(machine, module->ir, type, &message, &buffer);
+    if (!succeeded(failed, message, "generate code", error)) return NULL;
+    return g_bytes_new_with_free_func(llvm.GetBufferStart(buffer), llvm.GetBufferSize(buffer),
+                                      (GDestroyNotify)llvm.DisposeMemoryBuffer, buffer);
 }
 
-static bool write_output(const Module *module, const char *path, GError **error) {
-    LLVMTargetMachineRef machine = create_machine(module, error);
-    if (!machine) return false;
-    optimise(module, machine);
-    bool written = module->options->output == AOT_LLVM ? write_llvm(module, path, error)
-                                                       : write_code(module, machine, path, error);
-    llvm.DisposeTargetMachine(machine);
-    return written;
+/* Gives IR, assembly or machine code, as the options ask. */
+static GBytes *compile_part(const Plan *plan, Part part, GError **error) {
+    Module *module = module_open(plan, part);
+    translate(module);
+    LLVMTargetMachineRef machine = verify(module, error) ? create_machine(module, error) : NULL;
+    GBytes *output = NULL;
+    if (machine) {
+        optimise(module, machine);
+        output =
+            module->options->output == AOT_LLVM ? print_ir(module) : generate_code(module, machine, error);
+        llvm.DisposeTargetMachine(machine);
+    }
+    module_close(module);
+    return output;
+}
+
+static bool has_quick_function(const Plan *plan) {
+    EACH (i, plan->program->functions)
+        if (plan->efforts[i].is_quick) return true;
+    return false;
+}
+
+static bool carry_out(const Plan *plan, const char *path, GError **error) {
+    const AotOptions *options = plan->options;
+    bool is_text = options->output == AOT_LLVM || options->output == AOT_ASSEMBLY;
+    bool splits = !is_text && options->llvm_level > 0 && has_quick_function(plan);
+    g_autoptr(GBytes) code = compile_part(plan, splits ? OPTIMISED_PART : WHOLE_PROGRAM, error);
+    if (!code) return false;
+    if (is_text) return save_file(path, code, error);
+    g_autoptr(GBytes) quick_code = splits ? compile_part(plan, QUICK_PART, error) : NULL;
+    if (splits && !quick_code) return false;
+    return link_program((GBytes *[]){code, quick_code, NULL}, options, path, error);
 }
 
 bool aot_compile(const MirProgram *program, const AotOptions *options, const char *path, GError **error) {
     if (!aot_load(error)) return false;
     EACH (i, program->functions) mir_order_blocks(program->functions.items[i]);
     Arena *arena = arena_new();
-    Module *module = module_open(arena, program, options);
-    translate(module);
-    bool written = verify(module, error) && write_output(module, path, error);
-    module_close(module);
+    Plan plan = {program, options, conventions_decide(arena, program, !aot_is_release(options)),
+                 effort_decide(arena, program)};
+    bool written = carry_out(&plan, path, error);
     arena_free(arena);
     return written;
 }

@@ -4,9 +4,6 @@
 #include "aot/debug.h"
 #include "aot/memory.h"
 
-/* LLVM's optimiser takes far more than linear time in the length of a function, so longer ones skip it. */
-enum { LONGEST_OPTIMISED = 5000 };
-
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index) {
     const MirValue *value = instr->args.items[index];
     return value->kind == MIR_VARIABLE ? body->variables[value->id] : data_constant(body->module, value);
@@ -112,19 +109,12 @@ static void emit_instr(Body *body, const MirInstr *instr) {
     }
 }
 
-static uint32_t instr_count(const MirFunction *function) {
-    uint32_t count = 0;
-    EACH_BLOCK (block, function)
-        EACH_INSTR (instr, block) count++;
-    return count;
-}
-
 void body_define(Module *module, const MirFunction *function) {
     LLVMValueRef defined = module->functions[function->id];
     ir_begin_function(module, defined);
     debug_enter_function(module, function);
-    if (instr_count(function) > LONGEST_OPTIMISED) {
-        module->inlines_runtime = false;
+    const Effort *effort = &module->efforts[function->id];
+    if (effort->is_quick) {
         ir_add_attribute(module, defined, "noinline");
         ir_add_attribute(module, defined, "optnone");
     }
@@ -143,6 +133,7 @@ void body_define(Module *module, const MirFunction *function) {
         llvm.MoveBasicBlockAfter(body.blocks[block->id], llvm.GetLastBasicBlock(defined));
         ir_enter(module, body.blocks[block->id]);
         body.stored_site = NULL;
+        module->inlines_runtime = effort->is_hot[block->id];
         EACH_INSTR (instr, block) emit_instr(&body, instr);
     }
 }

@@ -61,6 +61,9 @@ LLVMValueRef calls_declare(Module *module, const MirFunction *function) {
     Shape shape = shape_of_function(module, function);
     LLVMValueRef declared = ir_add_function(module, function->name, shape.type);
     llvm.SetFunctionCallConv(declared, shape.call_convention);
+    const Effort *effort = &module->efforts[function->id];
+    if (effort->is_quick || effort->is_called_by_quick || module->part == QUICK_PART)
+        module_share(module, declared, function->name, function->id);
     return declared;
 }
 

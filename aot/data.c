@@ -121,20 +121,28 @@ static LLVMValueRef closure_table(Module *module) {
     return table(module, "closures", rows, program->layouts.count);
 }
 
+/* Starts as zero, and lives in the optimised part if there are two. */
+static LLVMValueRef mutable_global(Module *module, const char *name, uint32_t number, LLVMTypeRef type) {
+    LLVMValueRef global = ir_add_global(module, name, llvm.ConstNull(type), false);
+    module_share(module, global, arena_printf(module->arena, "global.%s", name), number);
+    if (module->part == QUICK_PART) llvm.SetInitializer(global, NULL);
+    return global;
+}
+
 static LLVMValueRef return_area(Module *module) {
     uint32_t words = 0;
     EACH (i, module->program->functions)
         words = MAX(words, module->program->functions.items[i]->signature.results.count);
-    return ir_add_global(module, "results", llvm.ConstNull(llvm.ArrayType2(module->i64, words)), false);
+    return mutable_global(module, "results", module->program->globals.count,
+                          llvm.ArrayType2(module->i64, words));
 }
 
 void data_define(Module *module) {
     EACH (i, module->program->globals) {
         const MirGlobal *global = module->program->globals.items[i];
-        module->globals[i] =
-            ir_add_global(module, global->name, llvm.ConstNull(ir_word_type(module, global->type)), false);
+        module->globals[i] = mutable_global(module, global->name, i, ir_word_type(module, global->type));
     }
-    define_options(module);
+    if (module->part != QUICK_PART) define_options(module);
     module->closure_table = closure_table(module);
     module->return_area = return_area(module);
 }

@@ -33,8 +33,8 @@ void debug_begin(Module *module) {
     debug->inlined = arena_table(module->arena, g_str_hash, g_str_equal);
     llvm.DIBuilderCreateCompileUnit(debug->builder, LLVMDWARFSourceLanguageC99,
                                     file_named(debug, place_of(module->program->main).file), "ail",
-                                    strlen("ail"), module->options->llvm_level > 0, "", 0, 0, "", 0,
-                                    LLVMDWARFEmissionFull, 0, false, false, "", 0, "", 0);
+                                    strlen("ail"), module->level > 0, "", 0, 0, "", 0, LLVMDWARFEmissionFull,
+                                    0, false, false, "", 0, "", 0);
     add_flag(module, "Dwarf Version", 4);
     add_flag(module, "Debug Info Version", llvm.DebugMetadataVersion());
 }
@@ -44,8 +44,7 @@ static LLVMMetadataRef new_subprogram(const Module *module, const char *name, Rt
     LLVMMetadataRef file = file_named(module->debug, place.file);
     LLVMMetadataRef type = llvm.DIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
     return llvm.DIBuilderCreateFunction(builder, file, name, strlen(name), "", 0, file, place.line, type,
-                                        true, true, place.line, LLVMDIFlagZero,
-                                        module->options->llvm_level > 0);
+                                        true, true, place.line, LLVMDIFlagZero, module->level > 0);
 }
 
 void debug_enter_function(Module *module, const MirFunction *function) {

@@ -4,7 +4,8 @@
 
 #include "aot/aot.h"
 
-/* Writes an executable, or for AOT_OBJECT one object that needs only libc and libm. */
-bool link_program(const char *code, size_t size, const AotOptions *options, const char *path, GError **error);
+/* Writes an executable, or for AOT_OBJECT one object that needs only libc and libm. `objects` ends in NULL.
+ */
+bool link_program(GBytes *const *objects, const AotOptions *options, const char *path, GError **error);
 
 #endif

@@ -52,16 +52,20 @@ static TypeFacts *survey_types(Arena *arena, const MirProgram *program) {
     return facts;
 }
 
-Module *module_open(Arena *arena, const MirProgram *program, const AotOptions *options) {
+Module *module_open(const Plan *plan, Part part) {
+    Arena *arena = arena_new();
+    const MirProgram *program = plan->program;
     LLVMContextRef context = llvm.ContextCreate();
-    bool is_release = aot_is_release(options);
     Module *module = NEW(arena, Module);
     *module = (Module){
         .arena = arena,
         .program = program,
-        .options = options,
-        .is_release = is_release,
-        .conventions = conventions_decide(arena, program, !is_release),
+        .options = plan->options,
+        .is_release = aot_is_release(plan->options),
+        .conventions = plan->conventions,
+        .efforts = plan->efforts,
+        .part = part,
+        .level = part == QUICK_PART ? 0 : plan->options->llvm_level,
         .context = context,
         .builder = llvm.CreateBuilderInContext(context),
         .i1 = llvm.IntTypeInContext(context, 1),
@@ -84,6 +88,12 @@ Module *module_open(Arena *arena, const MirProgram *program, const AotOptions *o
 void module_close(Module *module) {
     llvm.DisposeBuilder(module->builder);
     llvm.ContextDispose(module->context);
+    arena_free(module->arena);
+}
+
+bool module_defines(const Module *module, const MirFunction *function) {
+    return module->part == WHOLE_PROGRAM ||
+           (module->part == QUICK_PART) == module->efforts[function->id].is_quick;
 }
 
 LLVMTypeRef ir_word_type(const Module *module, const MirType *type) {
@@ -122,6 +132,14 @@ static void copy_target(const Module *module, LLVMValueRef function) {
 static const char *symbol_name(const Module *module, const char *name) {
     char *symbol = arena_printf(module->arena, "ail.%.200s", name);
     return g_strcanon(symbol, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '_');
+}
+
+void module_share(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number) {
+    if (module->part == WHOLE_PROGRAM) return;
+    const char *unique = arena_printf(module->arena, "%s$%u", symbol_name(module, name), number);
+    llvm.SetValueName2(symbol, unique, strlen(unique));
+    llvm.SetLinkage(symbol, LLVMExternalLinkage);
+    llvm.SetVisibility(symbol, LLVMHiddenVisibility);
 }
 
 LLVMValueRef ir_add_function(Module *module, const char *name, LLVMTypeRef type) {

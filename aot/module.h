@@ -8,9 +8,21 @@
 
 #include "aot/aot.h"
 #include "aot/convention.h"
+#include "aot/effort.h"
 #include "aot/llvm.h"
 
 typedef struct DebugInfo DebugInfo;
+
+/* What is decided for the program as a whole. */
+typedef struct {
+    const MirProgram *program;
+    const AotOptions *options;
+    Conventions conventions;
+    const Effort *efforts;
+} Plan;
+
+/* LLVM generates a module's code at one level, so quick functions get a module of their own. */
+typedef enum { WHOLE_PROGRAM, OPTIMISED_PART, QUICK_PART } Part;
 
 /* What the back end knows of a MIR type. */
 typedef struct {
@@ -25,13 +37,16 @@ typedef struct {
     const AotOptions *options;
     bool is_release; /* nothing observes the heap */
     Conventions conventions;
+    const Effort *efforts;
+    Part part;
+    unsigned level; /* as `llvm_level` */
 
     LLVMContextRef context;
     LLVMModuleRef ir;
     LLVMBuilderRef builder;
     LLVMTypeRef i1, i8, i32, i64, f64, pointer;
     DebugInfo *debug;     /* NULL without `debug_info` */
-    bool inlines_runtime; /* in the function that is being built */
+    bool inlines_runtime; /* in the block that is being built */
 
     /* By id; statics are made on first use. */
     LLVMValueRef *functions, *statics, *globals;
@@ -50,8 +65,11 @@ typedef struct {
 
 typedef enum { UNLIKELY, EVEN_ODDS, LIKELY } Odds;
 
-Module *module_open(Arena *arena, const MirProgram *program, const AotOptions *options);
+Module *module_open(const Plan *plan, Part part);
 void module_close(Module *module);
+bool module_defines(const Module *module, const MirFunction *function);
+/* In a program of two parts, makes a function or a global known to both, under a name made of the number. */
+void module_share(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number);
 
 LLVMTypeRef ir_word_type(const Module *module, const MirType *type);
 LLVMValueRef ir_int(const Module *module, int64_t n);

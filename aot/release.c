@@ -15,7 +15,7 @@ typedef struct {
 } Destroyer;
 
 static bool has_destroyer(const Module *module, const MirType *type) {
-    if (!module->is_release || module->options->llvm_level < 2 || !module->inlines_runtime) return false;
+    if (!module->is_release || module->level < 2 || !module->inlines_runtime) return false;
     if (type->kind == MIR_LIST)
         return type->layouts.items[0]->references > 0 &&
                type->layouts.items[0]->references <= MOST_REFERENCES;
