@@ -92,7 +92,7 @@ static void emit_instr(Body *body, const MirInstr *instr) {
     LLVMBuilderRef builder = body->module->builder;
     note_site(body, instr->site);
     switch (instr->op) {
-    case MIR_PRIM: calls_emit_prim(body, instr); break;
+    case MIR_PRIM: prims_emit(body, instr); break;
     case MIR_CALL:
     case MIR_APPLY:
     case MIR_TAIL_CALL:
@@ -117,6 +117,8 @@ void body_define(Module *module, const MirFunction *function) {
     if (effort->is_quick) {
         ir_add_attribute(module, defined, "noinline");
         ir_add_attribute(module, defined, "optnone");
+        /* LLVM searches all of a function's jump tables for each block that it frees. */
+        llvm.AddTargetDependentFunctionAttr(defined, "no-jump-tables", "true");
     }
 
     Body body = {.module = module,

@@ -1,5 +1,5 @@
-/* The translation of one function's body. body.c has its blocks, objects.c its operations on the heap, and
- * calls.c its calls, returns and panics. */
+/* The translation of one function's body. body.c has its blocks, objects.c its operations on the heap,
+ * prims.c its primitives, and calls.c its calls, returns and unwinding. */
 #ifndef AOT_BODY_H
 #define AOT_BODY_H
 
@@ -25,13 +25,15 @@ void body_jump(const Body *body, const MirBlock *target, IrValues args);
 /* Any operation that is not a terminator, a primitive or a call. */
 void objects_emit(const Body *body, const MirInstr *instr);
 
+void prims_emit(Body *body, const MirInstr *instr);
+
 LLVMValueRef calls_declare(Module *module, const MirFunction *function);
-void calls_emit_prim(Body *body, const MirInstr *instr);
 /* A call or an apply, in tail position or not. */
 void calls_emit_call(Body *body, const MirInstr *instr);
 void calls_emit_return(const Body *body, IrValues results);
 /* Where a pending panic goes from an instruction with this unwind edge, which may be NULL. */
 LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind);
+void calls_unwind_if(Body *body, LLVMValueRef panicked, const MirBlock *unwind);
 /* The C `main`. */
 void calls_define_entry(Module *module);
 

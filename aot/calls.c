@@ -1,4 +1,4 @@
-/* Calls, returns and panics.
+/* Calls, returns and unwinding.
  *
  * A function returns a structure of its results, and then its panic flag if its convention has one. LLVM
  * cannot make a guaranteed tail call that returns through memory, so where there are tail calls, results that
@@ -117,35 +117,10 @@ LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind) {
     return *exit;
 }
 
-static void raise_fault(Body *body, const MirInstr *instr, LLVMValueRef fault, IrValues args) {
-    const Module *module = body->module;
-    LLVMValueRef zero = ir_int(module, 0);
-    IrValues details = IR(fault, ir_int32(module, instr->site ? instr->site->id : 0), zero, zero, zero);
-    if (mir_prims[instr->prim].effect == PRIM_IS_QUOTES)
-        EACH (i, args) details.items[2 + i] = args.items[i];
-    if (convention_ends_at_panic(&module->conventions, body->function, instr->unwind)) {
-        ir_runtime(module, "rt_raise_and_end", details);
-        llvm.BuildUnreachable(module->builder);
-    } else {
-        ir_runtime(module, "rt_raise", details);
-        llvm.BuildBr(module->builder, calls_unwind_target(body, instr->unwind));
-    }
-}
-
-void calls_emit_prim(Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
-    char name[64];
-    g_snprintf(name, sizeof name, "rt_%s", mir_prims[instr->prim].name);
-    IrValues args = body_args(body, instr);
-    LLVMValueRef result = ir_runtime(module, name, args);
-    if (mir_prim_may_panic(instr->prim)) {
-        LLVMValueRef fault = llvm.BuildExtractValue(module->builder, result, 1, "");
-        result = llvm.BuildExtractValue(module->builder, result, 0, "");
-        LLVMBasicBlockRef passed = ir_if(module, llvm.BuildIsNotNull(module->builder, fault, ""), UNLIKELY);
-        raise_fault(body, instr, fault, args);
-        ir_enter(module, passed);
-    }
-    if (instr->results.count) body_set_result(body, instr, 0, result);
+void calls_unwind_if(Body *body, LLVMValueRef panicked, const MirBlock *unwind) {
+    LLVMBasicBlockRef passed = ir_block(body->module);
+    ir_branch(body->module, panicked, UNLIKELY, calls_unwind_target(body, unwind), passed);
+    ir_enter(body->module, passed);
 }
 
 /* No other call may become a jump: endless recursion must run out of stack, as it does in the oracle. */
@@ -213,12 +188,8 @@ void calls_emit_call(Body *body, const MirInstr *instr) {
                                       : emit_apply(body, instr, shape);
     if (mir_is_terminator(instr->op)) return;
 
-    if (shape.has_flag && mir_may_panic(instr)) {
-        LLVMBasicBlockRef passed = ir_block(module);
-        ir_branch(module, returned_part(module, shape, returned, shape.in_registers), UNLIKELY,
-                  calls_unwind_target(body, instr->unwind), passed);
-        ir_enter(module, passed);
-    }
+    if (shape.has_flag && mir_may_panic(instr))
+        calls_unwind_if(body, returned_part(module, shape, returned, shape.in_registers), instr->unwind);
     EACH (i, instr->results) {
         LLVMTypeRef type = ir_word_type(module, instr->results.items[i]->type);
         body_set_result(body, instr, i,

@@ -51,7 +51,8 @@ typedef struct {
     /* By id; statics are made on first use. */
     LLVMValueRef *functions, *statics, *globals;
     TypeFacts *types;
-    MirTypes destroyed; /* the types whose destroyer is declared */
+    MirTypes destroyed;                      /* the types whose destroyer is declared */
+    LLVMValueRef raisers[MIR_PRIM_COUNT][2]; /* by whether a panic ends the process; made on first use */
     LLVMValueRef closure_table, return_area;
 } Module;
 
