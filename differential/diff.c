@@ -73,7 +73,8 @@ static bool check_build(Trial *trial, const Run *oracle, Engine engine, Verdict 
 static bool check_builds(Trial *trial, const Run *oracle, Verdict *verdict) {
     const DiffOptions *options = trial->options;
     if (options->skip_native) return true;
-    Engine last = options->all_builds ? ENGINE_SANITIZED : ENGINE_NATIVE;
+    Engine last = options->release_build ? ENGINE_RELEASE : ENGINE_NATIVE;
+    if (options->all_builds) last = ENGINE_SANITIZED;
     for (Engine engine = ENGINE_NATIVE; engine <= last; engine++)
         if (!check_build(trial, oracle, engine, verdict)) return false;
     return true;

@@ -1,6 +1,7 @@
 /* Blocks and their statements. A term is made for a type; most statements start from a variable instead, so
  * that what has been computed gets used, shared, updated and printed. */
 #include "differential/fuzz/generator.h"
+#include "differential/fuzz/self_check.h"
 
 enum { OBSERVATION_DEPTH = 3 };
 
@@ -37,6 +38,29 @@ static const GenType *emit_derived_value(Generator *g, Place place) {
 static const GenType *emit_any_call(Generator *g, Place place) {
     const GenFn *function = &g->functions.items[random_below(&g->random, g->functions.count)];
     return function->weight ? emit_call_of(g, place, function) : NULL;
+}
+
+static bool is_checkable(const Variable *variable, const void *unused) {
+    (void)unused;
+    return gen_has(variable->type, TRAIT_MEASURABLE) && !gen_has(variable->type, TRAIT_BOUNDED);
+}
+
+/* Updates a value while it is shared, under the self-check. */
+static const GenType *emit_checked_update(Generator *g, Place place) {
+    const Variable *subject = place.effects & EFFECT_IO ? gen_find(g, place, is_checkable, NULL) : NULL;
+    if (!subject) return NULL;
+    GenTypes params = {0};
+    PUSH(g->arena, params, subject->type);
+    emit(g, "(app " SELF_CHECK_NAME " ");
+    emit_use(g, subject);
+    emit(g, " ");
+    emit_lam(g, place, gen_fn(g->arena, params, subject->type, 0), true);
+    emit(g, ")");
+    return subject->type;
+}
+
+static bool emit_let_checked(Generator *g, Place place) {
+    return emit_let_of(g, place, emit_checked_update);
 }
 
 static bool emit_let_value(Generator *g, Place place) {
@@ -148,7 +172,7 @@ static const struct {
     {emit_assign, 30, false, true},     {emit_shadowing, 3, false, false},
     {emit_early_exit, 6, false, false}, {emit_when, 5, true, false},
     {emit_attempt, 5, true, false},     {emit_unit_term, 6, true, false},
-    {emit_for, 9, true, false},         {emit_while, 5, true, false},
+    {emit_let_checked, 8, false, false}, {emit_for, 9, true, false},         {emit_while, 5, true, false},
 };
 
 void gen_swarm_statements(Generator *g) {

@@ -4,6 +4,7 @@
 
 #include "differential/fuzz/coverage.h"
 #include "differential/fuzz/generate.h"
+#include "differential/fuzz/self_check.h"
 #include "differential/pool.h"
 #include "differential/reduce/predicates.h"
 #include "frontend/syntax/format.h"
@@ -13,8 +14,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* LLVM's optimiser would take most of the time, and the faults that we look for are seldom its own. */
-enum { LLVM_OPTIMISES_EVERY = 4 };
+/* LLVM's optimiser and the release build would take most of the time, so only some programs get them. */
+enum { THOROUGH_EVERY = 11 };
 
 static const Limits PROGRAM_LIMITS = {.seconds = 20, .memory_mib = 2048, .output_mib = 64};
 
@@ -80,7 +81,8 @@ static DiffOptions prepare(const Campaign *c, uint64_t number, const char *folde
         .both_levels = true,
         .all_builds = c->options->all_builds,
         .skip_native = c->options->skip_native,
-        .quick_builds = number % LLVM_OPTIMISES_EVERY != 0,
+        .release_build = number % THOROUGH_EVERY == 0,
+.quick_builds = number % THOROUGH_EVERY != 0 && !c->options->all_builds,
     };
 }
 
@@ -91,6 +93,7 @@ static json_t *check_program(uint64_t job, void *context) {
     DiffOptions options = prepare(c, c->options->first + job, folder, &error);
     g_autoptr(Verdict) verdict = error ? verdict_new() : diff_program(c->session, &options);
     if (error) verdict_fail(verdict, VERDICT_HARNESS, NULL, "%s", error->message);
+    self_check_judge(verdict);
     json_t *executed = verdict->kind == VERDICT_OK ? coverage_measure(c->session, &options, folder) : NULL;
     remove_tree(folder);
     return json_pack("{s:o, s:o*}", "verdict", verdict_to_json(verdict), "executed", executed);
@@ -159,14 +162,15 @@ static bool collect_verdict(uint64_t job, json_t *result, void *context) {
 static json_t *reduce_saved(uint64_t job, void *context) {
     const Campaign *c = context;
     const Failure *failure = &c->failures.items[job];
-    g_autofree char *text = reduce_failure(c->session, &failure->options, failure->verdict);
+    g_autofree char *text = failure->verdict->kind == VERDICT_TEST ? self_check_reduce(c->session, &failure->options) : reduce_failure(c->session, &failure->options, failure->verdict);
     return json_string(text);
 }
 
-static const char *diff_flags(const Failure *failure) {
+static const char *reproducing_command(const Failure *failure) {
+ if (failure->verdict->kind == VERDICT_TEST) return "ail eval -O0";
     const char *run = failure->verdict->run;
-    if (run && (g_str_has_prefix(run, "release") || g_str_has_prefix(run, "asan"))) return " --all";
-    return run && g_str_has_suffix(run, "-O0") ? " -O0" : "";
+    if (run && (g_str_has_prefix(run, "release") || g_str_has_prefix(run, "asan"))) return "ail diff --all";
+    return run && g_str_has_suffix(run, "-O0") ? "ail diff -O0" : "ail diff";
 }
 
 static bool save_reduced(uint64_t job, json_t *result, void *context) {
@@ -177,11 +181,11 @@ static bool save_reduced(uint64_t job, json_t *result, void *context) {
     g_autofree char *file = g_path_get_basename(path);
     g_autofree char *quoted = g_shell_quote(path);
     const char *text =
-        arena_printf(c->arena, "; ail diff%s %s\n%s", diff_flags(failure), file, json_string_value(result));
+        arena_printf(c->arena, "; %s %s\n%s", reproducing_command(failure), file, json_string_value(result));
     unsigned lines = 0;
     for (const char *at = text; *at; at++) lines += *at == '\n';
     const char *line =
-        arena_printf(c->arena, "reduced to %u lines: ail diff%s %s\n", lines, diff_flags(failure), quoted);
+        arena_printf(c->arena, "reduced to %u lines: %s %s\n", lines, reproducing_command(failure), quoted);
     fputs(line, stdout);
     return save_beside(c, failure, ".reduced.ail", text) &&
            save_beside(c, failure, ".txt", arena_printf(c->arena, "%s%s", describe(c, failure), line));

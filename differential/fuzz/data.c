@@ -101,7 +101,7 @@ static void emit_builtin_instances(Generator *g, GenData *data) {
         {"Eq", "eq", TRAIT_EQ, 0, TRAIT_HASH},
         {"Ord", "compare", TRAIT_ORD, TRAIT_EQ, 0},
     };
-    /* The type's own fields may be keys of a Map, but never hold the type itself as one. */
+    /* A method must not use a structural instance that is about to be replaced. */
     Traits structural = data->traits;
     data->traits &= ~(TRAIT_SHOW | TRAIT_EQ | TRAIT_ORD | TRAIT_HASH | TRAIT_MEASURABLE);
     for (size_t i = 0; i < G_N_ELEMENTS(CLASSES); i++) {

@@ -17,6 +17,7 @@ enum {
     GEN_MAX_LOOP_DEPTH = 3,
     GEN_MAX_TYPE_SIZE = 7,
     GEN_TYPICAL_TURNS = 4,
+ GEN_MOST_TURNS = 40,
 };
 
 typedef struct {
@@ -52,6 +53,8 @@ typedef struct {
     uint32_t variable_percent; /* how often a term is just a variable */
     uint32_t mode_percent;     /* how often a parameter is marked `own` or `borrow` */
     bool panics, catches, exits, extremes;
+ bool few_literals; /* so that keys are found and patterns fit */
+ bool large; /* some collections and loops pass the sizes at which tables grow and sorts merge */
 } Swarm;
 
 typedef struct {
@@ -158,6 +161,8 @@ bool emit_guarded_jump(Generator *g, Place place, const GenType *type);
 
 /* loops.c */
 TermForm emit_loop, emit_for_yield, emit_iter;
+/* A List of up to GEN_MOST_TURNS elements. */
+bool emit_large_list(Generator *g, Place place, const GenType *element);
 void emit_recur(Generator *g, Place place);
 bool emit_while(Generator *g, Place place);
 bool emit_for(Generator *g, Place place);

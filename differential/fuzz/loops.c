@@ -5,6 +5,33 @@ static Variable new_counter(Generator *g) {
     return (Variable){.name = gen_name(g, "i"), .type = g->plain[BUILTIN_INT], .is_counter = true};
 }
 
+/* Makes the place of a loop's inside, and gives its number of turns. */
+static uint32_t choose_turns(Generator *g, Place *place) {
+    bool is_long = g->swarm.large && place->loop_depth == 0 && gen_chance(g, 50);
+    *place = place_in_loop(*place);
+    if (!is_long) return gen_between(g, 1, GEN_TYPICAL_TURNS);
+    place->turns *= GEN_MOST_TURNS / GEN_TYPICAL_TURNS;
+    place->loop_depth++;
+    return gen_between(g, GEN_TYPICAL_TURNS, GEN_MOST_TURNS);
+}
+
+bool emit_large_list(Generator *g, Place place, const GenType *element) {
+    if (!g->swarm.large || place.loop_depth > 0 || place.depth < 0 || gen_chance(g, 60)) return false;
+    Variable index = new_counter(g);
+    Place inside = place_of_leaf(place);
+    inside.loop_depth++;
+    g->growing_uses++; /* so that no inner loop walks it */
+    emit(g, "(for-yield %s (app range 0 %u) ", index.name, gen_between(g, 5, GEN_MOST_TURNS));
+    gen_declare(g, index);
+    if (gen_is(element, BUILTIN_STR))
+        emit(g, "(str \"k\" (app %% (app * %s 7) 31))", index.name);
+    else
+        emit_leaf(g, inside, element);
+    g->scope.count--;
+    emit(g, ")");
+    return true;
+}
+
 bool emit_loop(Generator *g, Place place, const GenType *type) {
     if (place.loop_depth >= GEN_MAX_LOOP_DEPTH) return false;
     uint32_t outer = g->scope.count;
@@ -22,9 +49,9 @@ bool emit_loop(Generator *g, Place place, const GenType *type) {
         gen_declare(g, binder);
     }
 
-    Place inside = place_in_loop(place);
-    inside.loop = NULL;
-    emit(g, " (if (app ge %s %u) ", counter.name, gen_between(g, 1, GEN_TYPICAL_TURNS));
+    Place inside = place;
+ inside.loop = NULL;
+    emit(g, " (if (app ge %s %u) ", counter.name, choose_turns(g, &inside));
     emit_term(g, gen_chance(g, 60) ? place_of_leaf(inside) : place_of_branch(inside), type);
     inside.loop = &binders;
     emit(g, " (seq");
@@ -44,10 +71,10 @@ void emit_recur(Generator *g, Place place) {
     emit(g, ")");
 }
 
-static Place place_of_body(Place place) {
-    place = place_in_loop(place_of_operand(place));
-    place.may_break = true;
-    return place;
+static Place place_of_body(Place inside) {
+    inside = place_of_operand(inside);
+ inside.may_break = true;
+ return inside;
 }
 
 static void emit_possible_exit(Generator *g, Place body) {
@@ -55,8 +82,7 @@ static void emit_possible_exit(Generator *g, Place body) {
     if (gen_chance(g, 35)) emit_guarded_jump(g, body, NULL);
 }
 
-static void emit_body(Generator *g, Place place) {
-    Place body = place_of_body(place);
+static void emit_body(Generator *g, Place inside) { Place body = place_of_body(inside);
     emit_statements(g, body, gen_between(g, 0, 1));
     emit_possible_exit(g, body);
     emit_statements(g, body, gen_between(g, 1, 2));
@@ -70,10 +96,9 @@ bool emit_while(Generator *g, Place place) {
     gen_declare(g, counter);
     bool has_condition = gen_chance(g, 25);
     emit(g, "(mut (var %s (con Int) 0) (while %s", counter.name, has_condition ? "(and " : "");
-    emit(g, "(app lt %s %u)", counter.name, gen_between(g, 1, GEN_TYPICAL_TURNS));
-    if (has_condition) {
+    emit(g, "(app lt %s %u)", counter.name, choose_turns(g, &place)); if (has_condition) {
         emit(g, " ");
-        emit_condition(g, place_in_loop(place));
+        emit_condition(g, place);
         emit(g, ")");
     }
     emit(g, " (assign %s (app + %s 1))", counter.name, counter.name);
@@ -136,8 +161,7 @@ bool emit_for(Generator *g, Place place) {
     if (place.loop_depth >= GEN_MAX_LOOP_DEPTH) return false;
     uint32_t outer = g->scope.count;
     emit(g, "(for ");
-    emit_header(g, place);
-    emit_body(g, place);
+    emit_header(g, place); emit_body(g, place_in_loop(place));
     emit(g, ")");
     g->scope.count = outer;
     return true;
@@ -148,8 +172,7 @@ bool emit_for_yield(Generator *g, Place place, const GenType *type) {
     uint32_t outer = g->scope.count;
     emit(g, "(for-yield ");
     emit_header(g, place);
-    emit_possible_exit(g, place_of_body(place));
-    emit_block(g, place_of_body(place), type->args.items[0]);
+    Place body = place_of_body(place_in_loop(place)); emit_possible_exit(g, body); emit_block(g, body, type->args.items[0]);
     emit(g, ")");
     g->scope.count = outer;
     return true;

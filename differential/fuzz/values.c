@@ -4,6 +4,10 @@
 /* Below this depth collections are empty and constructors are the first, so that recursive data ends. */
 enum { DEPTH_OF_SMALLEST = -2 };
 
+static uint32_t choose_literal(Generator *g, uint32_t count) {
+    return random_below(&g->random, g->swarm.few_literals ? 2 : count);
+}
+
 void emit_literal(Generator *g, BuiltinType builtin) {
     static const char *const INTS[] = {"0", "1", "2", "3", "4", "5", "7", "10", "-1", "-6", "42", "0xff"};
     static const char *const EXTREME_INTS[] = {"9223372036854775807", "-9223372036854775808", "4294967296",
@@ -15,18 +19,16 @@ void emit_literal(Generator *g, BuiltinType builtin) {
     static const char *const STRS[] = {"a",         "b",       "ab",    "key",
                                        "a,b",       "one two", " Pad ", "x\\ny",
                                        "\\\"q\\\"", "né€",     "",      "longer than a small block"};
-    bool is_extreme = g->swarm.extremes && gen_chance(g, 15);
-    Random *random = &g->random;
+    if (g->swarm.extremes && gen_chance(g, 15) && (builtin == BUILTIN_INT || builtin == BUILTIN_FLOAT)) {
+        emit(g, "%s", builtin == BUILTIN_INT ? RANDOM_ITEM(&g->random, EXTREME_INTS) : RANDOM_ITEM(&g->random, EXTREME_FLOATS));
+        return;
+    }
     switch (builtin) {
-    case BUILTIN_INT:
-        emit(g, "%s", is_extreme ? RANDOM_ITEM(random, EXTREME_INTS) : RANDOM_ITEM(random, INTS));
-        break;
-    case BUILTIN_FLOAT:
-        emit(g, "%s", is_extreme ? RANDOM_ITEM(random, EXTREME_FLOATS) : RANDOM_ITEM(random, FLOATS));
-        break;
+    case BUILTIN_INT: emit(g, "%s", INTS[choose_literal(g, G_N_ELEMENTS(INTS))]); break;
+    case BUILTIN_FLOAT: emit(g, "%s", FLOATS[choose_literal(g, G_N_ELEMENTS(FLOATS))]); break;
     case BUILTIN_BOOL: emit(g, gen_chance(g, 50) ? "true" : "false"); break;
-    case BUILTIN_CHAR: emit(g, "%s", RANDOM_ITEM(random, CHARS)); break;
-    case BUILTIN_STR: emit(g, "\"%s\"", RANDOM_ITEM(random, STRS)); break;
+    case BUILTIN_CHAR: emit(g, "%s", CHARS[choose_literal(g, G_N_ELEMENTS(CHARS))]); break;
+    case BUILTIN_STR: emit(g, "\"%s\"", STRS[choose_literal(g, G_N_ELEMENTS(STRS))]); break;
     default: emit(g, "unit");
     }
 }
@@ -41,7 +43,7 @@ static void emit_str(Generator *g, Place place) {
     if (place.depth <= 0) {
         emit(g, " ");
         emit_literal(g, BUILTIN_STR);
-        emit(g, " %u", gen_between(g, 0, 9));
+        emit(g, " %u", choose_literal(g, 10));
     }
     for (uint32_t left = place.depth > 0 ? gen_between(g, 1, 3) : 0; left > 0; left--) {
         emit(g, " ");
@@ -52,6 +54,7 @@ static void emit_str(Generator *g, Place place) {
 
 static void emit_list(Generator *g, Place place, const GenType *element) {
     static const uint32_t LENGTHS[] = {0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 5};
+    if (emit_large_list(g, place, element)) return;
     uint32_t length = place.depth <= DEPTH_OF_SMALLEST ? 0 : RANDOM_ITEM(&g->random, LENGTHS);
     if (element->size > 1 || place.depth < 0) length = MIN(length, 2);
     if (length == 0) {
@@ -150,7 +153,7 @@ bool emit_construction(Generator *g, Place place, const GenType *type) {
     case BUILTIN_SET: emit_from_list(g, place, "set_of", args[0]); break;
     case BUILTIN_ITER: emit_from_list(g, place, "iter", args[0]); break;
     case BUILTIN_MAP:
-        place.depth += place.depth > DEPTH_OF_SMALLEST && place.depth <= 0 && gen_has(args[1], TRAIT_BOUNDED);
+        
         emit_from_list(g, place, "map_of", gen_apply(g, BUILTIN_PAIR, args[0], args[1]));
         break;
     case BUILTIN_REF: return emit_ref(g, place, type);

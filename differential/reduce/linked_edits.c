@@ -13,11 +13,18 @@ static void delete_item(Reducer *r, const Sexp *list, uint32_t index) {
     if (list && index < list->count) reducer_edit(r, list->items[index].span, "");
 }
 
-static void append_declarations(Arena *arena, GString *out, const Source *source) {
+static bool declares_function(const Sexp *module, const char *name) {
+    for (uint32_t i = 2; i < module->count; i++)
+        if (sexp_has_head(&module->items[i], "fn") && sexp_is_name(&module->items[i].items[1], name)) return true;
+    return false;
+}
+
+/* Without the functions, such as `main`, whose names the importer has too. */
+static void append_declarations(Arena *arena, GString *out, const Source *source, const Sexp *importer) {
     const Sexp *module = sexp_read(arena, source, diagnostics_new(arena))->top.items;
     for (uint32_t i = 2; i < module->count; i++) {
         const Sexp *declaration = &module->items[i];
-        if (!sexp_has_head(declaration, "fn") || !sexp_is_name(&declaration->items[1], "main"))
+        if (!sexp_has_head(declaration, "fn") || !declares_function(importer, declaration->items[1].text))
             g_string_append(out, span_text(arena, declaration->span));
     }
 }
@@ -25,7 +32,7 @@ static void append_declarations(Arena *arena, GString *out, const Source *source
 static void edit_in_module(Reducer *r, const Sexp *node, const Import *import) {
     Arena *arena = r->best.arena;
     g_autoptr(GString) declarations = g_string_new(NULL);
-    append_declarations(arena, declarations, import->module->source);
+    append_declarations(arena, declarations, import->module->source, r->best.nodes.items[0]);
     reducer_edit(r, node->span, arena_string(arena, declarations->str, declarations->len));
     const char *prefix = arena_printf(arena, "%s.", import->alias.name);
     EACH (i, r->best.nodes) {

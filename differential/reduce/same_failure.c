@@ -28,16 +28,21 @@ static DiffOptions narrowed(DiffOptions options, const Verdict *failure) {
     options.skip_diagnosis = true;
     options.both_levels = false;
     options.skip_native = g_str_has_prefix(run, "oracle");
-    options.all_builds = !options.skip_native && !g_str_has_prefix(run, "native");
+    options.release_build = g_str_has_prefix(run, "release");
+ options.all_builds = g_str_has_prefix(run, "asan");
     if (g_str_has_suffix(run, "-O0")) options.compile.level = LEVEL_O0;
     return options;
 }
 
+Verdict *diff_candidate(const Session *session, DiffOptions options, const char *text) {
+    options.compile.source.text = text;
+    options.compile.source.length = strlen(text);
+    return diff_program(session, &options);
+}
+
 static CandidateVerdict test_candidate(const char *text, void *context) {
-    Target *target = context;
-    target->options.compile.source.text = text;
-    target->options.compile.source.length = strlen(text);
-    g_autoptr(Verdict) verdict = diff_program(target->session, &target->options);
+    const Target *target = context;
+    g_autoptr(Verdict) verdict = diff_candidate(target->session, target->options, text);
     if (session_interrupted(target->session)) return CANDIDATE_STOP;
     return is_same_failure(verdict, target->failure) ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
 }

@@ -13,6 +13,7 @@ static void keep(Fuser *fuser, MirBlock *block, MirInstr *end, MirInstr *retain)
     MirValue *part = retain->args.items[0];
     const MirInstr *read = mir_made_by(part, MIR_FIELD);
     if (!read || read->args.items[0] != end->args.items[0]) return;
+    if (end->op == MIR_UNPACK && read->layout != end->layout) return; /* only in code that never runs */
     if (!g_hash_table_add(fuser->taken, &read->layout->fields.items[read->index])) return;
     end->op = MIR_UNPACK;
     end->layout = read->layout;

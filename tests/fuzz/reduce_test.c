@@ -1,0 +1,100 @@
+/* `ail reduce` keeps what matters, keeps the program well typed, and leaves its input alone. */
+#include "tests/support.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char SHAPES[] =
+    "; The comment goes too.\n"
+    "(module shapes\n"
+    "  (data Shape (ctor Dot) (ctor Box (con Int) (con Str)))\n"
+    "  (fn label (type (fn-type (params (con Int) (con Shape)) (ret (con Str)))) (params times shape)\n"
+    "    (body (match shape\n"
+    "      (case Dot \"dot\")\n"
+    "      (case (Box side name) (app str_repeat (app str_upper name) (app * side times))))))\n"
+    "  (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)\n"
+    "    (body\n"
+    "      (for shape (list Dot (app Box 2 \"needle\"))\n"
+    "        (app print (app label 3 shape)))\n"
+    "      (app print \"done\"))))\n";
+
+/* Accepts a program that prints the word in capitals. */
+#define PRINTS_NEEDLE "sh -c '\"$0\" eval \"$1\" | grep -q NEEDLE' '" AIL_BINARY "'"
+
+static void a_command_decides_what_is_kept(void **state) {
+    (void)state;
+    write_file("my shapes.ail", SHAPES);
+    g_auto(Finished) run = expect_status(0, AIL("reduce", "my shapes.ail", "-o", "small.ail", "--test", PRINTS_NEEDLE));
+    assert_file_holds("my shapes.ail", SHAPES);
+    assert_file_holds("small.ail", "(module shapes\n"
+                                   "  (fn main\n"
+                                   "    (type (fn-type (params) (ret (con Unit)) (effects IO)))\n"
+                                   "    (params)\n"
+                                   "    (body (app print (app str_upper \"needle\")))))\n");
+}
+
+static void the_result_is_well_typed_whatever_the_command_accepts(void **state) {
+    (void)state;
+    write_file("shapes.ail", SHAPES);
+    g_auto(Finished) run = expect_status(0, AIL("reduce", "shapes.ail", "--test", "grep -q str_upper"));
+    assert_contains(run.out, "str_upper");
+    assert_null(strstr(run.out, "Shape"));
+    write_file("result.ail", run.out);
+    g_auto(Finished) checked = expect_status(0, AIL("check", "result.ail"));
+}
+
+static void an_import_is_reduced_with_the_program(void **state) {
+    (void)state;
+    write_file("lib/words.ail", "(module words (const unused (type (con Int)) (body 1))"
+                                " (const word (type (con Str)) (body \"NEEDLE\")))");
+    write_file("user.ail", "(module user (import words (as w))"
+                           " (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
+                           " (body (app print w.word))))");
+    g_auto(Finished) run = expect_status(0, AIL("reduce", "user.ail", "-I", "lib", "--test", PRINTS_NEEDLE));
+    assert_contains(run.out, "(body (app print \"NEEDLE\"))");
+    assert_null(strstr(run.out, "import"));
+    expect_message(2, "would overwrite", AIL("reduce", "user.ail", "-I", "lib", "-o", "lib/words.ail"));
+}
+
+static void without_a_command_it_keeps_the_failure_of_diff(void **state) {
+    (void)state;
+    write_main("greedy.ail", "(app print \"noise\")"
+                             "(for i (app range 0 2) (app print (app str_repeat \"ab\" 4611686018427387904)))");
+    g_auto(Finished) run = expect_status(0, AIL("reduce", "greedy.ail", "-o", "least.ail"));
+    g_autofree char *reduced = read_file("least.ail");
+    assert_null(strstr(reduced, "noise"));
+    assert_null(strstr(reduced, "range"));
+    expect_message(1, "ran out of stack or memory", AIL("diff", "least.ail"));
+}
+
+static void the_input_is_never_overwritten(void **state) {
+    (void)state;
+    write_file("only.ail", SHAPES);
+    assert_int_equal(symlink("only.ail", "link.ail"), 0);
+    expect_message(2, "would overwrite", AIL("reduce", "only.ail", "-o", "./only.ail", "--test", "true"));
+    expect_message(2, "would overwrite", AIL("reduce", "only.ail", "-o", "link.ail", "--test", "true"));
+    assert_file_holds("only.ail", SHAPES);
+}
+
+static void what_cannot_be_reduced_is_refused(void **state) {
+    (void)state;
+    write_main("fine.ail", "(app print 1)");
+    write_main("ill.ail", "(app print nothing)");
+    expect_message(1, "does not fail", AIL("reduce", "fine.ail"));
+    expect_message(1, "must exit with 0", AIL("reduce", "fine.ail", "--test", "false"));
+    expect_message(1, "cannot run no-such-test", AIL("reduce", "fine.ail", "--test", "no-such-test"));
+    expect_message(1, "cannot write no/out.ail", AIL("reduce", "fine.ail", "--test", "true", "-o", "no/out.ail"));
+    expect_message(1, "`nothing`", AIL("reduce", "ill.ail", "--test", "true"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_command_decides_what_is_kept),
+        cmocka_unit_test(the_result_is_well_typed_whatever_the_command_accepts),
+        cmocka_unit_test(an_import_is_reduced_with_the_program),
+        cmocka_unit_test(without_a_command_it_keeps_the_failure_of_diff),
+        cmocka_unit_test(the_input_is_never_overwritten),
+        cmocka_unit_test(what_cannot_be_reduced_is_refused),
+    };
+    return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
+}

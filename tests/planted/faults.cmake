@@ -1,0 +1,32 @@
+# fault(NAME FILE RIGHT WRONG): a mistake that someone could make, as a text to replace. See plant.cmake.
+
+fault(lower-const-never-released frontend/lower/consts.c
+      "if (mir_is_reference(global->type))" "if (global->type->kind == MIR_STR)")
+fault(lower-loop-passes-the-end frontend/lower/loops.c
+      "PRIM_INT_LT, VALUES(at, cursor.end)" "PRIM_INT_LE, VALUES(at, cursor.end)")
+
+fault(pass-unused-result-not-released mir/passes/count.c
+      "release_dead(counter, instr->results);" "")
+fault(pass-no-cleanup-on-panic mir/passes/count.c
+      "if (!handler && mir_may_panic(instr))" "if (!handler && mir_may_panic(instr) && instr->op != MIR_APPLY)")
+fault(pass-tail-call-borrows-a-local mir/passes/modes.c
+      "instr->op != MIR_JUMP && instr->op != MIR_TAIL_CALL &&" "instr->op != MIR_JUMP &&")
+fault(pass-dead-check-dropped mir/passes/optimise/dead.c
+      "effect <= PRIM_IS_FRESH;"
+      "effect <= PRIM_IS_FRESH || mir_prims[instr->prim].effect == PRIM_IS_CHECKS;")
+fault(pass-length-survives-a-push mir/passes/optimise/share.c
+      "instr->prim == PRIM_LIST_UNSHARE" "instr->prim == PRIM_LIST_UNSHARE || instr->prim == PRIM_LIST_EXTEND")
+
+fault(native-ref-get-does-not-retain aot/objects.c
+      "instr->op == MIR_LOAD && mir_is_reference" "false && mir_is_reference")
+fault(native-unpack-leaks-other-fields aot/objects.c
+      "release_unkept(body, instr, object);" "")
+fault(native-unpack-keeps-shared-object aot/objects.c
+      [[ir_runtime(module, "rt_release_shared", IR(object));]] "")
+
+fault(runtime-map-copy-does-not-retain runtime/map.c
+      "rt_retain_elements(layout, copy->entries, copy->end);" "")
+fault(runtime-map-remove-leaks runtime/map.c
+      "rt_release(*reference);" "")
+fault(runtime-shared-list-reversed runtime/list.c
+      "list = rt_list_unshare(list);" "")
