@@ -167,12 +167,13 @@ static const struct {
     uint32_t weight;
     bool nests, is_essential;
 } FORMS[] = {
-    {emit_let_value, 10, false, true},  {emit_let_derived, 14, false, true},
-    {emit_let_call, 8, false, true},    {emit_print_any, 12, false, true},
-    {emit_assign, 30, false, true},     {emit_shadowing, 3, false, false},
-    {emit_early_exit, 6, false, false}, {emit_when, 5, true, false},
-    {emit_attempt, 5, true, false},     {emit_unit_term, 6, true, false},
-    {emit_let_checked, 8, false, false}, {emit_for, 9, true, false},         {emit_while, 5, true, false},
+    {emit_let_value, 10, false, true},   {emit_let_derived, 14, false, true},
+    {emit_let_call, 8, false, true},     {emit_print_any, 12, false, true},
+    {emit_assign, 30, false, true},      {emit_shadowing, 3, false, false},
+    {emit_early_exit, 6, false, false},  {emit_when, 5, true, false},
+    {emit_attempt, 5, true, false},      {emit_unit_term, 6, true, false},
+    {emit_let_checked, 8, false, false}, {emit_for, 9, true, false},
+    {emit_while, 5, true, false},
 };
 
 void gen_swarm_statements(Generator *g) {

@@ -55,7 +55,7 @@ static CheckOptions write_program(Arena *arena, const GenLibrary *library, uint6
     const Source *source = source_from_text(arena, path, program.text, strlen(program.text));
     const char *formatted = format_source(arena, source, diagnostics_new(arena));
     const char *text = formatted ? formatted : program.text; /* which the compiler will then refuse */
-    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error))
+    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error))
         return (CheckOptions){0};
     return (CheckOptions){.path = path, .text = text, .length = strlen(text)};
 }
@@ -82,7 +82,7 @@ static DiffOptions prepare(const Campaign *c, uint64_t number, const char *folde
         .all_builds = c->options->all_builds,
         .skip_native = c->options->skip_native,
         .release_build = number % THOROUGH_EVERY == 0,
-.quick_builds = number % THOROUGH_EVERY != 0 && !c->options->all_builds,
+        .quick_builds = number % THOROUGH_EVERY != 0 && !c->options->all_builds,
     };
 }
 
@@ -162,12 +162,14 @@ static bool collect_verdict(uint64_t job, json_t *result, void *context) {
 static json_t *reduce_saved(uint64_t job, void *context) {
     const Campaign *c = context;
     const Failure *failure = &c->failures.items[job];
-    g_autofree char *text = failure->verdict->kind == VERDICT_TEST ? self_check_reduce(c->session, &failure->options) : reduce_failure(c->session, &failure->options, failure->verdict);
+    g_autofree char *text = failure->verdict->kind == VERDICT_TEST
+                                ? self_check_reduce(c->session, &failure->options)
+                                : reduce_failure(c->session, &failure->options, failure->verdict);
     return json_string(text);
 }
 
 static const char *reproducing_command(const Failure *failure) {
- if (failure->verdict->kind == VERDICT_TEST) return "ail eval -O0";
+    if (failure->verdict->kind == VERDICT_TEST) return "ail eval -O0";
     const char *run = failure->verdict->run;
     if (run && (g_str_has_prefix(run, "release") || g_str_has_prefix(run, "asan"))) return "ail diff --all";
     return run && g_str_has_suffix(run, "-O0") ? "ail diff -O0" : "ail diff";

@@ -33,8 +33,8 @@ static void choose_swarm(Generator *g, uint32_t library_count) {
     swarm->panics = gen_chance(g, swarm->catches ? 65 : 25);
     swarm->extremes = swarm->panics && gen_chance(g, 30);
     swarm->few_literals = gen_chance(g, 40);
- swarm->large = gen_chance(g, 20);
- swarm->exits = gen_chance(g, 6);
+    swarm->large = gen_chance(g, 20);
+    swarm->exits = gen_chance(g, 6);
     swarm->variable_percent = gen_between(g, 25, 60);
     swarm->mode_percent = RANDOM_ITEM(&g->random, MODE_PERCENTS);
     gen_swarm_types(g);
@@ -50,7 +50,7 @@ static void choose_swarm(Generator *g, uint32_t library_count) {
 
 static void emit_declarations(Generator *g) {
     if (!g->limit) emit_limit_declaration(g);
- emit(g, "%s", SELF_CHECK_DECLARATION);
+    emit(g, "%s", SELF_CHECK_DECLARATION);
     for (uint32_t left = gen_between(g, 0, 2); left > 0; left--) emit_data(g);
     for (uint32_t left = gen_between(g, 2, 3); left > 0; left--)
         PUSH(g->arena, g->favourites, gen_new_type(g, 0, 2));

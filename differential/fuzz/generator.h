@@ -17,7 +17,7 @@ enum {
     GEN_MAX_LOOP_DEPTH = 3,
     GEN_MAX_TYPE_SIZE = 7,
     GEN_TYPICAL_TURNS = 4,
- GEN_MOST_TURNS = 40,
+    GEN_MOST_TURNS = 40,
 };
 
 typedef struct {
@@ -53,8 +53,8 @@ typedef struct {
     uint32_t variable_percent; /* how often a term is just a variable */
     uint32_t mode_percent;     /* how often a parameter is marked `own` or `borrow` */
     bool panics, catches, exits, extremes;
- bool few_literals; /* so that keys are found and patterns fit */
- bool large; /* some collections and loops pass the sizes at which tables grow and sorts merge */
+    bool few_literals; /* so that keys are found and patterns fit */
+    bool large;        /* some collections and loops pass the sizes at which tables grow and sorts merge */
 } Swarm;
 
 typedef struct {

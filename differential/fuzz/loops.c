@@ -50,7 +50,7 @@ bool emit_loop(Generator *g, Place place, const GenType *type) {
     }
 
     Place inside = place;
- inside.loop = NULL;
+    inside.loop = NULL;
     emit(g, " (if (app ge %s %u) ", counter.name, choose_turns(g, &inside));
     emit_term(g, gen_chance(g, 60) ? place_of_leaf(inside) : place_of_branch(inside), type);
     inside.loop = &binders;
@@ -73,8 +73,8 @@ void emit_recur(Generator *g, Place place) {
 
 static Place place_of_body(Place inside) {
     inside = place_of_operand(inside);
- inside.may_break = true;
- return inside;
+    inside.may_break = true;
+    return inside;
 }
 
 static void emit_possible_exit(Generator *g, Place body) {
@@ -82,7 +82,8 @@ static void emit_possible_exit(Generator *g, Place body) {
     if (gen_chance(g, 35)) emit_guarded_jump(g, body, NULL);
 }
 
-static void emit_body(Generator *g, Place inside) { Place body = place_of_body(inside);
+static void emit_body(Generator *g, Place inside) {
+    Place body = place_of_body(inside);
     emit_statements(g, body, gen_between(g, 0, 1));
     emit_possible_exit(g, body);
     emit_statements(g, body, gen_between(g, 1, 2));
@@ -96,7 +97,8 @@ bool emit_while(Generator *g, Place place) {
     gen_declare(g, counter);
     bool has_condition = gen_chance(g, 25);
     emit(g, "(mut (var %s (con Int) 0) (while %s", counter.name, has_condition ? "(and " : "");
-    emit(g, "(app lt %s %u)", counter.name, choose_turns(g, &place)); if (has_condition) {
+    emit(g, "(app lt %s %u)", counter.name, choose_turns(g, &place));
+    if (has_condition) {
         emit(g, " ");
         emit_condition(g, place);
         emit(g, ")");
@@ -161,7 +163,8 @@ bool emit_for(Generator *g, Place place) {
     if (place.loop_depth >= GEN_MAX_LOOP_DEPTH) return false;
     uint32_t outer = g->scope.count;
     emit(g, "(for ");
-    emit_header(g, place); emit_body(g, place_in_loop(place));
+    emit_header(g, place);
+    emit_body(g, place_in_loop(place));
     emit(g, ")");
     g->scope.count = outer;
     return true;
@@ -172,7 +175,9 @@ bool emit_for_yield(Generator *g, Place place, const GenType *type) {
     uint32_t outer = g->scope.count;
     emit(g, "(for-yield ");
     emit_header(g, place);
-    Place body = place_of_body(place_in_loop(place)); emit_possible_exit(g, body); emit_block(g, body, type->args.items[0]);
+    Place body = place_of_body(place_in_loop(place));
+    emit_possible_exit(g, body);
+    emit_block(g, body, type->args.items[0]);
     emit(g, ")");
     g->scope.count = outer;
     return true;

@@ -13,7 +13,9 @@ typedef struct {
 
 void self_check_judge(Verdict *verdict) {
     if (verdict->kind == VERDICT_OK && verdict->status == SELF_CHECK_STATUS)
-        verdict_fail(verdict, VERDICT_TEST, NULL, "an update changed a shared value, so `" SELF_CHECK_NAME "` exits with %d", SELF_CHECK_STATUS);
+        verdict_fail(verdict, VERDICT_TEST, NULL,
+                     "an update changed a shared value, so `" SELF_CHECK_NAME "` exits with %d",
+                     SELF_CHECK_STATUS);
 }
 
 static char *without_spaces(const char *text) {

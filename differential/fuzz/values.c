@@ -20,7 +20,9 @@ void emit_literal(Generator *g, BuiltinType builtin) {
                                        "a,b",       "one two", " Pad ", "x\\ny",
                                        "\\\"q\\\"", "né€",     "",      "longer than a small block"};
     if (g->swarm.extremes && gen_chance(g, 15) && (builtin == BUILTIN_INT || builtin == BUILTIN_FLOAT)) {
-        emit(g, "%s", builtin == BUILTIN_INT ? RANDOM_ITEM(&g->random, EXTREME_INTS) : RANDOM_ITEM(&g->random, EXTREME_FLOATS));
+        emit(g, "%s",
+             builtin == BUILTIN_INT ? RANDOM_ITEM(&g->random, EXTREME_INTS)
+                                    : RANDOM_ITEM(&g->random, EXTREME_FLOATS));
         return;
     }
     switch (builtin) {
@@ -152,10 +154,7 @@ bool emit_construction(Generator *g, Place place, const GenType *type) {
     case BUILTIN_LIST: emit_list(g, place, args[0]); break;
     case BUILTIN_SET: emit_from_list(g, place, "set_of", args[0]); break;
     case BUILTIN_ITER: emit_from_list(g, place, "iter", args[0]); break;
-    case BUILTIN_MAP:
-        
-        emit_from_list(g, place, "map_of", gen_apply(g, BUILTIN_PAIR, args[0], args[1]));
-        break;
+    case BUILTIN_MAP: emit_from_list(g, place, "map_of", gen_apply(g, BUILTIN_PAIR, args[0], args[1])); break;
     case BUILTIN_REF: return emit_ref(g, place, type);
     default:
         if (type->data->ctors.count > 0)

@@ -15,7 +15,8 @@ static void delete_item(Reducer *r, const Sexp *list, uint32_t index) {
 
 static bool declares_function(const Sexp *module, const char *name) {
     for (uint32_t i = 2; i < module->count; i++)
-        if (sexp_has_head(&module->items[i], "fn") && sexp_is_name(&module->items[i].items[1], name)) return true;
+        if (sexp_has_head(&module->items[i], "fn") && sexp_is_name(&module->items[i].items[1], name))
+            return true;
     return false;
 }
 
@@ -145,8 +146,32 @@ static bool try_single_case(Reducer *r, const Sexp *match, const Sexp *arm) {
     return reducer_try_replacing(r, match->span, with_lets(r->best.arena, lets, arm, 2));
 }
 
-/* Turns a `mut`, a `loop` or a `match` into plain `let`s. */
+/* `(for PAT (list TERM…) BLOCK)`, for one of the terms. */
+static bool try_single_turn(Reducer *r, const Sexp *loop) {
+    const Sexp *source = &loop->items[2];
+    for (uint32_t i = 1; sexp_has_head(source, "list") && i < source->count; i++) {
+        g_autoptr(GString) lets = g_string_new(NULL);
+        append_let(r->best.arena, lets, &loop->items[1], &source->items[i]);
+        if (reducer_try_replacing(r, loop->span, with_lets(r->best.arena, lets, loop, 3))) return true;
+    }
+    return false;
+}
+
+/* `(let (Ctor PAT…) (app Ctor TERM…))`. */
+static bool try_field_by_field(Reducer *r, const Sexp *let) {
+    const Sexp *pattern = &let->items[1], *value = &let->items[2];
+    const char *ctor = sexp_head(pattern);
+    if (!ctor || !is_call_of(value, ctor) || value->count != pattern->count + 1) return false;
+    g_autoptr(GString) lets = g_string_new(NULL);
+    for (uint32_t i = 1; i < pattern->count; i++)
+        append_let(r->best.arena, lets, &pattern->items[i], &value->items[i + 1]);
+    return reducer_try_replacing(r, let->span, lets->str);
+}
+
+/* Turns any other form that binds names into plain `let`s. */
 bool shrink_scope(Reducer *r, const Sexp *node) {
+    if (sexp_has_head(node, "for") && node->count > 3) return try_single_turn(r, node);
+    if (sexp_has_head(node, "let") && node->count == 3) return try_field_by_field(r, node);
     for (uint32_t i = 2; sexp_has_head(node, "match") && i < node->count; i++)
         if (try_single_case(r, node, &node->items[i])) return true;
 

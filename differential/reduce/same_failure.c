@@ -29,7 +29,7 @@ static DiffOptions narrowed(DiffOptions options, const Verdict *failure) {
     options.both_levels = false;
     options.skip_native = g_str_has_prefix(run, "oracle");
     options.release_build = g_str_has_prefix(run, "release");
- options.all_builds = g_str_has_prefix(run, "asan");
+    options.all_builds = g_str_has_prefix(run, "asan");
     if (g_str_has_suffix(run, "-O0")) options.compile.level = LEVEL_O0;
     return options;
 }

@@ -24,7 +24,7 @@ static int run_command(void *context) {
 
 static CandidateVerdict test_candidate(const char *text, void *context) {
     const Judge *judge = context;
-    if (!g_file_set_contents_full(judge->candidate, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+    if (!g_file_set_contents_full(judge->candidate, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
         return CANDIDATE_STOP;
     ChildResult result = child_run(&judge->child);
     if (result.end == CHILD_INTERRUPTED) return CANDIDATE_STOP;

@@ -19,12 +19,13 @@ static const char SHAPES[] =
     "      (app print \"done\"))))\n";
 
 /* Accepts a program that prints the word in capitals. */
-#define PRINTS_NEEDLE "sh -c '\"$0\" eval \"$1\" | grep -q NEEDLE' '" AIL_BINARY "'"
+static const char PRINTS_NEEDLE[] = "sh -c '\"$0\" eval \"$1\" | grep -q NEEDLE' '" AIL_BINARY "'";
 
 static void a_command_decides_what_is_kept(void **state) {
     (void)state;
     write_file("my shapes.ail", SHAPES);
-    g_auto(Finished) run = expect_status(0, AIL("reduce", "my shapes.ail", "-o", "small.ail", "--test", PRINTS_NEEDLE));
+    g_auto(Finished) run =
+        expect_status(0, AIL("reduce", "my shapes.ail", "-o", "small.ail", "--test", PRINTS_NEEDLE));
     assert_file_holds("my shapes.ail", SHAPES);
     assert_file_holds("small.ail", "(module shapes\n"
                                    "  (fn main\n"
@@ -58,8 +59,9 @@ static void an_import_is_reduced_with_the_program(void **state) {
 
 static void without_a_command_it_keeps_the_failure_of_diff(void **state) {
     (void)state;
-    write_main("greedy.ail", "(app print \"noise\")"
-                             "(for i (app range 0 2) (app print (app str_repeat \"ab\" 4611686018427387904)))");
+    write_main("greedy.ail",
+               "(app print \"noise\")"
+               "(for i (app range 0 2) (app print (app str_repeat \"ab\" 4611686018427387904)))");
     g_auto(Finished) run = expect_status(0, AIL("reduce", "greedy.ail", "-o", "least.ail"));
     g_autofree char *reduced = read_file("least.ail");
     assert_null(strstr(reduced, "noise"));
@@ -83,7 +85,8 @@ static void what_cannot_be_reduced_is_refused(void **state) {
     expect_message(1, "does not fail", AIL("reduce", "fine.ail"));
     expect_message(1, "must exit with 0", AIL("reduce", "fine.ail", "--test", "false"));
     expect_message(1, "cannot run no-such-test", AIL("reduce", "fine.ail", "--test", "no-such-test"));
-    expect_message(1, "cannot write no/out.ail", AIL("reduce", "fine.ail", "--test", "true", "-o", "no/out.ail"));
+    expect_message(1, "cannot write no/out.ail",
+                   AIL("reduce", "fine.ail", "--test", "true", "-o", "no/out.ail"));
     expect_message(1, "`nothing`", AIL("reduce", "ill.ail", "--test", "true"));
 }
 

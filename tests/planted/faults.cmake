@@ -14,8 +14,8 @@ fault(pass-tail-call-borrows-a-local mir/passes/modes.c
 fault(pass-dead-check-dropped mir/passes/optimise/dead.c
       "effect <= PRIM_IS_FRESH;"
       "effect <= PRIM_IS_FRESH || mir_prims[instr->prim].effect == PRIM_IS_CHECKS;")
-fault(pass-length-survives-a-push mir/passes/optimise/share.c
-      "instr->prim == PRIM_LIST_UNSHARE" "instr->prim == PRIM_LIST_UNSHARE || instr->prim == PRIM_LIST_EXTEND")
+fault(pass-length-survives-a-push mir/passes/optimise/lengths.c
+      "PRIM_LIST_REVERSE" "PRIM_LIST_EXTEND")
 
 fault(native-ref-get-does-not-retain aot/objects.c
       "instr->op == MIR_LOAD && mir_is_reference" "false && mir_is_reference")

@@ -58,7 +58,6 @@ static MirValue *evaluate_ints(MirProgram *program, MirPrim prim, int64_t a, int
     case PRIM_BIT_OR: return mir_int(program, rt_bit_or(a, b));
     case PRIM_BIT_XOR: return mir_int(program, rt_bit_xor(a, b));
     case PRIM_INT_EQ: return mir_int(program, rt_int_eq(a, b));
-    case PRIM_INT_NE: return mir_int(program, rt_int_ne(a, b));
     case PRIM_INT_LT: return mir_int(program, rt_int_lt(a, b));
     case PRIM_INT_LE: return mir_int(program, rt_int_le(a, b));
     default: return NULL;
@@ -93,7 +92,6 @@ static MirValue *with_equal_operands(MirProgram *program, MirPrim prim, MirValue
     switch (prim) {
     case PRIM_INT_EQ:
     case PRIM_INT_LE: return mir_int(program, 1);
-    case PRIM_INT_NE:
     case PRIM_INT_LT:
     case PRIM_INT_SUB:
     case PRIM_WRAP_SUB:

@@ -38,8 +38,7 @@ static bool commutes(MirPrim prim) {
     case PRIM_BIT_AND:
     case PRIM_BIT_OR:
     case PRIM_BIT_XOR:
-    case PRIM_INT_EQ:
-    case PRIM_INT_NE: return true;
+    case PRIM_INT_EQ: return true;
     default: return false;
     }
 }
@@ -81,14 +80,14 @@ static void fold_apply(MirInstr *instr) {
     if (layout) mir_become_call(instr, layout->function);
 }
 
-/* A two-way switch on `x == c` or `x != c` is a switch on x. */
+/* A two-way switch on `x == c` is a switch on x. */
 static bool look_through_equality(MirInstr *test) {
     const MirInstr *compare = mir_made_by(test->args.items[0], MIR_PRIM);
-    if (!compare || (compare->prim != PRIM_INT_EQ && compare->prim != PRIM_INT_NE)) return false;
+    if (!compare || compare->prim != PRIM_INT_EQ) return false;
     const MirValue *constant = mir_resolve(compare->args.items[1]);
     if (constant->kind != MIR_WORD || test->arms.count != 2) return false;
-    MirBlock *equal = mir_arm_for(test, compare->prim == PRIM_INT_EQ);
-    MirBlock *unequal = mir_arm_for(test, compare->prim != PRIM_INT_EQ);
+    MirBlock *equal = mir_arm_for(test, true);
+    MirBlock *unequal = mir_arm_for(test, false);
     if (equal == unequal) return false;
     test->args.items[0] = mir_resolve(compare->args.items[0]);
     test->arms.items[0] = (MirArm){constant->integer, equal};
