@@ -10,6 +10,7 @@ const MirPass mir_passes[] = {
     {"inline", mir_inline_early, false},
     {"specialise", mir_specialise, false},
     {"inline-late", mir_inline_late, false},
+    {"schedule", mir_schedule, false},
     {"loops", mir_improve_loops, false},
     {"cons", mir_loop_constructor_recursion, false},
     {"unroll", mir_unroll_recursion, false},

@@ -29,6 +29,11 @@ static bool is_unshare(const MirInstr *instr) {
     return instr->op == MIR_PRIM && (instr->prim == PRIM_LIST_UNSHARE || instr->prim == PRIM_MAP_UNSHARE);
 }
 
+static bool gives_unique(const MirInstr *instr) {
+    if (instr->op != MIR_PRIM) return instr->op == MIR_STORE || instr->op == MIR_TAKE;
+    return is_unshare(instr) || instr->prim == PRIM_LIST_SHORTEN;
+}
+
 static void share(Uniqueness *uniqueness, MirValue *value) {
     if (value->kind != MIR_VARIABLE || !is_collection(value)) return;
     Collection *collection = &uniqueness->collections[value->id];
@@ -53,8 +58,8 @@ static void note_passing(Uniqueness *uniqueness, MirValue *arg, MirValue *param)
 }
 
 static void note_instr(Uniqueness *uniqueness, const MirInstr *instr) {
-    bool gives_unique = instr->op == MIR_STORE || instr->op == MIR_TAKE || is_unshare(instr);
-    for (uint32_t i = gives_unique; i < instr->results.count; i++) share(uniqueness, instr->results.items[i]);
+    for (uint32_t i = gives_unique(instr); i < instr->results.count; i++)
+        share(uniqueness, instr->results.items[i]);
     EACH (i, instr->args) {
         MirValue *arg = instr->args.items[i];
         if (!is_collection(arg)) continue;

@@ -26,6 +26,9 @@ bool mir_peel_loops(MirProgram *program, MirFunction *function);
 bool mir_drop_sure_checks(MirFunction *function);
 bool mir_loop_self_calls(MirProgram *program, MirFunction *function);
 
+/* Moves instructions, and keeps the graph valid. */
+void mir_vacate_slots(const MirGraph *graph);
+
 /* Repeats the steps that only shrink or straighten code, while they gain. Sets `is_pure`. */
 void mir_simplify_function(MirProgram *program, MirFunction *function);
 /* Inlines and simplifies while that gains. */

@@ -1,0 +1,97 @@
+/* An element that is read, changed and put back leaves its slot before the change, which is then in place.
+ *
+ *     row = element xs i                      row = element xs i
+ *     new_row = push row x             =>     ys, old = take (unshare xs) i
+ *     ys, old = take (unshare xs) i           new_row = push row x
+ *
+ * Required: every path from the new place gets to the old one or panics out of the function, and none uses
+ * the collection on the way. Otherwise it would be the collection that is copied.
+ */
+#include "mir/passes/optimise/steps.h"
+
+/* How many instructions the search for one `take` may look at. */
+enum { EFFORT = 200 };
+
+typedef struct {
+    const MirGraph *graph;
+    const MirValue *collection, *index;
+    uint32_t *visits; /* by block id: the last search that came by */
+    uint32_t number;
+    int effort;
+    MirBlock *best_block;
+    MirInstr *best; /* the earliest instruction so far that works on the element */
+} Search;
+
+static bool is_in_the_way(Search *search, const MirInstr *instr) {
+    EACH (i, instr->args)
+        if (instr->args.items[i] == search->collection) return true;
+    return instr->unwind || search->effort-- <= 0;
+}
+
+static bool works_on_element(const Search *search, const MirInstr *instr) {
+    if (instr->op != MIR_FIELD && instr->op != MIR_CALL && mir_is_repeatable(instr)) return false;
+    EACH (i, instr->args) {
+        const MirInstr *read = mir_made_by(instr->args.items[i], MIR_ELEMENT);
+        if (read && mir_is_reference(instr->args.items[i]->type) &&
+            read->args.items[0] == search->collection && mir_same_value(read->args.items[1], search->index))
+            return true;
+    }
+    return false;
+}
+
+/* Whether all paths from the end of `from` are clear up to `goal`. They may loop, but not back to `top`. */
+static bool leads_only_to(Search *search, const MirBlock *top, const MirBlock *from, const MirBlock *goal) {
+    if (from->last->arms.count == 0) return from->last->op == MIR_UNREACHABLE;
+    EACH (i, from->last->arms) {
+        const MirBlock *next = from->last->arms.items[i].target;
+        if (next->id <= top->id) return false;
+        if (next == goal || search->visits[next->id] == search->number) continue;
+        search->visits[next->id] = search->number;
+        EACH_INSTR (instr, next)
+            if (is_in_the_way(search, instr)) return false;
+        if (!leads_only_to(search, top, next, goal)) return false;
+    }
+    return true;
+}
+
+static void search_up(Search *search, MirBlock *block, MirInstr *instr) {
+    for (;;) {
+        for (; instr; instr = instr->previous) {
+            if (is_in_the_way(search, instr)) return;
+            if (!works_on_element(search, instr)) continue;
+            search->best = instr;
+            search->best_block = block;
+        }
+        MirBlock *top = search->graph->nodes[block->id].dominator;
+        if (!top || mir_is_loop_header(search->graph, block) || !leads_only_to(search, top, top, block))
+            return;
+        block = top;
+        instr = block->last;
+    }
+}
+
+static void hoist_take(Search *search, MirBlock *block, MirInstr *take) {
+    MirInstr *unshare = take->previous;
+    if (!unshare || (!mir_is_prim(unshare, PRIM_LIST_UNSHARE) && !mir_is_prim(unshare, PRIM_MAP_UNSHARE)))
+        return;
+    if (take->args.items[0] != unshare->results.items[0]) return;
+    search->collection = unshare->args.items[0];
+    search->index = take->args.items[1];
+    search->number++;
+    search->effort = EFFORT;
+    search->best = NULL;
+    search_up(search, block, unshare->previous);
+    if (!search->best) return;
+    mir_remove(block, unshare);
+    mir_remove(block, take);
+    mir_insert(search->best_block, search->best, unshare);
+    mir_insert(search->best_block, search->best, take);
+}
+
+void mir_vacate_slots(const MirGraph *graph) {
+    Search search = {.graph = graph,
+                     .visits = NEW_ARRAY(graph->scratch, uint32_t, graph->function->blocks.count)};
+    EACH_BLOCK (block, graph->function)
+        EACH_INSTR (instr, block)
+            if (instr->op == MIR_TAKE) hoist_take(&search, block, instr);
+}
