@@ -17,10 +17,16 @@ typedef struct {
     uint32_t *path; /* room for lowest_semi */
 } Search;
 
+/* Most blocks have one or two edges each way, so a list starts with no more room than that. */
+static void add_edge(Arena *arena, MirBlocks *blocks, MirBlock *block) {
+    if (blocks->capacity == 0) *blocks = (MirBlocks){.items = NEW_ARRAY(arena, MirBlock *, 2), .capacity = 2};
+    PUSH(arena, *blocks, block);
+}
+
 void mir_successors(Arena *arena, const MirBlock *block, MirBlocks *successors) {
     EACH_INSTR (instr, block) {
-        if (instr->unwind) PUSH(arena, *successors, instr->unwind);
-        EACH (i, instr->arms) PUSH(arena, *successors, instr->arms.items[i].target);
+        if (instr->unwind) add_edge(arena, successors, instr->unwind);
+        EACH (i, instr->arms) add_edge(arena, successors, instr->arms.items[i].target);
     }
 }
 
@@ -117,6 +123,20 @@ static void number_tree(MirGraph *graph) {
     }
 }
 
+/* Two skips of equal length make one, as in a skew binary number. */
+static void add_skips(MirGraph *graph) {
+    MirNode *nodes = graph->nodes;
+    uint32_t *lengths = NEW_ARRAY(graph->scratch, uint32_t, graph->function->blocks.count);
+    nodes[0].skip = graph->function->blocks.items[0];
+    for (uint32_t i = 1; i < graph->function->blocks.count; i++) {
+        uint32_t near = nodes[i].dominator->id;
+        uint32_t far = nodes[near].skip->id;
+        bool joins = lengths[near] == lengths[far];
+        nodes[i].skip = joins ? nodes[far].skip : nodes[i].dominator;
+        lengths[i] = joins ? (2 * lengths[near]) + 1 : 1;
+    }
+}
+
 MirGraph *mir_graph_new(MirFunction *function) {
     Arena *scratch = arena_new();
     Search search = order_blocks(function, scratch);
@@ -126,10 +146,11 @@ MirGraph *mir_graph_new(MirFunction *function) {
     EACH (i, search) graph->nodes[search.visits[i].block->id].successors = search.visits[i].successors;
     EACH_BLOCK (block, function) {
         MirBlocks to = graph->nodes[block->id].successors;
-        EACH (i, to) PUSH(scratch, graph->nodes[to.items[i]->id].predecessors, block);
+        EACH (i, to) add_edge(scratch, &graph->nodes[to.items[i]->id].predecessors, block);
     }
     find_dominators(graph, &search);
     number_tree(graph);
+    add_skips(graph);
     return graph;
 }
 
@@ -137,7 +158,16 @@ void mir_graph_free(MirGraph *graph) {
     arena_free(graph->scratch);
 }
 
+void mir_graph_renew(MirGraph **graph) {
+    MirFunction *function = (*graph)->function;
+    mir_graph_free(*graph);
+    *graph = mir_graph_new(function);
+}
+
 MirBlock *mir_common_dominator(const MirGraph *graph, MirBlock *a, const MirBlock *b) {
-    while (!mir_dominates(graph, a, b)) a = graph->nodes[a->id].dominator;
+    while (!mir_dominates(graph, a, b)) {
+        const MirNode *node = &graph->nodes[a->id];
+        a = mir_dominates(graph, node->skip, b) ? node->dominator : node->skip;
+    }
     return a;
 }

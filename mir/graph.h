@@ -11,6 +11,7 @@ typedef struct {
     MirBlocks successors;   /* one for each edge: unwind edges in order, then the terminator's arms */
     MirBlocks predecessors; /* one for each edge, in the order of their ids */
     MirBlock *dominator;    /* the immediate one; NULL for the entry */
+    MirBlock *skip;         /* a dominator further up, so that any is reached in logarithmic time */
     uint32_t enter, leave;  /* the blocks that this one dominates are preorder[enter..leave) */
 } MirNode;
 
@@ -32,6 +33,8 @@ void mir_order_blocks(MirFunction *function);
 /* Orders the function's blocks first. */
 MirGraph *mir_graph_new(MirFunction *function);
 void mir_graph_free(MirGraph *graph);
+/* Replaces the graph after an edge has changed. */
+void mir_graph_renew(MirGraph **graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MirGraph, mir_graph_free)
 
 static inline MirBlocks mir_predecessors(const MirGraph *graph, const MirBlock *block) {
@@ -49,7 +52,6 @@ static inline bool mir_is_loop_header(const MirGraph *graph, const MirBlock *blo
     return from.count > 0 && from.items[from.count - 1]->id >= block->id;
 }
 
-/* Takes time in the distance from `a` up to the answer. */
 MirBlock *mir_common_dominator(const MirGraph *graph, MirBlock *a, const MirBlock *b);
 
 #endif

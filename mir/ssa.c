@@ -1,10 +1,17 @@
 /* Parameters go on the iterated dominance frontier of a local's writes, but only inside its scope: below
- * the common dominator of those writes. A local of an inner loop so costs the outer loops nothing. */
+ * the common dominator of those writes. A local of an inner loop so costs the outer loops nothing.
+ *
+ * Either that frontier or the set of blocks where the local is live may be most of the function, so the two
+ * are sought in turns, with a budget that doubles. If the live blocks are found first, they bound the
+ * frontier.
+ */
 #include "mir/ssa.h"
 
 #include "mir/build.h"
 #include "mir/forward.h"
 #include "mir/graph.h"
+
+enum { FIRST_BUDGET = 16 };
 
 /* What a local holds from some point in `block` on. */
 typedef struct Holding {
@@ -16,13 +23,14 @@ typedef struct Holding {
 typedef struct {
     MirType *type;
     MirBlocks writers;
-    bool crosses_blocks; /* it is read in a block that has not written it yet */
+    MirBlocks readers; /* those that read it before they write it */
     Holding *holding;
 } Local;
 
 typedef struct {
     MirBlocks frontier;
-    VEC(Local *) passed; /* the locals that its last parameters stand for */
+    VEC(Local *) passed;            /* the locals that its last parameters stand for */
+    uint32_t placed, live, written; /* the last search that found it so */
 } Join;
 
 typedef struct {
@@ -30,6 +38,8 @@ typedef struct {
     MirGraph *graph;
     Local *locals;
     Join *joins; /* by block id */
+    uint32_t search;
+    MirBlocks found;
 } Ssa;
 
 static bool ends_with(MirBlocks blocks, const MirBlock *block) {
@@ -42,7 +52,7 @@ static void note_accesses(Ssa *ssa, MirBlock *block) {
         Local *local = &ssa->locals[instr->index];
         if (ends_with(local->writers, block)) continue;
         if (instr->op == MIR_READ) {
-            local->crosses_blocks = true;
+            if (!ends_with(local->readers, block)) PUSH(ssa->graph->scratch, local->readers, block);
         } else {
             local->type = instr->args.items[0]->type;
             PUSH(ssa->graph->scratch, local->writers, block);
@@ -62,21 +72,61 @@ static void add_to_frontiers(Ssa *ssa, MirBlock *join) {
     }
 }
 
-static void place_params(Ssa *ssa, Local *local) {
-    if (!local->crosses_blocks || local->writers.count == 0) return;
-    MirBlock *scope = local->writers.items[0];
-    EACH (i, local->writers) scope = mir_common_dominator(ssa->graph, scope, local->writers.items[i]);
-    EACH (i, local->writers) {
-        MirBlocks frontier = ssa->joins[local->writers.items[i]->id].frontier;
+static void start_search(Ssa *ssa, MirBlocks from) {
+    ssa->search++;
+    ssa->found.count = 0;
+    EACH (i, from) PUSH(ssa->graph->scratch, ssa->found, from.items[i]);
+}
+
+/* Marks the blocks at whose start the local is live. Fails if that takes more steps than the budget. */
+static bool find_live(Ssa *ssa, const Local *local, uint64_t budget) {
+    start_search(ssa, local->readers);
+    EACH (i, local->readers) ssa->joins[local->readers.items[i]->id].live = ssa->search;
+    EACH (i, local->writers) ssa->joins[local->writers.items[i]->id].written = ssa->search;
+    EACH (i, ssa->found) {
+        MirBlocks from = mir_predecessors(ssa->graph, ssa->found.items[i]);
+        if (from.count > budget) return false;
+        budget -= from.count;
+        EACH (j, from) {
+            Join *join = &ssa->joins[from.items[j]->id];
+            if (join->live == ssa->search || join->written == ssa->search) continue;
+            join->live = ssa->search;
+            PUSH(ssa->graph->scratch, ssa->found, from.items[j]);
+        }
+    }
+    return true;
+}
+
+/* Leaves in `found` the writers, and then the blocks that need a parameter. `live` is 0, or the search that
+ * marked the live blocks. Fails if it finds more than the budget. */
+static bool find_frontier(Ssa *ssa, const Local *local, const MirBlock *scope, uint32_t live,
+                          uint64_t budget) {
+    start_search(ssa, local->writers);
+    EACH (i, ssa->found) {
+        MirBlocks frontier = ssa->joins[ssa->found.items[i]->id].frontier;
         EACH (j, frontier) {
             MirBlock *block = frontier.items[j];
             Join *join = &ssa->joins[block->id];
+            if (join->placed == ssa->search || (live && join->live != live)) continue;
             if (block == scope || !mir_dominates(ssa->graph, scope, block)) continue;
-            if (join->passed.count > 0 && join->passed.items[join->passed.count - 1] == local) continue;
-            PUSH(ssa->graph->scratch, join->passed, local);
-            PUSH(ssa->graph->scratch, local->writers, block);
-            mir_block_param(&ssa->builder, block, local->type);
+            if (budget-- == 0) return false;
+            join->placed = ssa->search;
+            PUSH(ssa->graph->scratch, ssa->found, block);
         }
+    }
+    return true;
+}
+
+static void place_params(Ssa *ssa, Local *local) {
+    if (local->readers.count == 0 || local->writers.count == 0) return;
+    MirBlock *scope = local->writers.items[0];
+    EACH (i, local->writers) scope = mir_common_dominator(ssa->graph, scope, local->writers.items[i]);
+    uint32_t live = 0;
+    for (uint64_t budget = FIRST_BUDGET; !find_frontier(ssa, local, scope, live, budget); budget *= 2)
+        if (!live && find_live(ssa, local, budget)) live = ssa->search;
+    for (uint32_t i = local->writers.count; i < ssa->found.count; i++) {
+        PUSH(ssa->graph->scratch, ssa->joins[ssa->found.items[i]->id].passed, local);
+        mir_block_param(&ssa->builder, ssa->found.items[i], local->type);
     }
 }
 

@@ -79,7 +79,8 @@ static void count_uses(Appends *appends, const MirBlock *block) {
     }
 }
 
-bool mir_append_directly(MirProgram *program, MirFunction *function) {
+bool mir_append_directly(MirProgram *program, const MirGraph *graph) {
+    MirFunction *function = graph->function;
     g_autofree Text *texts = g_new0(Text, function->variable_count + 1);
     Appends appends = {{.program = program, .function = function}, texts, function->variable_count};
     EACH_BLOCK (block, function) count_uses(&appends, block);

@@ -168,8 +168,8 @@ static bool must_pass(Prover *prover, const MirInstr *check, const MirBlock *blo
            is_natural(prover, check->args.items[0], block);
 }
 
-bool mir_drop_sure_checks(MirFunction *function) {
-    g_autoptr(MirGraph) graph = mir_graph_new(function);
+bool mir_drop_sure_checks(G_GNUC_UNUSED MirProgram *program, const MirGraph *graph) {
+    MirFunction *function = graph->function;
     Prover prover = {.graph = graph,
                      .variables = NEW_ARRAY(graph->scratch, Variable, function->variable_count)};
     EACH_BLOCK (block, function) note_block(&prover, block);

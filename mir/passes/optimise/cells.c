@@ -53,7 +53,8 @@ static void promote(Promotion *promotion, MirBlock *block, MirInstr *instr) {
     instr->args = NO_VALUES;
 }
 
-bool mir_promote_cells(MirProgram *program, MirFunction *function) {
+bool mir_promote_cells(MirProgram *program, const MirGraph *graph) {
+    MirFunction *function = graph->function;
     g_autofree uint32_t *first_local = g_new0(uint32_t, function->variable_count + 1);
     Promotion promotion = {.builder = {.program = program, .function = function}, .first_local = first_local};
     EACH_BLOCK (block, function)

@@ -121,16 +121,21 @@ static bool try_inlining(Inliner *inliner, MirInstr *call, const Origin *origin)
     return true;
 }
 
-/* Stops at the first call that it inlines: the rest of the block is then another block. */
+/* Says whether anything changed. Stops at the first call that it inlines: the rest of the block is then
+ * another block. */
 static bool scan_block(Inliner *inliner, Pending pending) {
     MirBlock *block = pending.block;
     inliner->builder.block = block;
+    bool folded = false;
     EACH_INSTR (instr, block) {
         mir_resolve_args(instr);
-        if (mir_fold(inliner->builder.program, block, instr)) continue;
+        MirOp op = instr->op;
+        bool is_gone = mir_fold(inliner->builder.program, block, instr);
+        folded |= is_gone || instr->op != op;
+        if (is_gone) continue;
         if (mir_is_direct_call(instr) && try_inlining(inliner, instr, pending.origin)) return true;
     }
-    return false;
+    return folded;
 }
 
 static bool scan_function(Inliner *inliner) {
@@ -164,7 +169,6 @@ static void inline_into(MirProgram *program, MirFunction *function, uint32_t *us
     bool gained = true;
     for (uint32_t scan = 0; gained && scan < MOST_SCANS; scan++) {
         gained = scan_function(&inliner);
-        mir_tidy(program, function);
         if (gained) mir_simplify_function(program, function);
     }
     arena_free(inliner.scratch);

@@ -37,8 +37,8 @@ static void merge_headers(Arena *arena, const MirGraph *graph, MirBlock *outer, 
     inner->params = outer->first->args = NO_VALUES;
 }
 
-static bool merge_loops(MirProgram *program, MirFunction *function) {
-    g_autoptr(MirGraph) graph = mir_graph_new(function);
+static bool merge_loops(MirProgram *program, const MirGraph *graph) {
+    MirFunction *function = graph->function;
     bool *is_merged = NEW_ARRAY(graph->scratch, bool, function->blocks.count);
     bool gained = false;
     EACH_BLOCK (outer, function) {
@@ -65,13 +65,10 @@ static void step_counters_last(MirBuilder *builder) {
 }
 
 static void improve_loops(MirProgram *program, MirFunction *function) {
-    for (uint32_t i = 0; i < MOST_MERGES && merge_loops(program, function); i++) mir_tidy(program, function);
-    if (mir_drop_sure_checks(function)) mir_tidy(program, function);
-    if (mir_peel_loops(program, function)) {
-        mir_tidy(program, function);
-        mir_simplify_function(program, function);
-        mir_drop_sure_checks(function);
-    }
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    for (uint32_t i = 0; i < MOST_MERGES && mir_take_step(program, &graph, merge_loops); i++) continue;
+    mir_take_step(program, &graph, mir_drop_sure_checks);
+    if (mir_peel_loops(program, graph)) mir_simplify_function(program, function);
     EACH_BLOCK (block, function)
         step_counters_last(&(MirBuilder){.program = program, .function = function, .block = block});
     mir_tidy(program, function);

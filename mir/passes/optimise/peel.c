@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     MirBuilder builder;
-    MirGraph *graph;
+    const MirGraph *graph;
     uint32_t *regions; /* by block id: the id of the header of the loop that it was found in */
     MirValue **length_sources;
     bool *varies; /* by variable id, for the loop at hand */
@@ -120,8 +120,8 @@ static void peel(Peeling *peeling, MirCloner *cloner, const Loop *loop) {
     EACH (i, loop->blocks) cloner->blocks[loop->blocks.items[i]->id] = NULL;
 }
 
-bool mir_peel_loops(MirProgram *program, MirFunction *function) {
-    g_autoptr(MirGraph) graph = mir_graph_new(function);
+bool mir_peel_loops(MirProgram *program, const MirGraph *graph) {
+    MirFunction *function = graph->function;
     Peeling peeling = {.builder = {.program = program, .function = function},
                        .graph = graph,
                        .regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count),

@@ -26,10 +26,10 @@ void mir_settle(MirProgram *program) {
 void mir_prune(MirProgram *program) {
     mir_settle(program);
     EACH (i, program->functions) {
-        MirFunction *function = program->functions.items[i];
-        mir_tidy(program, function);
-        mir_share_fields(function);
-        mir_tidy(program, function);
+        g_autoptr(MirGraph) graph = mir_graph_new(program->functions.items[i]);
+        mir_tidy_graph(program, &graph, false);
+        mir_share_fields(graph);
+        mir_tidy_graph(program, &graph, false);
     }
     mir_settle(program);
 }

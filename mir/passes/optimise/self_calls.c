@@ -37,7 +37,8 @@ static void jump_back(MirBuilder *builder, MirInstr *call, MirBlock *header) {
     PUSH(builder->program->arena, jump->args, depth);
 }
 
-bool mir_loop_self_calls(MirProgram *program, MirFunction *function) {
+bool mir_loop_self_calls(MirProgram *program, const MirGraph *graph) {
+    MirFunction *function = graph->function;
     bool any = false;
     EACH_BLOCK (block, function) any |= final_self_call(function, block) != NULL;
     if (!any) return false;

@@ -15,7 +15,7 @@ typedef struct {
 } Available;
 
 typedef struct {
-    MirGraph *graph;
+    const MirGraph *graph;
     GHashTable *available;
     MirValue **length_sources;
 } Sharing;
@@ -48,8 +48,7 @@ static gboolean same_available(gconstpointer left, gconstpointer right) {
     return true;
 }
 
-static Sharing start_sharing(MirFunction *function) {
-    MirGraph *graph = mir_graph_new(function);
+static Sharing start_sharing(const MirGraph *graph) {
     return (Sharing){.graph = graph,
                      .available = arena_table(graph->scratch, hash_available, same_available)};
 }
@@ -66,16 +65,15 @@ static void share(Sharing *sharing, MirBlock *block, MirInstr *instr, MirValues 
     }
 }
 
-void mir_share_fields(MirFunction *function) {
-    Sharing sharing = start_sharing(function);
-    EACH (i, sharing.graph->preorder) {
-        MirBlock *block = sharing.graph->preorder.items[i];
+void mir_share_fields(const MirGraph *graph) {
+    Sharing sharing = start_sharing(graph);
+    EACH (i, graph->preorder) {
+        MirBlock *block = graph->preorder.items[i];
         EACH_INSTR (instr, block) {
             mir_resolve_args(instr);
             if (instr->op == MIR_FIELD) share(&sharing, block, instr, instr->args);
         }
     }
-    mir_graph_free(sharing.graph);
 }
 
 static void share_length(Sharing *sharing, MirBlock *block, MirInstr *instr) {
@@ -107,13 +105,13 @@ static void visit(Sharing *sharing, MirBlock *block, MirInstr *instr) {
         share(sharing, block, instr, instr->args);
 }
 
-bool mir_share_and_fold(MirProgram *program, MirFunction *function) {
-    Sharing sharing = start_sharing(function);
-    sharing.length_sources = mir_length_sources(sharing.graph);
-    MirFacts *facts = mir_facts_new(sharing.graph);
+bool mir_share_and_fold(MirProgram *program, const MirGraph *graph) {
+    Sharing sharing = start_sharing(graph);
+    sharing.length_sources = mir_length_sources(graph);
+    MirFacts *facts = mir_facts_new(graph);
     bool lost_an_edge = false;
-    EACH (i, sharing.graph->preorder) {
-        MirBlock *block = sharing.graph->preorder.items[i];
+    EACH (i, graph->preorder) {
+        MirBlock *block = graph->preorder.items[i];
         MirInstr *last = block->last;
         MirOp ending = last->op;
         mir_facts_enter(facts, block);
@@ -126,6 +124,5 @@ bool mir_share_and_fold(MirProgram *program, MirFunction *function) {
         mir_facts_leave(facts, block);
         lost_an_edge |= last->op != ending;
     }
-    mir_graph_free(sharing.graph);
     return lost_an_edge;
 }

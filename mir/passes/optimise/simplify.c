@@ -7,9 +7,7 @@
 #include "mir/passes/optimise/steps.h"
 
 /* Each round takes linear time, and a fixed number of them keeps the whole so. */
-enum { MOST_ROUNDS = 10 };
-
-typedef bool Step(MirProgram *program, MirFunction *function);
+enum { MOST_ROUNDS = 10, ROUNDS_WHEN_LONG = 3, LONG = 2000 /* blocks */ };
 
 /* A panic does not count: if a call returns once, it would return again. */
 static bool acts(const MirFunction *function, const MirInstr *instr) {
@@ -50,17 +48,15 @@ static void fix_constant_globals(const MirProgram *program, const MirFunction *f
 }
 
 void mir_simplify_function(MirProgram *program, MirFunction *function) {
-    static Step *const steps[] = {mir_promote_cells, mir_thread_jumps, mir_unbox_params, mir_append_directly,
-                                  mir_loop_self_calls};
-    bool gained = true;
-    for (uint32_t round = 0; gained && round < MOST_ROUNDS; round++) {
-        gained = mir_share_and_fold(program, function);
-        gained |= mir_tidy(program, function);
-        for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-            if (!steps[i](program, function)) continue;
-            mir_tidy(program, function);
-            gained = true;
-        }
+    static MirStep *const steps[] = {mir_promote_cells, mir_thread_jumps, mir_unbox_params,
+                                     mir_append_directly, mir_loop_self_calls};
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    mir_tidy_graph(program, &graph, false);
+    uint32_t rounds = function->blocks.count > LONG ? ROUNDS_WHEN_LONG : MOST_ROUNDS;
+    for (bool gained = true; gained && rounds > 0; rounds--) {
+        gained = mir_share_and_fold(program, graph);
+        gained |= mir_tidy_graph(program, &graph, gained);
+        for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) gained |= mir_take_step(program, &graph, steps[i]);
     }
     function->is_pure = is_pure(function);
     fix_constant_globals(program, function);

@@ -121,7 +121,6 @@ static MirFunction *copy_for(Specialiser *specialiser, const MirInstr *call, uin
 
     key.copy = copy_function(specialiser, callee, param, layout);
     remember(specialiser, key);
-    mir_tidy(specialiser->program, key.copy);
     mir_simplify_function(specialiser->program, key.copy);
     mir_inline_into(specialiser->program, key.copy);
     specialiser->room -= mir_function_size(key.copy, UINT32_MAX);

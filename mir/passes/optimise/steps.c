@@ -48,3 +48,9 @@ bool mir_is_repeatable(const MirInstr *instr) {
     MirPrimEffect effect = mir_prims[instr->prim].effect;
     return effect == PRIM_IS_PURE || effect == PRIM_IS_CHECKS || effect == PRIM_IS_QUOTES;
 }
+
+bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step) {
+    if (!step(program, *graph)) return false;
+    mir_tidy_graph(program, graph, true);
+    return true;
+}

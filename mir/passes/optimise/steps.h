@@ -8,28 +8,30 @@
 #include "mir/passes/optimise/optimise.h"
 
 /* Drops idle handlers, needless parameters, dead code and needless jumps. Numbers blocks and variables
- * afresh, and resolves every `forward`. */
-bool mir_tidy(MirProgram *program, MirFunction *function);
+ * afresh, and resolves every `forward`. The second form keeps a graph up to date, which `is_stale` says it is
+ * not. */
+void mir_tidy(MirProgram *program, MirFunction *function);
+bool mir_tidy_graph(MirProgram *program, MirGraph **graph, bool is_stale);
 bool mir_forward_trivial_params(const MirGraph *graph);
 void mir_drop_dead_code(const MirGraph *graph);
 /* Brings the list of functions, and what may panic, up to date. Ends every pass. */
 void mir_settle(MirProgram *program);
 
-/* These may leave work for mir_tidy, which must come next if they gained. */
-void mir_share_fields(MirFunction *function);
-bool mir_share_and_fold(MirProgram *program, MirFunction *function);
-bool mir_thread_jumps(MirProgram *program, MirFunction *function);
-bool mir_promote_cells(MirProgram *program, MirFunction *function);
-bool mir_unbox_params(MirProgram *program, MirFunction *function);
-bool mir_append_directly(MirProgram *program, MirFunction *function);
-bool mir_peel_loops(MirProgram *program, MirFunction *function);
-bool mir_drop_sure_checks(MirFunction *function);
-bool mir_loop_self_calls(MirProgram *program, MirFunction *function);
+/* A step needs a tidy function, and leaves one that needs tidying and a new graph if it gained. */
+typedef bool MirStep(MirProgram *program, const MirGraph *graph);
+MirStep mir_thread_jumps, mir_promote_cells, mir_unbox_params, mir_append_directly, mir_loop_self_calls;
+MirStep mir_peel_loops, mir_drop_sure_checks;
+/* Runs the step, and tidies after it. */
+bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step);
+
+/* These two always need tidying after. The second says whether an edge went. */
+void mir_share_fields(const MirGraph *graph);
+bool mir_share_and_fold(MirProgram *program, const MirGraph *graph);
 
 /* Moves instructions, and keeps the graph valid. */
 void mir_vacate_slots(const MirGraph *graph);
 
-/* Repeats the steps that only shrink or straighten code, while they gain. Sets `is_pure`. */
+/* Tidies, and repeats the steps that only shrink or straighten code, while they gain. Sets `is_pure`. */
 void mir_simplify_function(MirProgram *program, MirFunction *function);
 /* Inlines and simplifies while that gains. */
 void mir_inline_into(MirProgram *program, MirFunction *function);

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     MirBuilder builder;
-    MirGraph *graph;
+    const MirGraph *graph;
     VEC(Thread) threads;
     uint32_t *regions; /* by block id: that id, if the block is to be copied */
 } Threading;
@@ -101,8 +101,8 @@ static void split_arms(Threading *threading, MirInstr *test) {
         test->arms.items[i].target = mir_edge_to(&threading->builder, test->arms.items[i].target);
 }
 
-bool mir_thread_jumps(MirProgram *program, MirFunction *function) {
-    g_autoptr(MirGraph) graph = mir_graph_new(function);
+bool mir_thread_jumps(MirProgram *program, const MirGraph *graph) {
+    MirFunction *function = graph->function;
     Threading threading = {.builder = {.program = program, .function = function},
                            .graph = graph,
                            .regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count)};

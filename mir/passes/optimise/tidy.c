@@ -5,11 +5,15 @@
 /* Going round a block copies its arguments to each of its predecessors. */
 enum { MOST_BYPASSED_ARGS = 24 };
 
-static void drop_idle_handlers(MirFunction *function) {
+static bool drop_idle_handlers(MirFunction *function) {
+    bool dropped = false;
     EACH_BLOCK (block, function) {
         MirInstr *guarded = block->last->previous;
-        if (guarded && guarded->unwind && !mir_may_panic(guarded)) guarded->unwind = NULL;
+        if (!guarded || !guarded->unwind || mir_may_panic(guarded)) continue;
+        guarded->unwind = NULL;
+        dropped = true;
     }
+    return dropped;
 }
 
 /* The one value, other than itself, that the parameter is passed. NULL if there are several. */
@@ -47,14 +51,16 @@ bool mir_forward_trivial_params(const MirGraph *graph) {
 }
 
 /* A block that is merged into another is left without instructions. */
-static void merge_successors(const MirGraph *graph, MirBlock *block) {
+static bool merge_successors(const MirGraph *graph, MirBlock *block) {
+    const MirInstr *ending = block->last;
     while (block->last->op == MIR_JUMP) {
         MirInstr *jump = block->last;
         MirBlock *next = mir_jump_target(jump);
-        if (mir_predecessors(graph, next).count > 1 || (jump->previous && jump->previous->unwind)) return;
+        if (mir_predecessors(graph, next).count > 1 || (jump->previous && jump->previous->unwind)) break;
         mir_remove(block, jump);
         mir_move_tail(next, next->first, block);
     }
+    return block->last != ending;
 }
 
 /* Nothing else may see the parameters of a block that is gone round. */
@@ -110,15 +116,21 @@ static void number_variables(MirFunction *function) {
     function->variable_count = count;
 }
 
-bool mir_tidy(MirProgram *program, MirFunction *function) {
-    drop_idle_handlers(function);
-    g_autoptr(MirGraph) graph = mir_graph_new(function);
-    bool gained = mir_forward_trivial_params(graph);
-    mir_drop_dead_code(graph);
+bool mir_tidy_graph(MirProgram *program, MirGraph **graph, bool is_stale) {
+    MirFunction *function = (*graph)->function;
+    if (drop_idle_handlers(function) || is_stale) mir_graph_renew(graph);
+    bool gained = mir_forward_trivial_params(*graph);
+    mir_drop_dead_code(*graph);
+    bool merged = false;
     EACH_BLOCK (block, function)
-        if (block->last) merge_successors(graph, block);
-    gained |= shorten_paths(program, graph);
-    mir_order_blocks(function);
+        if (block->last) merged |= merge_successors(*graph, block);
+    bool shortened = shorten_paths(program, *graph);
+    if (merged || shortened) mir_graph_renew(graph);
     number_variables(function);
-    return gained;
+    return gained || shortened;
+}
+
+void mir_tidy(MirProgram *program, MirFunction *function) {
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    mir_tidy_graph(program, &graph, false);
 }

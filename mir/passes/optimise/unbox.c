@@ -104,7 +104,8 @@ static void unbox_args(Arena *arena, MirInstr *jump, MirValues params) {
                                                : VALUES(old.items[i]));
 }
 
-bool mir_unbox_params(MirProgram *program, MirFunction *function) {
+bool mir_unbox_params(MirProgram *program, const MirGraph *graph) {
+    MirFunction *function = graph->function;
     g_autofree Group *groups = g_new0(Group, function->variable_count + 1);
     keep_boxed(groups, function->blocks.items[0]->params);
     EACH_BLOCK (block, function)
