@@ -86,7 +86,9 @@ static Fact update_of(Borrows *borrows, const MirInstr *instr, uint32_t arg) {
     case MIR_UNPACK:
     case MIR_TAKE:
     case MIR_STORE: return arg == 0 ? HORN_TRUE : HORN_FALSE;
-    case MIR_NEW: return fact(borrows, borrows->updated, instr->results.items[0]);
+    case MIR_NEW:
+    case MIR_REUSE:
+    case MIR_LINK: return fact(borrows, borrows->updated, instr->results.items[0]);
     default: return HORN_FALSE;
     }
 }
@@ -114,12 +116,26 @@ static void visit(Borrows *borrows, const MirInstr *instr) {
         visit_consumer(borrows, instr);
 }
 
-static void visit_function(Borrows *borrows, const MirFunction *function) {
+/* Owning for the sake of one function of a closure type would cost each of the others a release. */
+static void own_what_all_keep(Borrows *borrows, const MirType *type, uint32_t param) {
+    Fact all = HORN_TRUE;
+    EACH (i, type->layouts) {
+        const MirFunction *function = type->layouts.items[i]->function;
+        if (!function) continue;
+        Fact so_far = horn_facts(borrows->horn, 1);
+        horn_both_imply(borrows->horn, all, param_fact(borrows->kept, function, param), so_far);
+        all = so_far;
+    }
+    if (type->signature.params.items[param].mode == MIR_UNDECIDED)
+        horn_implies(borrows->horn, all, borrows->modes.owned.types[type->id] + param);
+}
+
+static void visit_function(Borrows *borrows, const MirFunction *function, bool is_closure) {
     borrows->function = function;
     EACH (i, function->signature.params) {
         if (function->signature.params.items[i].mode != MIR_UNDECIDED) continue;
         Fact owned = param_fact(borrows->modes.owned, function, i);
-        horn_implies(borrows->horn, param_fact(borrows->kept, function, i), owned);
+        if (!is_closure) horn_implies(borrows->horn, param_fact(borrows->kept, function, i), owned);
         horn_implies(borrows->horn, param_fact(borrows->updated, function, i), owned);
     }
     EACH_BLOCK (block, function)
@@ -134,6 +150,12 @@ void mir_infer_borrows(MirProgram *program) {
     borrows.escapes = modes_property(&borrows.modes);
     modes_share_with_types(&borrows.modes, borrows.updated, false);
     modes_share_with_types(&borrows.modes, borrows.escapes, false);
-    EACH (i, program->functions) visit_function(&borrows, program->functions.items[i]);
+    bool *is_closure = NEW_ARRAY(borrows.modes.scratch, bool, program->functions.count);
+    EACH (i, program->layouts)
+        if (program->layouts.items[i]->function) is_closure[program->layouts.items[i]->function->id] = true;
+    EACH (i, program->functions) visit_function(&borrows, program->functions.items[i], is_closure[i]);
+    EACH (i, program->types)
+        EACH (j, program->types.items[i]->signature.params)
+            own_what_all_keep(&borrows, program->types.items[i], j);
     modes_finish(&borrows.modes);
 }

@@ -63,6 +63,17 @@ static void the_functions_of_one_closure_type_agree(G_GNUC_UNUSED void **state) 
                     "bob");
 }
 
+#define TWO_ACTS(f_result)                                                                                   \
+    "(closure Act (params Act Str) (results Str) (F f) (G g))"                                               \
+    "(fn g (params (%self Act) (%s Str)) (results Str) (return %s))"                                         \
+    "(fn f (params (%self Act) (%s Str)) (results Str) (return " f_result "))"
+
+static void
+a_closure_type_owns_what_is_merely_kept_only_if_all_its_functions_keep_it(G_GNUC_UNUSED void **state) {
+    assert_inferred(TWO_ACTS("%s"), "bo");
+    assert_inferred(TWO_ACTS("\"\""), "bb");
+}
+
 int test_modes(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_inference_only_a_declared_borrow_is_one),
@@ -74,6 +85,7 @@ int test_modes(void) {
         cmocka_unit_test(recursion_owns_the_values_that_it_makes_for_itself),
         cmocka_unit_test(a_tail_call_lends_only_what_outlasts_its_caller),
         cmocka_unit_test(the_functions_of_one_closure_type_agree),
+        cmocka_unit_test(a_closure_type_owns_what_is_merely_kept_only_if_all_its_functions_keep_it),
     };
     return cmocka_run_group_tests_name("modes", tests, NULL, forget_texts);
 }
