@@ -9,7 +9,7 @@ static void expect_documented(const char *manual, const char *help) {
     for (g_regex_match(option, help, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 0);
-        if (!strstr(manual, name)) fail_msg("docs/cli.md lacks %s", name);
+        if (!strstr(manual, name)) fail_msg("the manual lacks %s", name);
     }
 }
 
@@ -17,7 +17,8 @@ static void every_command_has_help_and_every_option_is_documented(void **state) 
     (void)state;
     static const char *const commands[] = {"eval", "aot", "diff", "test", "check", "mir",
                                            "fmt",  "doc", "lsp",  "fuzz", "reduce"};
-    g_autofree char *manual = read_file(AIL_SOURCE_DIR "/docs/cli.md");
+    g_auto(Finished) manual =
+        expect_status(0, ARGV("cat", AIL_SOURCE_DIR "/docs/cli.md", AIL_SOURCE_DIR "/docs/fuzzing.md"));
     g_auto(Finished) overview = expect_status(0, AIL("--help"));
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *row = g_strdup_printf("\n  %s ", commands[i]);
@@ -25,7 +26,7 @@ static void every_command_has_help_and_every_option_is_documented(void **state) 
         g_auto(Finished) help = expect_status(0, AIL(commands[i], "--help"));
         g_autofree char *usage = g_strdup_printf("ail %s [OPTION...]", commands[i]);
         assert_contains(help.out, usage);
-        expect_documented(manual, help.out);
+        expect_documented(manual.out, help.out);
     }
     expect_message(0, "--stats", AIL("help", "eval"));
 }
