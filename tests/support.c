@@ -138,9 +138,18 @@ int workspace_create(void **state) {
 
 int workspace_remove(void **state) {
     Workspace *workspace = *state;
-    remove_tree(workspace->folder);
+    if (workspace->folder) remove_tree(workspace->folder);
     g_ptr_array_unref(workspace->texts);
     g_free(workspace->folder);
     g_free(workspace);
     return 0;
+}
+
+int run_with_own_states(const char *group, const struct CMUnitTest *tests, size_t count,
+                        CMFixtureFunction prepare) {
+    void *workspace = NULL;
+    bool passed =
+        workspace_create(&workspace) == 0 && _cmocka_run_group_tests(group, tests, count, prepare, NULL) == 0;
+    workspace_remove(&workspace);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -57,3 +57,7 @@ Outcome run_in_both_engines(void *workspace, const char *body);
 /* A group's set-up and tear-down: make a new folder the current one, and remove it with all that is in it. */
 int workspace_create(void **state);
 int workspace_remove(void **state);
+/* Runs a group in a workspace, where each test keeps its own initial state, which a group's would replace.
+ * `prepare` may be NULL. Gives the exit status. */
+int run_with_own_states(const char *group, const struct CMUnitTest *tests, size_t count,
+                        CMFixtureFunction prepare);

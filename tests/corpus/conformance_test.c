@@ -84,12 +84,7 @@ int main(void) {
         if (is_case(*path))
             tests[count++] = (struct CMUnitTest){
                 .name = *path + strlen(folder), .test_func = keeps_its_header, .initial_state = *path};
-
-    /* A group's state would replace each test's own. */
-    void *workspace = NULL;
-    if (workspace_create(&workspace) != 0) return 1;
-    int failures = _cmocka_run_group_tests("conformance", tests, count, NULL, NULL);
-    workspace_remove(&workspace);
+    int status = run_with_own_states("conformance", tests, count, NULL);
     globfree(&found);
-    return failures != 0;
+    return status;
 }

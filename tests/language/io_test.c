@@ -176,7 +176,7 @@ static void an_impossible_size_runs_out_of_memory(void **state) {
 }
 
 static int compile_program(void **state) {
-    if (workspace_create(state) != 0) return -1;
+    (void)state;
     g_auto(Finished) done = process_run(ARGV(AIL_BINARY, "aot", PROGRAM, "-o", "system"), "/dev/null");
     print_error("%s", done.err);
     return done.status;
@@ -204,5 +204,5 @@ int main(void) {
         IN_BOTH_ENGINES(runaway_recursion_cannot_be_caught),
         IN_BOTH_ENGINES(an_impossible_size_runs_out_of_memory),
     };
-    return cmocka_run_group_tests(tests, compile_program, workspace_remove);
+    return run_with_own_states("io", tests, G_N_ELEMENTS(tests), compile_program);
 }

@@ -25,13 +25,12 @@ static int run_folder(const char *pattern, CMUnitTestFunction test) {
         tests[i] =
             (struct CMUnitTest){.name = path + strlen(FOLDER), .test_func = test, .initial_state = path};
     }
-    int failures =
-        _cmocka_run_group_tests(pattern, tests, files.gl_pathc, workspace_create, workspace_remove);
+    int status = run_with_own_states(pattern, tests, files.gl_pathc, NULL);
     globfree(&files);
-    return failures;
+    return status;
 }
 
 int main(void) {
-    int failures = run_folder(FOLDER "programs/{*,*/main}.ail", small_program);
-    return failures + run_folder(FOLDER "large/*.ail", large_program);
+    int status = run_folder(FOLDER "programs/{*,*/main}.ail", small_program);
+    return status + run_folder(FOLDER "large/*.ail", large_program);
 }
