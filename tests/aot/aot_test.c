@@ -35,7 +35,8 @@ static void exhausted_memory_ends_with_a_message_after_the_output(void **state) 
     (void)state;
     write_main("hog.ail",
                "(app print \"before\")"
-               "(mut (var text (con Str) \"ab\") (while true (assign text (app str_concat text text))))");
+               "(mut (var text (con Str) \"ab\")"
+               "  (while (app gt (app str_len text) 0) (assign text (app str_concat text text))))");
     succeed(AIL("aot", "hog.ail"));
     g_auto(Finished) run = expect_status(102, UNDER_MEMORY_CAP("200000", "./hog"));
     assert_string_equal(run.out, "before\n");
