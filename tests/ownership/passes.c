@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "mir/graph.h"
-#include "mir/pipeline.h"
 
 static const char preamble[] = "(data Chain (End) (Link Str Chain) (Leaf int))"
                                "(data Tree (Tip) (Node Tree int Tree))"
@@ -19,20 +18,20 @@ static MirProgram *read_functions(const char *functions, bool counted) {
     return read_whole(text);
 }
 
-static void run_pass(MirProgram *program, const char *name) {
-    for (uint32_t i = 0; i < mir_pass_count; i++) {
-        if (strcmp(mir_passes[i].name, name) != 0) continue;
-        mir_passes[i].run(program);
-        assert_string_equal(fault_of(program), "");
-        return;
-    }
+const MirPass *pass_named(const char *name) {
+    for (uint32_t i = 0; i < mir_pass_count; i++)
+        if (strcmp(mir_passes[i].name, name) == 0) return &mir_passes[i];
     fail_msg("no pass %s", name);
+    return NULL;
 }
 
 MirProgram *after_passes(const char *passes, const char *functions) {
     MirProgram *program = read_functions(functions, false);
     g_auto(GStrv) names = g_strsplit(passes, " ", -1);
-    for (char **name = names; *name; name++) run_pass(program, *name);
+    for (char **name = names; *name; name++) {
+        pass_named(*name)->run(program);
+        assert_string_equal(fault_of(program), "");
+    }
     return program;
 }
 
@@ -50,8 +49,7 @@ uint32_t count_of(const MirFunction *function, MirOp op) {
     return count;
 }
 
-/* The text from `f` on, without positions. */
-static const char *canonical(MirProgram *program) {
+const char *canonical(MirProgram *program) {
     EACH (i, program->functions) {
         MirFunction *function = program->functions.items[i];
         mir_order_blocks(function);

@@ -3,10 +3,14 @@
 #ifndef TESTS_OWNERSHIP_PASSES_H
 #define TESTS_OWNERSHIP_PASSES_H
 
+#include "mir/pipeline.h"
 #include "tests/verifier/texts.h"
 
+const MirPass *pass_named(const char *name);
 /* `passes` holds names of the pipeline, with spaces between. */
 MirProgram *after_passes(const char *passes, const char *functions);
+/* The text from `f` on, without positions. */
+const char *canonical(MirProgram *program);
 const MirFunction *function_named(const MirProgram *program, const char *name);
 uint32_t count_of(const MirFunction *function, MirOp op);
 

@@ -45,7 +45,7 @@ static bool commutes(MirPrim prim) {
 
 static MirValue *fold_prim(MirProgram *program, MirInstr *instr) {
     MirValue **args = instr->args.items;
-    if (commutes(instr->prim) && args[0]->kind == MIR_WORD) {
+    if (commutes(instr->prim) && args[0]->kind == MIR_WORD && args[1]->kind == MIR_VARIABLE) {
         MirValue *constant = args[0];
         args[0] = args[1];
         args[1] = constant;

@@ -1,0 +1,67 @@
+/* Inlining, specialisation on closures, and unrolling. */
+#include "tests/optimiser/optimised.h"
+
+static void a_known_closure_is_applied_without_being_made(G_GNUC_UNUSED void **state) {
+    assert_optimised("inline",
+                     FN("(%x int) (%y int)", "int", "(%c = new adder %x) (%r = apply %c %y) (return %r)"),
+                     FN("(%x int) (%y int)", "int", "(%r = wrap_add %y %x) (return %r)"));
+}
+
+static void a_panic_in_inlined_code_goes_to_the_handler_of_the_call(G_GNUC_UNUSED void **state) {
+    assert_optimised(
+        "inline",
+        "(fn grow (params (%x int)) (results int) panics (%r = int_add %x 1) (return %r))" FN(
+            "(%x int)", "int", "(%r = call grow %x (unwind h)) (jump ok) ok: (return %r) h: (return 0)"),
+        "(fn grow (params (%x int)) (results int) panics (%r = int_add %x 1) (return %r))" FN(
+            "(%x int)", "int", "(%r = int_add %x 1 (unwind h)) (jump ok) ok: (return %r) h: (return 0)"));
+}
+
+static void an_inlined_tail-call_comes_back(G_GNUC_UNUSED void **state) {
+    const MirFunction *f = optimised_function(
+        "inline", "(fn pass (params (%c Fn)) (results int) (tail-apply %c 0))" PANICKING_FN(
+                      "(%c Fn)", "int", "(%r = call pass %c) (%s = wrap_add %r 1) (return %s)"));
+    assert_int_equal(count_of(f, MIR_APPLY), 1);
+    assert_int_equal(count_of(f, MIR_TAIL_APPLY), 0);
+    assert_int_equal(count_prim(f, PRIM_WRAP_ADD), 1);
+}
+
+static void a_recursive_function_is_copied_for_a_known_closure(G_GNUC_UNUSED void **state) {
+    const MirProgram *program =
+        optimised("specialise", "(fn map (params (%c Chain) (%g Fn)) (results Chain)"
+                                "(switch %c (End a) (else b)) a: (return End)"
+                                "b: (%x = field Link 0 %c) (%t = field Link 1 %c) (%y = apply %g %x)"
+                                "(%u = call map %t %g) (%r = new Link %y %u) (return %r))" FN(
+                                    "(%c Chain) (%x int)", "Chain",
+                                    "(%g = new adder %x) (%r = call map %c %g) (return %r)"));
+    const MirFunction *copy = function_named(program, "map<adder>");
+    assert_int_equal(count_of(copy, MIR_APPLY), 0);
+    assert_int_equal(count_of(copy, MIR_NEW), 1); /* the Link */
+    assert_int_equal(count_of(function_named(program, "f"), MIR_NEW), 0);
+}
+
+static void but_not_one_that_keeps_the_closure(G_GNUC_UNUSED void **state) {
+    assert_kept("specialise", "(fn keep (params (%g Fn)) (results Fn) (%y = apply %g 0) (return %g))" FN(
+                                  "(%x int)", "Fn", "(%g = new adder %x) (%r = call keep %g) (return %r)"));
+}
+
+static void a_small_recursion_is_unrolled_once(G_GNUC_UNUSED void **state) {
+    const MirFunction *f = optimised_function(
+        "unroll",
+        PANICKING_FN("(%c Chain)", "int",
+                     "(switch %c (End a) (else b)) a: (return 0)"
+                     "b: (%t = field Link 1 %c) (%n = call f %t) (%m = wrap_add %n 1) (return %m)"));
+    assert_int_equal(count_of(f, MIR_CALL), 1);
+    assert_int_equal(count_of(f, MIR_SWITCH), 2);
+}
+
+int test_inline(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_known_closure_is_applied_without_being_made),
+        cmocka_unit_test(a_panic_in_inlined_code_goes_to_the_handler_of_the_call),
+        cmocka_unit_test(an_inlined_tail-call_comes_back),
+        cmocka_unit_test(a_recursive_function_is_copied_for_a_known_closure),
+        cmocka_unit_test(but_not_one_that_keeps_the_closure),
+        cmocka_unit_test(a_small_recursion_is_unrolled_once),
+    };
+    return cmocka_run_group_tests_name("inline", tests, NULL, forget_texts);
+}

@@ -1,0 +1,6 @@
+#include "tests/optimiser/optimised.h"
+
+int main(void) {
+    return test_graph() + test_prune() + test_simplify() + test_inline() + test_loops() + test_schedule() +
+           test_programs();
+}
