@@ -43,22 +43,31 @@ int64_t rt_int_width(int64_t n) {
     return digits + (odd >= powers[digits]) + (n < 0);
 }
 
-#define DIGIT_PAIRS(tens)                                                                                    \
-    tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+/* The eight decimal digits of a number below 10^8, a byte each and the first lowest. Each step divides all
+ * the lanes of the word at once, by multiplying with a reciprocal. */
+static uint64_t eight_digits(uint64_t n) {
+    uint64_t fours = n / 10000 | n % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+static RtStr *push_digits(RtStr *text, uint64_t n) {
+    const uint64_t limit = 100000000;
+    uint64_t digits = eight_digits(n % limit);
+    int64_t leading_zeros = 0;
+    if (n >= limit)
+        text = push_digits(text, n / limit);
+    else
+        leading_zeros = __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    text = rt_str_reserve(text, 8 - leading_zeros);
+    rt_str_put_word(text, (digits | RT_EACH_BYTE * '0') >> 8 * leading_zeros, 8 - leading_zeros);
+    return text;
+}
 
 RtStr *rt_str_push_int(RtStr *text, int64_t n) {
-    static const char pairs[] = DIGIT_PAIRS("0") DIGIT_PAIRS("1") DIGIT_PAIRS("2") DIGIT_PAIRS("3")
-        DIGIT_PAIRS("4") DIGIT_PAIRS("5") DIGIT_PAIRS("6") DIGIT_PAIRS("7") DIGIT_PAIRS("8") DIGIT_PAIRS("9");
-    int64_t width = rt_int_width(n);
-    text = rt_str_reserve(text, width);
-    char *start = text->bytes + text->length;
-    char *end = start + width;
-    text->length += width;
-    uint64_t rest = magnitude(n);
-    for (; rest >= 10; rest /= 100) memcpy(end -= 2, pairs + rest % 100 * 2, 2);
-    if (end > start) end[-1] = (char)('0' + rest);
-    if (n < 0) *start = '-';
-    return text;
+    return push_digits(n < 0 ? rt_str_push_byte(text, '-') : text, magnitude(n));
 }
 
 /* printf shows a NaN's sign. */

@@ -21,11 +21,11 @@ RT_INLINE int64_t rt_hash_int(int64_t hash, int64_t n) {
 }
 
 RT_INLINE int64_t rt_hash_str(int64_t hash, const RtStr *text) {
-    int64_t length = text->length;
-    hash = rt_hash_int(hash, length);
-    for (int64_t end = 8; end < length; end += 8)
-        hash = rt_hash_int(hash, (int64_t)rt_str_word_before(text, end));
-    return rt_hash_int(hash, (int64_t)rt_str_word_before(text, length));
+    hash = rt_hash_int(hash, text->length);
+#pragma clang loop unroll(disable)
+    for (int64_t at = 0; at + 8 < text->length; at += 8)
+        hash = rt_hash_int(hash, (int64_t)rt_load_word(text->bytes + at));
+    return rt_hash_int(hash, (int64_t)rt_str_last_word(text));
 }
 
 #endif

@@ -1,24 +1,22 @@
 #include "runtime/heap.h"
 
+#include "runtime/pages.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { BATCH_BYTES = 8 << 10, HUGE_PAGE_BYTES = 2 << 20, REGION_BYTES = 32 << 20 };
+enum { BATCH_BYTES = 8 << 10, FIRST_REGION_BYTES = 1 << 20, REGION_BYTES = 32 << 20 };
 
 RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
 
+/* In small pages, since a huge one would bloat a small heap. */
+static _Alignas(64) char first_region[FIRST_REGION_BYTES];
 static char *region_next, *region_end;
 
-/* Huge pages save most of a large heap's page faults and TLB misses, but would bloat a small heap. */
 static void map_region(void) {
-    bool is_first = !region_end;
-    size_t size = is_first ? HUGE_PAGE_BYTES : REGION_BYTES;
-    char *region = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (region == MAP_FAILED) rt_out_of_memory();
-    if (!is_first) madvise(region, size, MADV_HUGEPAGE);
-    region_next = region;
-    region_end = region + size;
+    size_t size = region_end ? REGION_BYTES : FIRST_REGION_BYTES;
+    region_next = region_end ? rt_obtain_pages(size) : first_region;
+    region_end = region_next + size;
 }
 
 RT_SLOW_PATH RtFreeCell *rt_refill(size_t size) {
@@ -41,21 +39,32 @@ void *rt_reallocate(void *buffer, size_t size) {
     return or_out_of_memory(realloc(buffer, size));
 }
 
+static bool is_huge(size_t size) {
+    return RT_HEAP == RT_POOLED && size >= RT_HUGE_PAGE_BYTES;
+}
+
+static bool is_on_malloc(size_t size) {
+    return RT_HEAP != RT_WATCHED && !rt_is_pooled(size) && !is_huge(size);
+}
+
 void *rt_obtain_unpooled(size_t size) {
+    if (is_huge(size)) return rt_obtain_pages(size);
     return or_out_of_memory(RT_HEAP == RT_WATCHED ? rt_obtain_watched(size) : malloc(size));
 }
 
 void rt_discard_unpooled(void *memory, size_t size) {
     if (RT_HEAP == RT_WATCHED)
         rt_discard_watched(memory, size);
+    else if (is_huge(size))
+        rt_discard_pages(memory, size);
     else
         free(memory);
 }
 
 void *rt_resize(void *object, size_t old_size, size_t new_size) {
     rt_note_growth((int64_t)new_size - (int64_t)old_size);
-    if (RT_HEAP != RT_WATCHED && !rt_is_pooled(old_size) && !rt_is_pooled(new_size))
-        return rt_reallocate(object, new_size);
+    if (is_on_malloc(old_size) && is_on_malloc(new_size)) return rt_reallocate(object, new_size);
+    if (is_huge(old_size) && is_huge(new_size)) return rt_resize_pages(object, old_size, new_size);
     void *moved = rt_obtain(new_size);
     memcpy(moved, object, old_size < new_size ? old_size : new_size);
     if (RT_HEAP == RT_WATCHED) *rt_tag(moved) = *rt_tag(object);

@@ -49,4 +49,10 @@ RT_INLINE RtList *rt_list_shorten(RtList *list) {
     return list;
 }
 
+RT_INLINE RtList *rt_list_push_str(RtList *list, RtStr *text) {
+    list = rt_list_extend(list);
+    ((RtStr **)list->elements)[list->length - 1] = text;
+    return list;
+}
+
 #endif

@@ -2,6 +2,7 @@
  */
 #include "runtime/process.h"
 
+#include "runtime/pages.h"
 #include "runtime/panic.h"
 #include "runtime/watch.h"
 
@@ -16,7 +17,6 @@ enum {
     SMALLEST_STACK = 1 << 20,
     GUARD_BYTES = 256 << 10,
     SIGNAL_STACK_BYTES = 64 << 10,
-    MAPPED_FROM_BYTES = 4 << 20,
 };
 
 typedef struct {
@@ -62,9 +62,9 @@ static size_t map_stack(void) {
 
 int rt_main(int argc, char *const *argv, bool (*program)(void)) {
     mallopt(M_ARENA_MAX, 1); /* the thread needs no heap of its own */
-    /* Below this size, freed blocks are kept, so that using one again takes no page faults. */
-    mallopt(M_MMAP_THRESHOLD, MAPPED_FROM_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 4 * MAPPED_FROM_BYTES);
+    /* malloc keeps what is freed, so that using it again takes no page faults. */
+    mallopt(M_MMAP_THRESHOLD, RT_HUGE_PAGE_BYTES);
+    mallopt(M_TRIM_THRESHOLD, 4 * RT_HUGE_PAGE_BYTES);
     rt_start(argc - 1, argv + 1);
 
     size_t size = map_stack();

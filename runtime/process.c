@@ -1,8 +1,8 @@
 #include "runtime/process.h"
 
 #include "runtime/hash.h"
+#include "runtime/list.h"
 #include "runtime/output.h"
-#include "runtime/text.h"
 
 #include <sys/auxv.h>
 
@@ -21,6 +21,6 @@ void rt_start(int argc, char *const *argv) {
 
 RtList *rt_push_args(RtList *list) {
     for (int i = 0; i < argument_count; i++)
-        list = rt_push_str(list, argument_texts[i], (int64_t)strlen(argument_texts[i]));
+        list = rt_list_push_str(list, rt_str_from(argument_texts[i], (int64_t)strlen(argument_texts[i])));
     return list;
 }

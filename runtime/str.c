@@ -34,11 +34,21 @@ static inline __attribute__((always_inline)) RtStr *str_with_capacity(int64_t le
     return text;
 }
 
+/* The source is as rt_str_part needs it. */
 static inline __attribute__((always_inline)) RtStr *str_copy(const char *bytes, int64_t length,
                                                              int64_t capacity) {
     RtStr *text = str_with_capacity(length, capacity);
-    rt_copy_bytes(text->bytes, bytes, length);
+    if (length > 16) {
+        memcpy(text->bytes, bytes, (size_t)length);
+    } else if (length > 0) {
+        if (length > 8) memcpy(text->bytes, bytes, 8);
+        rt_store_word(text->bytes + ((length - 1) & ~7), rt_bytes_before(bytes + length, length));
+    }
     return text;
+}
+
+static RtStr *tiny_str(const char *bytes, int64_t length) {
+    return (RtStr *)(length ? &one_byte_strs[(unsigned char)*bytes] : &empty_str);
 }
 
 RtStr *rt_str_new(int64_t length) {
@@ -50,8 +60,14 @@ void rt_str_free(RtObject *text) {
 }
 
 RtStr *rt_str_from(const char *bytes, int64_t length) {
-    if (length <= 1) return (RtStr *)(length ? &one_byte_strs[(unsigned char)*bytes] : &empty_str);
-    return str_copy(bytes, length, length);
+    if (length <= 1) return tiny_str(bytes, length);
+    RtStr *text = str_with_capacity(length, length);
+    rt_copy_bytes(text->bytes, bytes, length);
+    return text;
+}
+
+RtStr *rt_str_part(const char *bytes, int64_t length) {
+    return length <= 1 ? tiny_str(bytes, length) : str_copy(bytes, length, length);
 }
 
 RtStr *rt_str_clone(const RtStr *text) {
@@ -78,6 +94,15 @@ RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length) {
     char *end = text->bytes + text->length;
     text->length += length;
     rt_copy_bytes(end, bytes, length);
+    return text;
+}
+
+RtStr *rt_str_concat(RtStr *text, const RtStr *more) {
+    int64_t count = more->length;
+    if (count < 1 || count > 8) return rt_str_append(text, more->bytes, count);
+    uint64_t word = rt_load_word(more->bytes);
+    text = rt_str_reserve(text, count);
+    rt_str_put_word(text, word, count);
     return text;
 }
 

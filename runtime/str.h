@@ -1,4 +1,9 @@
-/* Strs: their storage, appending and comparing. A Str has no terminator, and offsets are not checked here. */
+/* Strs: their storage, appending and comparing. A Str has no terminator, and offsets are not checked here.
+ *
+ * Its storage is a whole number of words, and short texts are written and read a whole word at a time, lowest
+ * byte first. That takes no branch on the length, and the CPU can hand a load the word that was just stored,
+ * where after narrower stores it would wait for memory. The bytes past the length mean nothing.
+ */
 #ifndef RUNTIME_STR_H
 #define RUNTIME_STR_H
 
@@ -9,13 +14,18 @@
 /* Layout ids below this count words. From here on, four ids double the size. */
 enum { RT_FIRST_GEOMETRIC_STR = 64 };
 
+#define RT_EACH_BYTE (UINT64_MAX / 0xff)
+
 /* Always on the heap. The caller fills in the bytes. */
 RT_ALLOCATES RtStr *rt_str_new(int64_t length);
 /* Static if it is at most one byte long. */
 RT_ALLOCATES RtStr *rt_str_from(const char *bytes, int64_t length);
+/* The same, but faster, for bytes that have eight readable ones before them, as in any Str. */
+RT_ALLOCATES RtStr *rt_str_part(const char *bytes, int64_t length);
 RT_ALLOCATES RtStr *rt_str_clone(const RtStr *text);
 /* The slow path of rt_str_reserve. */
 RT_ALLOCATES RtStr *rt_str_make_room(RtStr *text, int64_t extra);
+RtStr *rt_str_concat(RtStr *text, const RtStr *more);
 RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length);
 /* A copy as a C string, which the caller frees. */
 char *rt_str_terminated(const RtStr *text);
@@ -41,9 +51,20 @@ RT_INLINE uint64_t rt_load_word(const char *bytes) {
     return word;
 }
 
-/* The eight bytes before an offset. Below offset 8 some are the length's, which equal Strs share. */
-RT_INLINE uint64_t rt_str_word_before(const RtStr *text, int64_t end) {
-    return rt_load_word((const char *)text + offsetof(RtStr, bytes) - 8 + end);
+RT_INLINE void rt_store_word(char *bytes, uint64_t word) {
+    memcpy(bytes, &word, sizeof word);
+}
+
+/* The last word of the text, shifted so that what is past the length drops out. An empty Str gives its
+ * length. */
+RT_INLINE uint64_t rt_str_last_word(const RtStr *text) {
+    int64_t offset = (int64_t)offsetof(RtStr, bytes) + ((text->length - 1) & ~7);
+    return rt_load_word((const char *)text + offset) << (-8 * text->length & 63);
+}
+
+/* The one to eight bytes before `end` as a word. The eight before `end` must be readable, as in any Str. */
+RT_INLINE uint64_t rt_bytes_before(const char *end, int64_t count) {
+    return rt_load_word(end - 8) >> (-8 * count & 63);
 }
 
 /* memcpy, without the call for the short texts that most are. */
@@ -73,20 +94,20 @@ RT_INLINE int64_t rt_str_byte_at(const RtStr *text, int64_t offset) {
 
 RT_INLINE int64_t rt_str_eq(const RtStr *a, const RtStr *b) {
     int64_t length = a->length;
-    if (length != b->length || rt_str_word_before(a, length) != rt_str_word_before(b, length)) return false;
+    if (length != b->length || rt_str_last_word(a) != rt_str_last_word(b)) return false;
     if (length <= 8) return true;
-    if (length <= 16) return rt_str_word_before(a, 8) == rt_str_word_before(b, 8);
-    return memcmp(a->bytes, b->bytes, (size_t)length - 8) == 0;
+    if (length <= 16) return rt_load_word(a->bytes) == rt_load_word(b->bytes);
+    return memcmp(a->bytes, b->bytes, (size_t)length) == 0;
 }
 
 /* Below, at or above zero. */
 RT_INLINE int64_t rt_str_order(const RtStr *a, const RtStr *b) {
     int64_t common = a->length < b->length ? a->length : b->length;
-    int64_t head = common < 8 ? common : 8;
-    uint64_t left = __builtin_bswap64(rt_str_word_before(a, head));
-    uint64_t right = __builtin_bswap64(rt_str_word_before(b, head));
-    uint64_t text_bits = head == 8 ? UINT64_MAX : ((uint64_t)1 << 8 * head) - 1;
-    if ((left ^ right) & text_bits) return (left & text_bits) < (right & text_bits) ? -1 : 1;
+    if (!common) return a->length - b->length;
+    int64_t beyond = common < 8 ? 64 - 8 * common : 0;
+    uint64_t left = __builtin_bswap64(rt_load_word(a->bytes)) >> beyond;
+    uint64_t right = __builtin_bswap64(rt_load_word(b->bytes)) >> beyond;
+    if (left != right) return left < right ? -1 : 1;
     int order = common > 8 ? memcmp(a->bytes + 8, b->bytes + 8, (size_t)common - 8) : 0;
     return order ? order : a->length - b->length;
 }
@@ -96,7 +117,7 @@ RT_INLINE RtStr *rt_heap_str(const RtStr *literal) {
 }
 
 RT_INLINE RtStr *rt_str_cut(const RtStr *text, int64_t from, int64_t to) {
-    return rt_str_from(text->bytes + from, to - from);
+    return rt_str_part(text->bytes + from, to - from);
 }
 
 /* The same text, unique and with room for `extra` more bytes. */
@@ -106,13 +127,19 @@ RT_INLINE RtStr *rt_str_reserve(RtStr *text, int64_t extra) {
                : rt_str_make_room(text, extra);
 }
 
-RT_INLINE RtStr *rt_str_concat(RtStr *text, const RtStr *more) {
-    return rt_str_append(text, more->bytes, more->length);
+/* Appends the lowest one to eight bytes of a word to a Str that has the room. */
+RT_INLINE void rt_str_put_word(RtStr *text, uint64_t word, int64_t count) {
+    int64_t length = text->length;
+    char *last = text->bytes + (length & ~7);
+    int64_t used_bits = 8 * (length & 7);
+    rt_store_word(last, (rt_load_word(last) & ~(UINT64_MAX << used_bits)) | word << used_bits);
+    if (used_bits + 8 * count > 64) rt_store_word(last + 8, word >> (64 - used_bits));
+    text->length = length + count;
 }
 
 RT_INLINE RtStr *rt_str_push_byte(RtStr *text, int64_t byte) {
     text = rt_str_reserve(text, 1);
-    text->bytes[text->length++] = (char)byte;
+    rt_str_put_word(text, (uint64_t)byte, 1);
     return text;
 }
 

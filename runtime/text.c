@@ -2,11 +2,37 @@
 
 #include "runtime/list.h"
 
+enum { LONGEST_SHORT_PATTERN = 32 };
+
 static bool is_space(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
+/* Sets the top bit of each byte that equals `byte`, and perhaps of some after the first such. */
+static uint64_t mark_equal_bytes(uint64_t word, char byte) {
+    uint64_t difference = word ^ RT_EACH_BYTE * (unsigned char)byte;
+    return (difference - RT_EACH_BYTE) & ~difference & RT_EACH_BYTE << 7;
+}
+
+/* memmem takes long to start, so a short pattern is tried wherever its first and last bytes fit. */
+static int64_t search_short(const RtStr *text, const RtStr *pattern, int64_t at) {
+    int64_t last = pattern->length - 1;
+    for (; at + last + 8 <= text->length; at += 8) {
+        uint64_t fits = mark_equal_bytes(rt_load_word(text->bytes + at), pattern->bytes[0]) &
+                        mark_equal_bytes(rt_load_word(text->bytes + at + last), pattern->bytes[last]);
+        for (; fits; fits &= fits - 1) {
+            int64_t candidate = at + __builtin_ctzll(fits) / 8;
+            if (rt_str_has_at(text, pattern, candidate)) return candidate;
+        }
+    }
+    for (; at + last < text->length; at++)
+        if (rt_str_has_at(text, pattern, at)) return at;
+    return -1;
+}
+
 int64_t rt_str_search(const RtStr *text, const RtStr *pattern, int64_t from) {
+    if (pattern->length > 1 && pattern->length <= LONGEST_SHORT_PATTERN)
+        return search_short(text, pattern, from);
     const char *start = text->bytes + from;
     size_t rest = (size_t)(text->length - from);
     const char *found = pattern->length == 1 ? memchr(start, pattern->bytes[0], rest)
@@ -72,25 +98,23 @@ RtStr *rt_str_join(const RtList *parts, const RtStr *separator) {
     return result;
 }
 
-RtList *rt_push_str(RtList *list, const char *bytes, int64_t length) {
-    list = rt_list_extend(list);
-    ((RtStr **)list->elements)[list->length - 1] = rt_str_from(bytes, length);
-    return list;
+static inline RtList *push_part(RtList *list, const char *bytes, int64_t length) {
+    return rt_list_push_str(list, rt_str_part(bytes, length));
 }
 
 RtList *rt_push_parts(RtList *list, const RtStr *text, const RtStr *separator) {
     int64_t from = 0;
     for (int64_t at = 0; (at = rt_str_search(text, separator, from)) >= 0; from = at + separator->length)
-        list = rt_push_str(list, text->bytes + from, at - from);
-    return rt_push_str(list, text->bytes + from, text->length - from);
+        list = push_part(list, text->bytes + from, at - from);
+    return push_part(list, text->bytes + from, text->length - from);
 }
 
 RtList *rt_push_lines(RtList *list, const RtStr *text) {
     const char *line = text->bytes;
     const char *end = line + text->length;
     for (const char *feed = NULL; (feed = memchr(line, '\n', (size_t)(end - line))); line = feed + 1)
-        list = rt_push_str(list, line, rt_line_length(line, feed));
-    return line < end ? rt_push_str(list, line, end - line) : list;
+        list = push_part(list, line, rt_line_length(line, feed));
+    return line < end ? push_part(list, line, end - line) : list;
 }
 
 RtList *rt_push_words(RtList *list, const RtStr *text) {
@@ -99,6 +123,6 @@ RtList *rt_push_words(RtList *list, const RtStr *text) {
         if (at == end) return list;
         const char *word = at;
         while (at < end && !is_space(*at)) at++;
-        list = rt_push_str(list, word, at - word);
+        list = push_part(list, word, at - word);
     }
 }

@@ -14,7 +14,6 @@ RtStr *rt_str_substitute(const RtStr *text, const RtStr *old, const RtStr *repla
 RtStr *rt_str_join(const RtList *parts, const RtStr *separator);
 
 /* These append to a List of Strs. */
-RtList *rt_push_str(RtList *list, const char *bytes, int64_t length);
 RtList *rt_push_parts(RtList *list, const RtStr *text, const RtStr *separator);
 RtList *rt_push_lines(RtList *list, const RtStr *text);
 RtList *rt_push_words(RtList *list, const RtStr *text);
@@ -26,8 +25,10 @@ RT_INLINE int64_t rt_line_length(const char *line, const char *line_feed) {
 
 /* `at` may be any number. */
 RT_INLINE int64_t rt_str_has_at(const RtStr *text, const RtStr *pattern, int64_t at) {
-    return at >= 0 && at <= text->length - pattern->length &&
-           memcmp(text->bytes + at, pattern->bytes, (size_t)pattern->length) == 0;
+    int64_t count = pattern->length;
+    if (at < 0 || at > text->length - count) return false;
+    if (count < 1 || count > 8) return memcmp(text->bytes + at, pattern->bytes, (size_t)count) == 0;
+    return rt_bytes_before(text->bytes + at + count, count) == rt_bytes_before(pattern->bytes + count, count);
 }
 
 #endif

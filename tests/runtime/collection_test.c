@@ -40,6 +40,20 @@ static void updating_a_shared_list_leaves_the_original(void **state) {
     rt_release(&filled->object);
 }
 
+static void an_object_keeps_its_bytes_through_every_kind_of_storage(void **state) {
+    (void)state;
+    const size_t sizes[] = {64, 4096, 3 << 20, 4 << 20, 9 << 20, 3 << 20, 4096, 3 << 20, 64};
+    size_t size = 16;
+    unsigned char *bytes = rt_alloc(size, RT_STATIC_STR);
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); size = sizes[i++]) {
+        size_t last_kept = MIN(size, sizes[i]) - 1;
+        bytes[last_kept] = (unsigned char)(i + 1);
+        bytes = rt_resize(bytes, size, sizes[i]);
+        assert_int_equal(bytes[last_kept], i + 1);
+    }
+    rt_free((RtObject *)bytes, size);
+}
+
 static int64_t *keys_of(RtMap *map) {
     return (int64_t *)map->entries;
 }
@@ -101,6 +115,7 @@ int run_collection_tests(void) {
         HEAP_TEST(a_deep_structure_is_released_in_constant_stack),
         HEAP_TEST(a_count_that_overflows_sticks),
         HEAP_TEST(updating_a_shared_list_leaves_the_original),
+        HEAP_TEST(an_object_keeps_its_bytes_through_every_kind_of_storage),
         HEAP_TEST(a_map_keeps_the_order_of_insertion_as_it_grows_and_shrinks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

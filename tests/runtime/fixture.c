@@ -9,7 +9,7 @@ RtOptions rt_options = {.layouts = layouts, .counts = true};
 static GSList *borrowed;
 
 RtStr *borrowed_str(const char *bytes, size_t length) {
-    RtStr *text = g_malloc(sizeof(RtStr) + length);
+    RtStr *text = g_malloc(rt_array_size(sizeof(RtStr), (int64_t)length, 1));
     *text = (RtStr){.object = {RT_IMMORTAL, RT_STATIC_STR}, .length = (int64_t)length};
     memcpy(text->bytes, bytes, length);
     borrowed = g_slist_prepend(borrowed, text);

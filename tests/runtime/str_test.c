@@ -53,6 +53,7 @@ static void expect_decimal(int64_t n) {
     g_autofree char *expected = g_strdup_printf("%" PRId64, n);
     RtStr *text = rt_str_push_int(STR(""), n);
     assert_int_equal(rt_parse_int_or(text, 7), n);
+    assert_int_equal(rt_int_width(n), text->length);
     expect_str(text, expected);
 }
 
@@ -60,6 +61,7 @@ static void ints_show_and_parse_at_every_width(void **state) {
     (void)state;
     expect_decimal(INT64_MIN);
     expect_decimal(INT64_MAX);
+    for (int64_t n = 0; n < 10000; n++) expect_decimal(n * 10001);
     for (uint64_t power = 1; power <= INT64_MAX; power *= 10) {
         expect_decimal((int64_t)power);
         expect_decimal((int64_t)power - 1);
@@ -114,6 +116,33 @@ static void utf8_is_valid_exactly_when_glib_says_so(void **state) {
     assert_int_equal(rt_str_char_count(STR("\xf0\x9f\x98")), 3);
 }
 
+static void searching_agrees_with_memmem(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    char bytes[90];
+    for (int round = 0; round < 20000; round++) {
+        for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = "aaa`\xe1"[g_rand_int_range(random, 0, 5)];
+        const RtStr *text = borrowed_str(bytes, g_rand_int(random) % sizeof bytes);
+        const RtStr *pattern = borrowed_str(bytes + round % 50, g_rand_int(random) % (round % 2 ? 6 : 40));
+        int64_t from = g_rand_int(random) % (text->length + 1);
+        const char *found = memmem(text->bytes + from, text->length - from, pattern->bytes, pattern->length);
+        assert_int_equal(rt_str_search(text, pattern, from), found ? found - text->bytes : -1);
+    }
+}
+
+static void any_two_pieces_join_to_the_whole(void **state) {
+    (void)state;
+    const RtStr *letters = STR("abcdefghijklmnopqrstuvwxyz");
+    for (int64_t end = 0; end <= letters->length; end++) {
+        g_autofree char *whole = g_strndup(letters->bytes, end);
+        for (int64_t middle = 0; middle <= end; middle++) {
+            RtStr *right = rt_str_cut(letters, middle, end);
+            expect_str(rt_str_concat(rt_str_cut(letters, 0, middle), right), whole);
+            rt_release(&right->object);
+        }
+    }
+}
+
 static void expect_parts(RtList *parts, const char *joined) {
     expect_str(rt_str_join(parts, STR("|")), joined);
     rt_release(&parts->object);
@@ -147,6 +176,8 @@ int run_str_tests(void) {
         HEAP_TEST(only_the_stated_grammar_parses_as_a_number),
         HEAP_TEST(floats_show_as_printf_but_for_the_sign_of_nan),
         HEAP_TEST(utf8_is_valid_exactly_when_glib_says_so),
+        HEAP_TEST(searching_agrees_with_memmem),
+        HEAP_TEST(any_two_pieces_join_to_the_whole),
         HEAP_TEST(splitting_keeps_what_each_rule_says),
         HEAP_TEST(rewriting_handles_the_ends),
     };
