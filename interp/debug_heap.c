@@ -1,6 +1,7 @@
 #include "interp/debug_heap.h"
 
 #include "runtime/object.h"
+#include "runtime/panic.h"
 
 #include <gc/gc.h>
 #include <gc/gc_mark.h>
@@ -9,6 +10,7 @@
 
 /* Most programs allocate less than this, and so never wait for a collection. */
 enum { BYTES_BETWEEN_COLLECTIONS = 2 << 20 };
+enum { GRANULE = 2 * sizeof(void *), BATCHED_GRANULES = 16, FIRST_CAPACITY = 1024 };
 
 typedef struct {
     size_t place; /* in the list of live objects */
@@ -16,32 +18,59 @@ typedef struct {
     RtObject object;
 } Cell;
 
+/* A vacant place holds twice the number of the next one, plus 1, so it is odd. */
+typedef union {
+    Cell *cell;
+    size_t next_vacant;
+} Place;
+
 /* The runtime's and the collector's callbacks take no context. */
 static struct {
     const Machine *machine;
-    GPtrArray *live; /* of Cell, or NULL in a vacant place */
-    GArray *vacant;
+    Place *live; /* from 1 */
+    size_t used, capacity, vacant;
+    void *batches[BATCHED_GRANULES + 1]; /* free cells, by size */
     GC_push_other_roots_proc push_threads;
 } heap;
 
-static void *obtain(size_t size) {
-    Cell *cell = GC_malloc(offsetof(Cell, tag) + size);
-    if (!cell) return NULL;
-    if (heap.vacant->len) {
-        cell->place = g_array_index(heap.vacant, size_t, --heap.vacant->len);
-        heap.live->pdata[cell->place] = cell;
-    } else {
-        cell->place = heap.live->len;
-        g_ptr_array_add(heap.live, cell);
+/* GC_malloc would take the collector's lock for each object. The last byte is for a pointer past the end. */
+static Cell *allocate(size_t size) {
+    size_t granules = size / GRANULE + 1;
+    if (granules > BATCHED_GRANULES) return GC_malloc(size);
+    void **batch = &heap.batches[granules];
+    if (!*batch) *batch = GC_malloc_many(granules * GRANULE - 1);
+    void *cell = *batch;
+    if (cell) *batch = GC_NEXT(cell);
+    return cell;
+}
+
+static size_t take_place(void) {
+    size_t place = heap.vacant;
+    if (place) {
+        heap.vacant = heap.live[place].next_vacant / 2;
+        return place;
     }
+    if (heap.used + 1 >= heap.capacity) {
+        heap.capacity = MAX(2 * heap.capacity, FIRST_CAPACITY);
+        heap.live = g_try_renew(Place, heap.live, heap.capacity);
+        if (!heap.live) rt_out_of_memory();
+    }
+    return ++heap.used;
+}
+
+static void *obtain(size_t size) {
+    Cell *cell = allocate(offsetof(Cell, tag) + size);
+    if (!cell) return NULL;
+    cell->place = take_place();
+    heap.live[cell->place].cell = cell;
     return &cell->tag;
 }
 
 /* The tag and the layout stay, for reports. The rest is cleared, so that the dead keep nothing else alive. */
 static void discard(void *memory, size_t size) {
     Cell *cell = (Cell *)((char *)memory - offsetof(Cell, tag));
-    heap.live->pdata[cell->place] = NULL;
-    g_array_append_val(heap.vacant, cell->place);
+    heap.live[cell->place].next_vacant = 2 * heap.vacant + 1;
+    heap.vacant = cell->place;
     cell->object.count = RELEASED;
     memset(cell + 1, 0, size - sizeof(RtTag) - sizeof(RtObject));
 }
@@ -56,7 +85,8 @@ static void observe(RtEvent event, RtObject *object) {
 static void push_roots(void) {
     const Machine *machine = heap.machine;
     if (heap.push_threads) heap.push_threads();
-    GC_push_all((void *)heap.live->pdata, (void *)(heap.live->pdata + heap.live->len));
+    if (heap.used) GC_push_all(heap.live + 1, heap.live + 1 + heap.used);
+    GC_push_all((void *)heap.batches, (void *)(heap.batches + G_N_ELEMENTS(heap.batches)));
     GC_push_all(machine->globals, machine->globals + machine->program->globals.count);
     if (!machine->frame) return;
     char *deepest = (char *)machine->frame - machine->largest_frame;
@@ -81,15 +111,12 @@ static void start_collector(void) {
 
 void debug_heap_start(const Machine *machine) {
     heap.machine = machine;
-    heap.live = g_ptr_array_sized_new(1);
-    heap.vacant = g_array_new(FALSE, FALSE, sizeof(size_t));
     start_collector();
     rt_watcher = (RtWatcher){obtain, discard, observe};
 }
 
 void debug_heap_stop(void) {
-    g_ptr_array_unref(heap.live);
-    g_array_unref(heap.vacant);
+    g_free(heap.live);
 }
 
 RtObject *debug_heap_object_around(void *address) {
@@ -119,9 +146,9 @@ static int largest_first(const void *a, const void *b) {
 
 Leaks debug_heap_leaks(Arena *arena) {
     GHashTable *groups = arena_table(arena, hash_group, same_group);
-    for (guint i = 0; i < heap.live->len; i++) {
-        Cell *cell = heap.live->pdata[i];
-        if (!cell) continue;
+    for (size_t i = 1; i <= heap.used; i++) {
+        if (heap.live[i].next_vacant % 2) continue;
+        Cell *cell = heap.live[i].cell;
         Leak key = {cell->tag.allocated_at, rt_type_name(&cell->object), .first = cell->tag.serial};
         Leak *group = g_hash_table_lookup(groups, &key);
         if (!group) g_hash_table_add(groups, group = arena_copy(arena, &key, sizeof key));

@@ -5,6 +5,7 @@
 
 #include "interp/prepare.h"
 
+bool needs_guard(const Preparer *preparer, const MirInstr *instr);
 /* `tally` is the instruction's place in InterpOptions' `tallies`. */
 void guard_before(Preparer *preparer, size_t tally);
 void guard_after(Preparer *preparer);

@@ -72,7 +72,10 @@ struct Node {
     Operand args[MIR_PRIM_MAX_PARAMS];
     Slot result;
     uint32_t count; /* of `items`, unless the node says otherwise */
-    uint32_t size;  /* in bytes: of the object, the element or the calling frame */
+    union {
+        uint32_t size; /* in bytes: of the object, the element or the calling frame */
+        uint32_t site; /* of a guard */
+    };
     union {
         int64_t key;
         const Node *entry; /* of a callee */

@@ -28,7 +28,7 @@ bool is_used_once(const Preparer *preparer, const MirValue *variable) {
 }
 
 const MirInstr *fusible(const Preparer *preparer, const MirInstr *instr, MirOp op) {
-    return !preparer->watched && instr->next && instr->next->op == op ? instr->next : NULL;
+    return instr->next && instr->next->op == op && !needs_guard(preparer, instr->next) ? instr->next : NULL;
 }
 
 void link_to_block(Preparer *preparer, const Node **link, const MirBlock *target) {
@@ -88,9 +88,9 @@ static void prepare_block(Preparer *preparer, const MirBlock *block, size_t tall
     preparer->block = block;
     preparer->link = &preparer->starts[block->id].first;
     for (preparer->instr = block->first; preparer->instr; preparer->instr = preparer->instr->next) {
-        if (preparer->watched) guard_before(preparer, tally++);
+        guard_before(preparer, tally++);
         prepare_instr(preparer);
-        if (preparer->watched) guard_after(preparer);
+        guard_after(preparer);
     }
 }
 

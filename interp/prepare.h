@@ -26,7 +26,7 @@ typedef struct {
     Arena *scratch;
     Liveness life;
     Slots slots;
-    bool watched; /* each instruction has a node of its own, behind a guard */
+    bool watched; /* the heap is, so instructions have guards */
     BlockStart *starts;
     VEC(Edge) edges;
     VEC(Failure) failures;

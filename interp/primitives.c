@@ -63,6 +63,7 @@ static Step raise_fault(Frame *frame, Machine *machine) {
             const MirValue *given = instr->args.items[i];
             quoted[i] = given->kind == MIR_WORD ? given->integer : variable(node, frame, (int)i).integer;
         }
+    if (instr->site) rt_site = instr->site->id; /* it may have had no guard, and its cleanup no site */
     rt_raise(machine->fault, instr->site ? instr->site->id : 0, quoted[0], quoted[1], quoted[2]);
     chain_start(&machine->panic, instr);
     return (Step){node->other, frame};
