@@ -16,7 +16,7 @@ static void a_panic_in_inlined_code_goes_to_the_handler_of_the_call(G_GNUC_UNUSE
             "(%x int)", "int", "(%r = int_add %x 1 (unwind h)) (jump ok) ok: (return %r) h: (return 0)"));
 }
 
-static void an_inlined_tail-call_comes_back(G_GNUC_UNUSED void **state) {
+static void an_inlined_tail_call_comes_back(G_GNUC_UNUSED void **state) {
     const MirFunction *f = optimised_function(
         "inline", "(fn pass (params (%c Fn)) (results int) (tail-apply %c 0))" PANICKING_FN(
                       "(%c Fn)", "int", "(%r = call pass %c) (%s = wrap_add %r 1) (return %s)"));
@@ -58,7 +58,7 @@ int test_inline(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_known_closure_is_applied_without_being_made),
         cmocka_unit_test(a_panic_in_inlined_code_goes_to_the_handler_of_the_call),
-        cmocka_unit_test(an_inlined_tail-call_comes_back),
+        cmocka_unit_test(an_inlined_tail_call_comes_back),
         cmocka_unit_test(a_recursive_function_is_copied_for_a_known_closure),
         cmocka_unit_test(but_not_one_that_keeps_the_closure),
         cmocka_unit_test(a_small_recursion_is_unrolled_once),

@@ -87,7 +87,7 @@ static void one_that_leaves_the_loop_is(G_GNUC_UNUSED void **state) {
                    "out: (return %p) on: (%m = wrap_sub %n 1) (%q = new Link %m End) (jump h %q)"));
 }
 
-static void a_self_tail-call_is_a_loop(G_GNUC_UNUSED void **state) {
+static void a_self_tail_call_is_a_loop(G_GNUC_UNUSED void **state) {
     const MirFunction *f =
         optimised_function("simplify", PANICKING_FN("(%x int)", "", "(call use %x) (tail-call f %x)"));
     assert_int_equal(count_of(f, MIR_TAIL_CALL), 0);
@@ -152,7 +152,7 @@ int test_simplify(void) {
         cmocka_unit_test(a_cell_that_escapes_is_loaded_each_time),
         cmocka_unit_test(an_object_that_only_goes_round_a_loop_is_not_made),
         cmocka_unit_test(one_that_leaves_the_loop_is),
-        cmocka_unit_test(a_self_tail-call_is_a_loop),
+        cmocka_unit_test(a_self_tail_call_is_a_loop),
         cmocka_unit_test(a_plain_one_counts_its_depth),
         cmocka_unit_test(a_pure_call_is_shared_and_one_that_acts_is_not),
         cmocka_unit_test(a_length_outlasts_updates_in_a_loop),
