@@ -1,5 +1,7 @@
 #include "mir/passes/liveness.h"
 
+#include "mir/passes/nesting.h"
+
 MirValue *mir_lender(const MirValue *value) {
     if (value->kind != MIR_VARIABLE) return NULL;
     if (!value->def) return value->lender;
@@ -80,25 +82,41 @@ static bool update(const Solver *solver, const MirBlock *block, bool is_first_ti
     return liveness->live_in[block->id] != known;
 }
 
+/* Tells whether it learnt something that has yet to go round a loop. */
+static bool sweep(const Solver *solver, bool is_first_time) {
+    const MirGraph *graph = solver->liveness->graph;
+    bool again = false;
+    for (uint32_t id = graph->function->blocks.count; id-- > 0;) {
+        const MirBlock *block = graph->function->blocks.items[id];
+        again |= update(solver, block, is_first_time) && mir_is_loop_header(graph, block);
+    }
+    return again;
+}
+
+/* What is live into a loop is live all through it. Sweeps alone would take one for each level of nesting. */
+static void fill_loops(Liveness *liveness) {
+    EACH_BLOCK (block, liveness->graph->function) {
+        const MirBlock *header = liveness->loops[block->id];
+        const IdSet **live = &liveness->live_in[block->id];
+        if (header) *live = id_set_union(liveness->space, *live, liveness->live_in[header->id]);
+    }
+}
+
 static void solve(Solver *solver) {
     const MirGraph *graph = solver->liveness->graph;
-    MirBlocks blocks = graph->function->blocks;
     EACH_BLOCK (block, graph->function) {
         note_definitions(solver, block->params, block);
         EACH_INSTR (instr, block) note_definitions(solver, instr->results, block);
     }
-    for (bool is_first_time = true, again = true; again; is_first_time = false) {
-        again = false;
-        for (uint32_t id = blocks.count; id-- > 0;)
-            again |= update(solver, blocks.items[id], is_first_time) &&
-                     mir_is_loop_header(graph, blocks.items[id]);
-    }
+    for (bool is_first_time = true; sweep(solver, is_first_time); is_first_time = false)
+        fill_loops(solver->liveness);
 }
 
 Liveness liveness_of(const MirGraph *graph) {
     const MirFunction *function = graph->function;
     Arena *scratch = graph->scratch;
     Liveness liveness = {.graph = graph,
+                         .loops = mir_enclosing_loops(graph),
                          .space = id_space(scratch, function->variable_count),
                          .variables = NEW_ARRAY(scratch, MirValue *, function->variable_count),
                          .live_in = NEW_ARRAY(scratch, const IdSet *, function->blocks.count),

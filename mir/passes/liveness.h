@@ -9,6 +9,7 @@
  * the first it consumes arguments and may panic, and on the second it is done with those that it borrows. */
 typedef struct {
     const MirGraph *graph;
+    const MirBlock **loops; /* as mir_enclosing_loops gives them */
     IdSpace space;
     MirValue **variables;              /* by id */
     const IdSet **live_in, **live_out; /* by block id: without its parameters, and past its terminator */

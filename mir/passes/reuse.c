@@ -29,9 +29,8 @@ typedef struct {
     bool only_promised;
     const bool *is_built; /* by type id: some `new` of this pass's concern makes one */
     Liveness liveness;
-    const MirBlock **loops; /* by block id: the header of the innermost loop around it */
-    Donors **incoming;      /* by block id: what all the edges so far agree on */
-    Donors donors;          /* with room for MAX_DONORS */
+    Donors **incoming; /* by block id: what all the edges so far agree on */
+    Donors donors;     /* with room for MAX_DONORS */
     VEC(MirToken *) tokens;
 } Reuser;
 
@@ -39,34 +38,7 @@ static bool takes_token(const MirInstr *instr, bool only_promised) {
     return instr->op == MIR_NEW && instr->layout->type->kind == MIR_DATA && (instr->index || !only_promised);
 }
 
-/* ---- Loops ---- */
-
-/* By block id, the header of the innermost loop around it. Inner loops come first, and an outer one then
- * crosses each by its header's forward edges. */
-static const MirBlock **find_loops(const MirGraph *graph) {
-    MirBlocks blocks = graph->function->blocks;
-    const MirBlock **loops = NEW_ARRAY(graph->scratch, const MirBlock *, blocks.count);
-    const MirBlock **met_by = NEW_ARRAY(graph->scratch, const MirBlock *, blocks.count);
-    MirBlocks work = {0};
-    for (uint32_t id = blocks.count; id-- > 0;) {
-        MirBlock *header = blocks.items[id];
-        if (mir_is_loop_header(graph, header)) PUSH(graph->scratch, work, header);
-        while (work.count > 0) {
-            const MirBlock *block = work.items[--work.count];
-            if (loops[block->id] && loops[block->id] != header) block = loops[block->id];
-            if (met_by[block->id] == header || !mir_dominates(graph, header, block)) continue;
-            met_by[block->id] = header;
-            if (!loops[block->id]) loops[block->id] = header;
-            MirBlocks from = mir_predecessors(graph, block);
-            EACH (i, from)
-                if (block == header || !mir_dominates(graph, block, from.items[i]))
-                    PUSH(graph->scratch, work, from.items[i]);
-        }
-    }
-    return loops;
-}
-
-/* Whether a cycle can be entered other than through this block, so that `loops` does not describe it. */
+/* Whether a cycle can be entered other than through this block, so that it is no loop. */
 static bool is_irreducible(const MirGraph *graph, const MirBlock *block) {
     MirBlocks from = mir_predecessors(graph, block);
     EACH (i, from)
@@ -145,7 +117,9 @@ static void forget_the_consumed(Reuser *reuser) {
 
 /* A token that was made outside a loop cannot serve each of its turns. */
 static bool fits(const Reuser *reuser, const Donor *donor, const MirLayout *layout) {
-    const MirBlock *loop = reuser->loops[reuser->builder.block->id];
+    const MirBlock *block = reuser->builder.block;
+    const MirBlock *loop =
+        mir_is_loop_header(reuser->graph, block) ? block : reuser->liveness.loops[block->id];
     return donor->token && donor->layout->type == layout->type && donor->layout->size == layout->size &&
            (!loop || mir_dominates(reuser->graph, loop, donor->token->block));
 }
@@ -251,7 +225,6 @@ static void mark_function(MirProgram *program, MirFunction *function, bool only_
                      .only_promised = only_promised,
                      .is_built = is_built,
                      .liveness = liveness_of(graph),
-                     .loops = find_loops(graph),
                      .incoming = NEW_ARRAY(graph->scratch, Donors *, function->blocks.count),
                      .donors.items = NEW_ARRAY(graph->scratch, Donor, MAX_DONORS)};
     walk(&reuser);

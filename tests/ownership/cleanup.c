@@ -54,6 +54,21 @@ static void cleanup_grows_linearly_when_values_die_in_the_order_of_their_birth(G
                     2 * VALUE_COUNT);
 }
 
+/* Releasing all that is live before each panic would take 500,000 releases. */
+static void branches_that_only_panic_share_their_releases(G_GNUC_UNUSED void **state) {
+    enum { VALUE_COUNT = 1000 };
+    g_autoptr(GString) text = g_string_new("(fn f (params (%n int)) (results)");
+    for (int i = 0; i < VALUE_COUNT; i++)
+        g_string_append_printf(text,
+                               "(%%s%d = int_to_hex 1) (switch %%n (0 bad%d) (else good%d))"
+                               "bad%d: (panic \"no\") (unreachable) good%d:",
+                               i, i, i, i, i);
+    for (int i = 0; i < VALUE_COUNT; i++) g_string_append_printf(text, "(call eat %%s%d)", i);
+    g_string_append(text, "(return))");
+    assert_int_equal(count_of(function_named(after_passes("modes count", text->str), "f"), MIR_RELEASE),
+                     VALUE_COUNT);
+}
+
 int test_cleanup(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(places_that_own_the_same_share_their_cleanup),
@@ -62,6 +77,7 @@ int test_cleanup(void) {
         cmocka_unit_test(a_call_that_cannot_panic_loses_its_handler),
         cmocka_unit_test(the_ends_of_a_tail_call_agree_on_panics),
         cmocka_unit_test(cleanup_grows_linearly_when_values_die_in_the_order_of_their_birth),
+        cmocka_unit_test(branches_that_only_panic_share_their_releases),
     };
     return cmocka_run_group_tests_name("cleanup", tests, NULL, forget_texts);
 }

@@ -88,6 +88,16 @@ static void a_parameter_that_a_later_turn_makes_owned_is_owned_from_the_first(G_
                       "(release %a) (%n = int_to_hex 1) (jump loop %b %n)"));
 }
 
+static void what_an_outer_loop_needs_lives_through_an_inner_one(G_GNUC_UNUSED void **state) {
+    const char *loops =
+        FN(OWN_S "(%n int)", "",
+           "(jump outer) outer: (call look %s) (jump inner) inner: (switch %n (0 again) (else out))"
+           "again: (jump inner) out: (switch %n (1 next) (else done)) next: (jump outer) done: (return)");
+    const MirFunction *function = function_named(after_passes("modes count", loops), "f");
+    assert_int_equal(count_of(function, MIR_RELEASE), 1);
+    assert_int_equal(count_of(function, MIR_RETAIN), 0);
+}
+
 int test_count(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_value_is_released_right_after_its_last_use),
@@ -101,6 +111,7 @@ int test_count(void) {
         cmocka_unit_test(walking_what_is_kept_alive_counts_nothing),
         cmocka_unit_test(walking_what_nothing_else_needs_frees_it_on_the_way),
         cmocka_unit_test(a_parameter_that_a_later_turn_makes_owned_is_owned_from_the_first),
+        cmocka_unit_test(what_an_outer_loop_needs_lives_through_an_inner_one),
     };
     return cmocka_run_group_tests_name("count", tests, NULL, forget_texts);
 }

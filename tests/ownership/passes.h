@@ -20,6 +20,7 @@ void assert_unchanged(const char *passes, const char *functions);
 /* The modes of `f`, with a letter a parameter: `o` owned, `b` borrowed, `-` neither. */
 void assert_modes(const char *passes, const char *functions, const char *expected);
 
+int test_id_set(void);
 int test_cons(void);
 int test_gather(void);
 int test_reuse(void);
