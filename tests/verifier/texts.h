@@ -31,6 +31,7 @@ int test_ownership(void);
 int test_text(void);
 int test_dominators(void);
 int test_large(void);
+int test_snapshots(void);
 int test_commands(void);
 int test_corpus(void);
 
