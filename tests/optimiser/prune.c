@@ -43,6 +43,17 @@ static void a_call_that_cannot_panic_loses_its_handler(G_GNUC_UNUSED void **stat
                      FN("(%x int)", "int", "(call use %x) (return 0)"));
 }
 
+static void shared_arms_and_handlers_get_blocks_of_their_own(G_GNUC_UNUSED void **state) {
+    assert_optimised(
+        "prune",
+        PANICKING_FN("(%x int)", "int",
+                     "(%a = int_add %x 1 (unwind h)) (switch %a (0 ok) (else h))"
+                     "ok: (return %a) h: (return 0)"),
+        PANICKING_FN("(%x int)", "int",
+                     "(%a = int_add %x 1 (unwind u)) (jump on) u: (jump h)"
+                     "on: (switch %a (0 ok) (else no)) ok: (return %a) no: (jump h) h: (return 0)"));
+}
+
 int test_prune(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_main_reaches_is_kept),
@@ -51,6 +62,7 @@ int test_prune(void) {
         cmocka_unit_test(unused_values_go_but_checks_and_calls_stay),
         cmocka_unit_test(parameters_that_never_change_or_only_feed_themselves_go),
         cmocka_unit_test(a_call_that_cannot_panic_loses_its_handler),
+        cmocka_unit_test(shared_arms_and_handlers_get_blocks_of_their_own),
     };
     return cmocka_run_group_tests_name("prune", tests, NULL, forget_texts);
 }

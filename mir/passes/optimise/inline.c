@@ -35,6 +35,7 @@ typedef struct {
     Arena *scratch;
     uint32_t *uses; /* NULL, or by function id: its calls and closures */
     bool is_early;
+    bool was_guarded;  /* whether a call that it has inlined had an unwind edge */
     int64_t room;      /* how much the function may still grow */
     int64_t overdraft; /* and how much beyond that, by tiny callees */
     VEC(Pending) pending;
@@ -111,6 +112,7 @@ static bool try_inlining(Inliner *inliner, MirInstr *call, const Origin *origin)
     if (size > LARGEST || !pays(inliner, call, size) || would_recurse(origin, call)) return false;
     if (inliner->is_early && mir_is_repeatable(call) && mir_has_loop(callee)) return false;
     inliner->room -= size;
+    inliner->was_guarded |= call->unwind != NULL;
     if (inliner->uses && !is_used_once(inliner, callee)) count_uses(inliner->uses, callee);
 
     MirBlock *after = mir_splice_call(&inliner->builder, call);
@@ -169,6 +171,7 @@ static void inline_into(MirProgram *program, MirFunction *function, uint32_t *us
     bool gained = true;
     for (uint32_t scan = 0; gained && scan < MOST_SCANS; scan++) {
         gained = scan_function(&inliner);
+        if (gained && inliner.was_guarded) mir_mend_shape(program, function);
         if (gained) mir_simplify_function(program, function);
     }
     arena_free(inliner.scratch);

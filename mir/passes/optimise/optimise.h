@@ -3,8 +3,8 @@
  * Each needs, and gives, MIR in the shape that lowering gives: a block that a switch or an unwind edge goes
  * to has no other predecessor, and a jump or `unreachable` follows an instruction with an unwind edge.
  * Each leaves only the functions that can run, callees first, with their blocks in reverse postorder and
- * their `may_panic` set. `prune` comes first. None drops or reorders a call, an action or a check that may
- * fail, and none uses a value past the point where it could have been updated in place.
+ * their `may_panic` set. `prune` comes first, and takes any shape. None drops or reorders a call, an action
+ * or a check that may fail, and none uses a value past the point where it could have been updated in place.
  */
 #ifndef MIR_PASSES_OPTIMISE_OPTIMISE_H
 #define MIR_PASSES_OPTIMISE_OPTIMISE_H

@@ -1,6 +1,6 @@
 /* Pruning: the least tidying that the ownership passes count on, at every level.
  *
- * Needs:  lowered MIR.
+ * Needs:  MIR that is not counted, in any shape.
  * Gives:  no function that cannot run, no handler on a call that cannot panic, no unused or trivial block
  *         parameter, and no unused read or `new`. A field is not read where an earlier read is in reach.
  *
@@ -24,8 +24,10 @@ void mir_settle(MirProgram *program) {
 }
 
 void mir_prune(MirProgram *program) {
-    mir_settle(program);
+    mir_order_functions(program);
+    mir_infer_panics(program);
     EACH (i, program->functions) {
+        mir_mend_shape(program, program->functions.items[i]);
         g_autoptr(MirGraph) graph = mir_graph_new(program->functions.items[i]);
         mir_tidy_graph(program, &graph, false);
         mir_share_fields(graph);

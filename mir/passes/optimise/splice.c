@@ -42,38 +42,9 @@ static void redirect_exit(Splice *splice, MirBlock *block) {
     splice->exit_count++;
 }
 
-/* Sends every panic that would have left the callee to the call's handler, and ends a block at each. */
-static void guard_block(Splice *splice, MirBlock *block, MirBlocks *order, Arena *scratch) {
-    MirBuilder *builder = &splice->builder;
-    PUSH(scratch, *order, block);
-    MirInstr *last = block->last;
-    MirBlock *piece = block;
-    MirBlock rest = {0};
-    mir_move_tail(block, block->first, &rest);
-    EACH_INSTR (instr, &rest) {
-        mir_insert(piece, NULL, instr);
-        if (instr->unwind || !mir_may_panic(instr)) continue;
-        instr->unwind = mir_edge_to(builder, splice->call->unwind);
-        PUSH(scratch, *order, instr->unwind);
-        if (instr_next == last && (last->op == MIR_JUMP || last->op == MIR_UNREACHABLE)) continue;
-        builder->block = piece;
-        piece = mir_block_new(builder);
-        mir_emit_jump(builder, piece, NO_VALUES);
-        PUSH(scratch, *order, piece);
-    }
-}
-
-static void guard_body(Splice *splice, uint32_t first) {
-    MirBlocks *blocks = &splice->builder.function->blocks;
-    Arena *scratch = arena_new();
-    MirBlocks order = {0};
-    for (uint32_t i = first, end = blocks->count; i < end; i++)
-        guard_block(splice, blocks->items[i], &order, scratch);
-    EACH (i, order) {
-        blocks->items[first + i] = order.items[i];
-        order.items[i]->id = first + i;
-    }
-    arena_free(scratch);
+static void guard(const Splice *splice, MirBlock *block) {
+    EACH_INSTR (instr, block)
+        if (!instr->unwind && mir_may_panic(instr)) instr->unwind = splice->call->unwind;
 }
 
 /* With one way out, the results are known at once, and the next call in a chain can be resolved. */
@@ -101,9 +72,9 @@ MirBlock *mir_splice_call(MirBuilder *builder, MirInstr *call) {
         EACH_INSTR (instr, blocks.items[i])
             if (instr->op != MIR_JUMP) instr->site = inlined_site(&splice, instr->site);
         if (splice.after) redirect_exit(&splice, blocks.items[i]);
+        if (call->unwind) guard(&splice, blocks.items[i]);
     }
     pass_results(&splice);
-    if (call->unwind) guard_body(&splice, entry->id);
     if (splice.sites) g_hash_table_unref(splice.sites);
     return splice.after;
 }

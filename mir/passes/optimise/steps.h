@@ -7,6 +7,8 @@
 #include "mir/graph.h"
 #include "mir/passes/optimise/optimise.h"
 
+void mir_mend_shape(MirProgram *program, MirFunction *function);
+
 /* Drops idle handlers, needless parameters, dead code and needless jumps. Numbers blocks and variables
  * afresh, and resolves every `forward`. The second form keeps a graph up to date, which `is_stale` says it is
  * not. */

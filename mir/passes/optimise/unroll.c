@@ -36,6 +36,7 @@ static void unroll(MirProgram *program, MirFunction *function) {
             mir_splice_call(&(MirBuilder){.program = program, .function = function, .block = block}, instr);
         }
     }
+    mir_mend_shape(program, function);
     mir_tidy(program, function);
 }
 
