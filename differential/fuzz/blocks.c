@@ -75,6 +75,16 @@ static bool emit_let_call(Generator *g, Place place) {
     return emit_let_of(g, place, emit_any_call);
 }
 
+/* A term whose value is unused must still panic. */
+static bool emit_discard(Generator *g, Place place) {
+    if (!g->swarm.panics) return false;
+    emit(g, "(let _ ");
+    if (gen_chance(g, 60) || !emit_derived_value(g, place))
+        emit_arithmetic(g, place_of_leaf(place), g->plain[BUILTIN_INT]);
+    emit(g, ")");
+    return true;
+}
+
 static bool is_rebindable(const Variable *variable, const void *is_var) {
     return variable->is_var == *(const bool *)is_var && !variable->is_counter;
 }
@@ -149,17 +159,21 @@ static bool emit_unit_term(Generator *g, Place place) {
                              : emit_library_call(g, place, g->plain[BUILTIN_UNIT]);
 }
 
+Variable emit_var(Generator *g, Place place, const GenType *type) {
+    Variable variable = gen_fresh(g, type, true);
+    variable.is_var = true;
+    emit(g, " (var %s ", variable.name);
+    emit_type(g, type);
+    emit(g, " ");
+    emit_term(g, place, type);
+    emit(g, ")");
+    gen_declare(g, variable);
+    return variable;
+}
+
 void emit_vars(Generator *g, Place place) {
-    for (uint32_t left = gen_between(g, 1, 2); left > 0; left--) {
-        Variable variable = gen_fresh(g, gen_choose_type(g, place, 0), true);
-        variable.is_var = true;
-        emit(g, " (var %s ", variable.name);
-        emit_type(g, variable.type);
-        emit(g, " ");
-        emit_term(g, place_of_operand(place), variable.type);
-        emit(g, ")");
-        gen_declare(g, variable);
-    }
+    for (uint32_t left = gen_between(g, 1, 2); left > 0; left--)
+        emit_var(g, place_of_operand(place), gen_choose_type(g, place, 0));
 }
 
 static const struct {
@@ -172,7 +186,8 @@ static const struct {
     {emit_assign, 30, false, true},      {emit_shadowing, 3, false, false},
     {emit_early_exit, 6, false, false},  {emit_when, 5, true, false},
     {emit_attempt, 5, true, false},      {emit_unit_term, 6, true, false},
-    {emit_let_checked, 8, false, false}, {emit_for, 9, true, false},
+    {emit_let_checked, 8, false, false}, {emit_discard, 6, false, false},
+    {emit_kernel, 7, true, false},       {emit_for, 9, true, false},
     {emit_while, 5, true, false},
 };
 

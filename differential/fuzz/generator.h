@@ -155,17 +155,22 @@ TermForm emit_match, emit_rebuild;
 /* terms.c */
 void gen_swarm_terms(Generator *g);
 void emit_term(Generator *g, Place place, const GenType *type);
+TermForm emit_arithmetic;
 void emit_condition(Generator *g, Place place);
 /* `return`, `break`, `continue`, a panic or an exit, under a condition; then `type`'s term, or none. */
 bool emit_guarded_jump(Generator *g, Place place, const GenType *type);
 
 /* loops.c */
+Variable gen_counter(Generator *g);
 TermForm emit_loop, emit_for_yield, emit_iter;
 /* A List of up to GEN_MOST_TURNS elements. */
 bool emit_large_list(Generator *g, Place place, const GenType *element);
 void emit_recur(Generator *g, Place place);
 bool emit_while(Generator *g, Place place);
 bool emit_for(Generator *g, Place place);
+
+/* kernels.c */
+bool emit_kernel(Generator *g, Place place);
 
 /* blocks.c */
 void gen_swarm_statements(Generator *g);
@@ -174,6 +179,7 @@ void emit_statements(Generator *g, Place place, uint32_t count);
 void emit_block(Generator *g, Place place, const GenType *type);
 /* The `(var …)` clauses of a `mut`. */
 void emit_vars(Generator *g, Place place);
+Variable emit_var(Generator *g, Place place, const GenType *type);
 void emit_print(Generator *g, Place place, Variable variable);
 
 /* data.c, functions.c */

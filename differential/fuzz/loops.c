@@ -1,7 +1,7 @@
 /* Loops of every kind. Each counts its turns, or walks a finite source. */
 #include "differential/fuzz/generator.h"
 
-static Variable new_counter(Generator *g) {
+Variable gen_counter(Generator *g) {
     return (Variable){.name = gen_name(g, "i"), .type = g->plain[BUILTIN_INT], .is_counter = true};
 }
 
@@ -17,7 +17,7 @@ static uint32_t choose_turns(Generator *g, Place *place) {
 
 bool emit_large_list(Generator *g, Place place, const GenType *element) {
     if (!g->swarm.large || place.loop_depth > 0 || place.depth < 0 || gen_chance(g, 60)) return false;
-    Variable index = new_counter(g);
+    Variable index = gen_counter(g);
     Place inside = place_of_leaf(place);
     inside.loop_depth++;
     g->growing_uses++; /* so that no inner loop walks it */
@@ -35,7 +35,7 @@ bool emit_large_list(Generator *g, Place place, const GenType *element) {
 bool emit_loop(Generator *g, Place place, const GenType *type) {
     if (place.loop_depth >= GEN_MAX_LOOP_DEPTH) return false;
     uint32_t outer = g->scope.count;
-    Variable counter = new_counter(g);
+    Variable counter = gen_counter(g);
     emit(g, "(loop (%s (con Int) 0)", counter.name);
     gen_declare(g, counter);
     LoopBinders binders = {counter.name, g->scope.count, gen_between(g, 1, 3)};
@@ -92,7 +92,7 @@ static void emit_body(Generator *g, Place inside) {
 bool emit_while(Generator *g, Place place) {
     if (place.loop_depth >= GEN_MAX_LOOP_DEPTH) return false;
     uint32_t outer = g->scope.count;
-    Variable counter = new_counter(g);
+    Variable counter = gen_counter(g);
     counter.is_var = true;
     gen_declare(g, counter);
     bool has_condition = gen_chance(g, 25);

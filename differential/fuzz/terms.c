@@ -212,6 +212,26 @@ static bool emit_with(Generator *g, Place place, const GenType *type) {
     return true;
 }
 
+/* With the operands that the optimiser has rules for, and those that make an operation panic. */
+bool emit_arithmetic(Generator *g, Place place, const GenType *type) {
+    static const char *const TOTAL[] = {"wrap_add", "wrap_sub", "wrap_mul", "bit_and",
+                                        "bit_or",   "bit_xor",  "+",        "-"};
+    static const char *const PARTIAL[] = {"+", "-", "*", "/", "%", "shl", "shr", "ushr"};
+    static const char *const EDGES[] = {"0", "0", "1", "-1", "2", "64", "9223372036854775807"};
+    if (!gen_is(type, BUILTIN_INT)) return false;
+    bool may_panic = g->swarm.panics && gen_chance(g, 70);
+    emit(g, "(app %s", may_panic ? RANDOM_ITEM(&g->random, PARTIAL) : RANDOM_ITEM(&g->random, TOTAL));
+    for (uint32_t i = 0, edge = gen_between(g, 0, 2); i < 2; i++) {
+        emit(g, " ");
+        if (i == edge)
+            emit(g, "%s", EDGES[random_below(&g->random, G_N_ELEMENTS(EDGES) - !may_panic)]);
+        else
+            emit_term(g, place_of_operand(place), type);
+    }
+    emit(g, ")");
+    return true;
+}
+
 static bool emit_updated(Generator *g, Place place, const GenType *type) {
     const Variable *subject = gen_find_typed(g, place, type);
     return subject && emit_update_call(g, place, *subject);
@@ -245,6 +265,7 @@ static const struct {
     {emit_catch, 4, false},
     {emit_get, 20, false},
     {emit_with, 20, false},
+    {emit_arithmetic, 24, false},
 };
 
 void gen_swarm_terms(Generator *g) {
