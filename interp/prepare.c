@@ -156,6 +156,7 @@ static const Node *prepare_function(Machine *machine, const MirFunction *functio
         Edge edge = preparer.edges.items[i];
         *edge.link = preparer.starts[skip_empty(&preparer, edge.target)->id].first;
     }
+    EACH (i, preparer.increments) join_loop_test(preparer.increments.items[i]);
 
     EACH (i, function->blocks)
         function->blocks.items[i]->id = i; /* the graph renumbered the program's blocks */

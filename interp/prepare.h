@@ -30,6 +30,7 @@ typedef struct {
     BlockStart *starts;
     VEC(Edge) edges;
     VEC(Failure) failures;
+    VEC(Node *) increments;
 
     const MirBlock *block;
     const MirInstr *instr; /* the last one that has been taken */
@@ -62,6 +63,9 @@ void prepare_object(Preparer *preparer);
 void prepare_primitive(Preparer *preparer);
 /* Likewise, but only if a bounds check and a read of that element start here. */
 bool prepare_checked_read(Preparer *preparer);
+
+/* Once edges are linked: an addition that leads to a comparison of its sum makes that comparison itself. */
+void join_loop_test(Node *increment);
 
 /* Leaves the function with the pending panic. */
 extern const Node unwinding;

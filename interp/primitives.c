@@ -146,9 +146,32 @@ void prepare_primitive(Preparer *preparer) {
     const MirInstr *choice = offered.test ? test_of_result(preparer) : NULL;
     Node *node = add_node(preparer, choice ? offered.test : offered.run, 0);
     if (placing == SECOND_IN_NODE) node->args[1] = instr->args.items[1]->integer;
+    if (node->run == run_wrap_add_SECOND_IN_NODE) PUSH(preparer->scratch, preparer->increments, node);
     if (!choice) return;
     bool zero_is_first = choice->arms.items[0].key == 0;
     link_to_block(preparer, &node->next, choice->arms.items[zero_is_first].target);
     link_to_block(preparer, &node->other, choice->arms.items[!zero_is_first].target);
     preparer->instr = choice;
+}
+
+/* ---- Counted loops ---- */
+
+/* Adds a constant, and tests whether the sum is still below the third argument. */
+INLINE Step count_up(const Node *node, Frame *frame) {
+    int64_t sum = call_wrap_add(node, frame, SECOND_IN_NODE).value;
+    slot(frame, node->result)->integer = sum;
+    return rt_int_lt(sum, arg(node, frame, 2).integer) ? go(node->next, frame) : go(node->other, frame);
+}
+HANDLER(run_count_up, count_up(node, frame))
+
+void join_loop_test(Node *increment) {
+    const Node *test = increment->next;
+    bool is_constant = test->run == test_int_lt_SECOND_IN_NODE;
+    bool is_below = (is_constant || test->run == test_int_lt_IN_SLOTS) && test->args[0] == increment->result;
+    bool is_past = test->run == test_int_le_IN_SLOTS && test->args[1] == increment->result;
+    if (!is_below && !is_past) return;
+    increment->run = run_count_up;
+    increment->args[2] = is_constant ? (Operand)&test->args[1] : test->args[is_below];
+    increment->next = is_below ? test->next : test->other;
+    increment->other = is_below ? test->other : test->next;
 }

@@ -34,6 +34,30 @@ static void a_parameter_outlives_the_value_that_replaces_it(void **state) {
                   "", "0 1 2 2 ");
 }
 
+static void a_loop_counts_to_its_bound_however_the_test_is_written(void **state) {
+    (void)state;
+    static const char *const tests[] = {
+        "(%go = int_lt %i 6) (switch %go (0 done) (else more))",
+        "(%go = int_lt %i %n) (switch %go (1 more) (else done))",
+        "(%stop = int_le %n %i) (switch %stop (0 more) (else done))",
+        "(%last = wrap_sub %n 1) (%go = int_le %i %last) (switch %go (0 done) (else more))"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tests); i++) {
+        g_autofree char *body =
+            g_strconcat("(%n = wrap_add 3 3) (jump turn 0) (turn: (%i int))", tests[i],
+                        "more: (call say %i) (%j = wrap_add %i 2) (jump turn %j) done: (call say %i)", NULL);
+        expect_output(body, "", "0 2 4 6 ");
+    }
+}
+
+static void a_checked_read_quotes_its_index_and_the_length(void **state) {
+    (void)state;
+    write_mir("(%room = list_extend Ints) (%l = store Ints 0 %room 0 7) (%i = wrap_add 0 1)"
+              "(%n = list_len %l) (check_index %i %n (unwind out)) (%x = element Ints 0 %l %i)"
+              "(jump done) out: (release %l) (unwind) done: (release %l) (check_depth %x)",
+              "");
+    expect_message(101, "panic: index 1 out of range for length 1\n", AIL("eval", "prog.mir"));
+}
+
 static void a_panic_leaves_what_its_cleanup_reads(void **state) {
     (void)state;
     expect_output("(%big = wrap_add 9223372036854775806 1) (%sum = int_add %big 1 (unwind caught))"
@@ -145,6 +169,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_jump_passes_all_its_arguments_at_once),
         cmocka_unit_test(a_parameter_outlives_the_value_that_replaces_it),
+        cmocka_unit_test(a_loop_counts_to_its_bound_however_the_test_is_written),
+        cmocka_unit_test(a_checked_read_quotes_its_index_and_the_length),
         cmocka_unit_test(a_panic_leaves_what_its_cleanup_reads),
         cmocka_unit_test(a_tail_call_may_need_a_larger_frame_than_its_caller),
         cmocka_unit_test(dense_and_sparse_switches_find_their_arms),
