@@ -116,6 +116,26 @@ static void a_loop_of_empty_blocks_can_be_prepared(void **state) {
                   "", "1 ");
 }
 
+/* `ail diff` only runs the debug heap, whose guards keep most nodes from being fused. */
+static void generated_programs_run_alike_on_both_heaps(void **state) {
+    (void)state;
+    g_auto(Finished) emitted =
+        expect_status(0, AIL("fuzz", "--seed", "1", "--count", "30", "--emit", "made"));
+    g_autoptr(GDir) folder = g_dir_open("made", 0, NULL);
+    int compared = 0;
+    for (const char *name = NULL; (name = g_dir_read_name(folder));) {
+        if (!g_str_has_suffix(name, ".ail")) continue;
+        g_autofree char *path = g_build_filename("made", name, NULL);
+        g_auto(Finished) fast = process_run(AIL("eval", "--stats", path), "/dev/null");
+        g_auto(Finished) debug = expect_status(fast.status, AIL("eval", "--stats", "--heap=debug", path));
+        assert_contains(fast.err, " live=0 ");
+        assert_string_equal(fast.out, debug.out);
+        assert_string_equal(fast.err, debug.err);
+        compared++;
+    }
+    assert_int_equal(compared, 30);
+}
+
 static void write_recursion(const char *depth) {
     g_autofree char *text =
         g_strdup_printf("(module deep\n"
@@ -177,6 +197,7 @@ int main(void) {
         cmocka_unit_test(narrow_fields_leave_their_neighbours_alone),
         cmocka_unit_test(variables_that_cross_very_many_blocks_keep_their_values),
         cmocka_unit_test(a_loop_of_empty_blocks_can_be_prepared),
+        cmocka_unit_test(generated_programs_run_alike_on_both_heaps),
         cmocka_unit_test(a_panic_shows_its_own_calls_whether_or_not_they_were_inlined),
         cmocka_unit_test(the_chain_of_a_million_calls_keeps_both_ends),
         cmocka_unit_test(the_profile_points_at_an_accidental_copy),
