@@ -1,7 +1,7 @@
 /* The order of the runs, and which is held against which:
  *
- *     NAME.stdout <- oracle -O0 <- oracle -O2 <- native -O2, release -O2, asan -O2
- *                        ^-------- native -O0, release -O0, asan -O0
+ *     NAME.stdout <- oracle -O0 <- oracle -O2 <- oracle-fast -O2, native -O2, release -O2, asan -O2
+ *                        ^-------- oracle-fast -O0, native -O0, release -O0, asan -O0
  *
  * Counts are compared within a level only, since the passes exist to change them. */
 #include "differential/diff.h"
@@ -57,26 +57,27 @@ static bool wants_diagnosis(const Trial *trial, const Verdict *verdict) {
     return !trial->options->skip_diagnosis && verdict->kind != VERDICT_HARNESS;
 }
 
-static bool check_build(Trial *trial, const Run *oracle, Engine engine, Verdict *verdict) {
+static bool check_engine(Trial *trial, const Run *oracle, Engine engine, Verdict *verdict) {
     const Run *run = run_program(trial, (RunPlan){.engine = engine, .level = oracle->plan.level});
     bool agrees =
         (!run->counted || compare_counts(oracle, run, verdict)) && check_run(trial, oracle, run, verdict);
     if (agrees) return true;
     if (engine == ENGINE_SANITIZED && verdict->kind == VERDICT_STDERR)
         verdict_quote(verdict, run->output[STREAM_ERR]);
-    bool traceable = run->progress.phase == PHASE_RUNNING && verdict->kind != VERDICT_TIMEOUT;
+    bool traceable =
+        engine != ENGINE_FAST && run->progress.phase == PHASE_RUNNING && verdict->kind != VERDICT_TIMEOUT;
     if (traceable && wants_diagnosis(trial, verdict))
         find_first_diverging_event(trial, oracle->plan.level, verdict);
     return false;
 }
 
-static bool check_builds(Trial *trial, const Run *oracle, Verdict *verdict) {
+static bool check_engines(Trial *trial, const Run *oracle, Verdict *verdict) {
     const DiffOptions *options = trial->options;
-    if (options->skip_native) return true;
     Engine last = options->release_build ? ENGINE_RELEASE : ENGINE_NATIVE;
     if (options->all_builds) last = ENGINE_SANITIZED;
-    for (Engine engine = ENGINE_NATIVE; engine <= last; engine++)
-        if (!check_build(trial, oracle, engine, verdict)) return false;
+    if (options->skip_native) last = ENGINE_FAST;
+    for (Engine engine = ENGINE_FAST; engine <= last; engine++)
+        if (!check_engine(trial, oracle, engine, verdict)) return false;
     return true;
 }
 
@@ -94,7 +95,7 @@ static void check_program(Trial *trial, Verdict *verdict) {
     const Run *first = run_oracle(trial, unoptimised_first ? LEVEL_O0 : level, verdict);
     if (!check_first_run(trial, first, verdict)) return;
     if (first->plan.level == level) {
-        check_builds(trial, first, verdict);
+        check_engines(trial, first, verdict);
         return;
     }
     const Run *optimised = run_oracle(trial, level, verdict);
@@ -102,7 +103,8 @@ static void check_program(Trial *trial, Verdict *verdict) {
         if (wants_diagnosis(trial, verdict)) find_faulty_pass(trial, first, optimised, verdict);
         return;
     }
-    if (!options->both_levels || check_builds(trial, first, verdict)) check_builds(trial, optimised, verdict);
+    if (!options->both_levels || check_engines(trial, first, verdict))
+        check_engines(trial, optimised, verdict);
 }
 
 Verdict *diff_program(const Session *session, const DiffOptions *options) {

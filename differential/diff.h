@@ -24,11 +24,11 @@ typedef struct {
     bool skip_native;     /* run the oracle alone */
     bool skip_diagnosis;  /* do not look for the faulty pass or the first diverging event */
     bool both_levels;     /* compare the engines at -O0 too */
-    bool release_build;  /* also run the release build */
+    bool release_build;   /* also run the release build */
     bool all_builds;      /* also run the release build, and one under AddressSanitizer */
     bool quick_builds;    /* leave LLVM's optimiser out at every level */
     const char *keep;     /* the folder to make for a failure's MIR, LLVM IR and outputs; or NULL */
-    InterpTally *tallies; /* shared memory that each run of the oracle adds to; or NULL */
+    InterpTally *tallies; /* shared memory that each run on the debug heap adds to; or NULL */
 } DiffOptions;
 
 /* If the session is interrupted meanwhile, the verdict is a failure that means nothing. */

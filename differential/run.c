@@ -54,10 +54,12 @@ static int interpret(void *context) {
     Compiled compiled = compile_task(task);
     if (compiled.status != COMPILE_DONE) return EXIT_FAILURE;
     task->progress->phase = PHASE_RUNNING;
-    return interp_run(compiled.mir, &(InterpOptions){.arguments = task->trial->options->arguments,
-                                                     .runtime = runtime_options(task->run),
-                                                     .debug_heap = true,
-                                                     .tallies = task->trial->options->tallies});
+    bool checked = task->run->plan.engine == ENGINE_ORACLE;
+    return interp_run(compiled.mir,
+                      &(InterpOptions){.arguments = task->trial->options->arguments,
+                                       .runtime = runtime_options(task->run),
+                                       .debug_heap = checked,
+                                       .tallies = checked ? task->trial->options->tallies : NULL});
 }
 
 static bool emit(const Task *task, const MirProgram *mir, AotOutput output, const char *name) {
@@ -130,7 +132,7 @@ static void read_outputs(Arena *arena, Run *run) {
 }
 
 static Run *new_run(Trial *trial, RunPlan plan) {
-    static const char *const engines[] = {"oracle", "native", "release", "asan"};
+    static const char *const engines[] = {"oracle", "oracle-fast", "native", "release", "asan"};
     Arena *arena = trial->arena;
     Run *run = NEW(arena, Run);
     run->plan = plan;
@@ -146,7 +148,7 @@ static Run *new_run(Trial *trial, RunPlan plan) {
 
 static ChildResult compile_and_run(const Task *task) {
     const char *folder = task->run->folder;
-    if (task->run->plan.engine == ENGINE_ORACLE) return perform(task, folder, interpret);
+    if (task->run->plan.engine < ENGINE_NATIVE) return perform(task, folder, interpret);
     ChildResult built = perform(task, folder, build);
     return built.end == CHILD_EXITED && built.code == EXIT_SUCCESS ? perform(task, folder, execute) : built;
 }

@@ -5,7 +5,8 @@
 #include "differential/diff.h"
 
 typedef enum {
-    ENGINE_ORACLE,    /* on the debug heap */
+    ENGINE_ORACLE, /* on the debug heap */
+    ENGINE_FAST, /* the oracle as plain `eval` runs it, with the fused nodes that the debug heap rules out */
     ENGINE_NATIVE,    /* as `aot --stats` builds it */
     ENGINE_RELEASE,   /* as plain `aot` builds it, without counters */
     ENGINE_SANITIZED, /* on malloc, under AddressSanitizer */

@@ -2,7 +2,8 @@
 add_executable(ail_planted planted.c $<TARGET_OBJECTS:ail_cli>)
 target_include_directories(ail_planted PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ail_planted PRIVATE ail_cli)
-target_link_options(ail_planted PRIVATE LINKER:--wrap=mir_infer_borrows,--wrap=mir_specialise_releases,--wrap=aot_compile)
+target_link_options(ail_planted PRIVATE
+  LINKER:--wrap=interp_run,--wrap=mir_infer_borrows,--wrap=mir_specialise_releases,--wrap=aot_compile)
 
 ail_test(diff_faults SOURCES faults_test.c LINKS support)
 target_compile_definitions(test_diff_faults PRIVATE AIL_PLANTED="$<TARGET_FILE:ail_planted>")

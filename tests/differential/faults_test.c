@@ -51,6 +51,11 @@ static void wrong_native_output_shows_the_first_differing_line(void **state) {
     expect_report("native right stderr", "stderr differs", "| wrong stderr");
 }
 
+static void the_oracle_is_also_checked_as_eval_runs_it(void **state) {
+    (void)state;
+    expect_report("fast right stdout", "oracle-fast -O2: stdout differs", "| wrong stdout");
+}
+
 static void written_files_are_compared(void **state) {
     (void)state;
     expect_report("native right content", "/right name differs", "| wrong content");
@@ -116,6 +121,7 @@ int main(void) {
         cmocka_unit_test(a_wrong_pass_is_named_although_it_fools_both_engines),
         cmocka_unit_test(a_pass_that_crashes_or_breaks_ownership_is_named),
         cmocka_unit_test(wrong_native_output_shows_the_first_differing_line),
+        cmocka_unit_test(the_oracle_is_also_checked_as_eval_runs_it),
         cmocka_unit_test(written_files_are_compared),
         cmocka_unit_test(unequal_counts_show_the_first_diverging_event),
         cmocka_unit_test(a_leak_in_native_code_alone_fails),

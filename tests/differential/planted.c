@@ -1,8 +1,10 @@
-/* Faults for `ail diff` to find. The linker puts these functions around two passes and the back end.
+/* Faults for `ail diff` to find. The linker puts these functions around two passes and both engines.
  *
- * PLANTED="PLACE FAULT" picks one. The place is a pass, or the build `native`, `release` or `asan`.
+ * PLANTED="PLACE FAULT" picks one. The place is a pass, the oracle on its `fast` heap, or the build
+ * `native`, `release` or `asan`.
  * The fault is named in `plant`; any other is a Str literal, whose "right" becomes "wrong". */
 #include "aot/aot.h"
+#include "interp/interp.h"
 #include "mir/build.h"
 
 #include <stdlib.h>
@@ -12,6 +14,8 @@ void real_borrow(MirProgram *program) __asm__("__real_mir_infer_borrows");
 void real_unpack(MirProgram *program) __asm__("__real_mir_specialise_releases");
 bool real_compile(const MirProgram *program, const AotOptions *options, const char *path,
                   GError **error) __asm__("__real_aot_compile");
+int real_run(const MirProgram *program, const InterpOptions *options) __asm__("__real_interp_run");
+int faulty_run(MirProgram *program, const InterpOptions *options) __asm__("__wrap_interp_run");
 void faulty_borrow(MirProgram *program) __asm__("__wrap_mir_infer_borrows");
 void faulty_unpack(MirProgram *program) __asm__("__wrap_mir_specialise_releases");
 bool faulty_compile(MirProgram *program, const AotOptions *options, const char *path,
@@ -71,4 +75,9 @@ void faulty_unpack(MirProgram *program) {
 bool faulty_compile(MirProgram *program, const AotOptions *options, const char *path, GError **error) {
     plant(program, options->sanitize_address ? "asan" : options->runtime.counts ? "native" : "release");
     return real_compile(program, options, path, error);
+}
+
+int faulty_run(MirProgram *program, const InterpOptions *options) {
+    if (!options->debug_heap) plant(program, "fast");
+    return real_run(program, options);
 }
