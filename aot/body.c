@@ -109,10 +109,10 @@ static void emit_instr(Body *body, const MirInstr *instr) {
     }
 }
 
-void body_define(Module *module, const MirFunction *function) {
-    LLVMValueRef defined = module->functions[function->id];
+static void define_copy(Module *module, const MirFunction *function, LLVMValueRef defined,
+                        LLVMValueRef itself) {
     ir_begin_function(module, defined);
-    debug_enter_function(module, function);
+    debug_enter_function(module, function, defined);
     const Effort *effort = &module->efforts[function->id];
     if (effort->is_quick) {
         ir_add_attribute(module, defined, "noinline");
@@ -123,6 +123,7 @@ void body_define(Module *module, const MirFunction *function) {
 
     Body body = {.module = module,
                  .function = function,
+                 .itself = itself,
                  .variables = NEW_ARRAY(module->arena, LLVMValueRef, function->variable_count),
                  .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count)};
     IrValues params = {NEW_ARRAY(module->arena, LLVMValueRef, function->signature.params.count),
@@ -138,4 +139,17 @@ void body_define(Module *module, const MirFunction *function) {
         module->inlines_runtime = effort->is_hot[block->id];
         EACH_INSTR (instr, block) emit_instr(&body, instr);
     }
+}
+
+/* LLVM never inlines a function into itself, so it is given a second copy to inline. */
+void body_define(Module *module, const MirFunction *function) {
+    LLVMValueRef defined = module->functions[function->id];
+    LLVMValueRef inner = defined;
+    if (module->level == 2 && module->efforts[function->id].inlines_itself) {
+        inner = ir_add_function(module, function->name, llvm.GlobalGetValueType(defined));
+        llvm.SetFunctionCallConv(inner, llvm.GetFunctionCallConv(defined));
+        ir_add_attribute(module, inner, "alwaysinline");
+        define_copy(module, function, inner, defined);
+    }
+    define_copy(module, function, defined, inner);
 }

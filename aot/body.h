@@ -8,6 +8,7 @@
 typedef struct {
     Module *module;
     const MirFunction *function;
+    LLVMValueRef itself;                       /* what a direct recursive call calls */
     LLVMValueRef *variables;                   /* by id; a block's parameters are phis, the entry's too */
     LLVMBasicBlockRef *blocks;                 /* by id; each is made when something first leads to it */
     LLVMBasicBlockRef panic_return, panic_end; /* likewise */

@@ -175,6 +175,10 @@ static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, Shape sh
     return merged;
 }
 
+static LLVMValueRef direct_target(const Body *body, const MirFunction *callee) {
+    return callee == body->function ? body->itself : body->module->functions[callee->id];
+}
+
 void calls_emit_call(Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     if (is_self_tail_call(body->function, instr)) {
@@ -184,7 +188,7 @@ void calls_emit_call(Body *body, const MirInstr *instr) {
     Shape shape =
         shape_of(module, mir_callee_signature(instr), convention_of_callee(&module->conventions, instr));
     bool is_direct = instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
-    LLVMValueRef returned = is_direct ? call_target(body, instr, shape, module->functions[instr->callee->id])
+    LLVMValueRef returned = is_direct ? call_target(body, instr, shape, direct_target(body, instr->callee))
                                       : emit_apply(body, instr, shape);
     if (mir_is_terminator(instr->op)) return;
 

@@ -47,14 +47,14 @@ static LLVMMetadataRef new_subprogram(const Module *module, const char *name, Rt
                                         true, true, place.line, LLVMDIFlagZero, module->level > 0);
 }
 
-void debug_enter_function(Module *module, const MirFunction *function) {
+void debug_enter_function(Module *module, const MirFunction *function, LLVMValueRef defined) {
     DebugInfo *debug = module->debug;
     if (!debug) return;
     RtSite place = place_of(function);
     debug->file = place.file;
     debug->subprogram =
         new_subprogram(module, function->site ? function->site->function : function->name, place);
-    llvm.SetSubprogram(module->functions[function->id], debug->subprogram);
+    llvm.SetSubprogram(defined, debug->subprogram);
     llvm.SetCurrentDebugLocation2(module->builder,
                                   llvm.DIBuilderCreateDebugLocation(module->context, place.line, place.column,
                                                                     debug->subprogram, NULL));

@@ -4,6 +4,7 @@ enum {
     LARGEST_SMALL_PROGRAM = 4000, /* in instructions */
     LONGEST_OPTIMISED = 12000,
     MANY_RUNS = 32,
+    LONGEST_SELF_INLINED = 400, /* all copies together */
 };
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     VEC(CallEdge) calls;
-    uint32_t length;
+    uint32_t length, self_calls;
     bool *is_in_loop; /* by block */
     bool has_loop;
     uint32_t uncounted_calls; /* of this function; some stay so in or below a recursion */
@@ -39,6 +40,7 @@ static void survey_function(Arena *arena, const MirFunction *function, Survey *s
         EACH_INSTR (instr, block) {
             survey->length++;
             if (instr->op != MIR_CALL && instr->op != MIR_TAIL_CALL) continue;
+            survey->self_calls += instr->op == MIR_CALL && instr->callee == function;
             PUSH(arena, survey->calls, ((CallEdge){instr->callee, survey->is_in_loop[block->id]}));
             surveys[instr->callee->id].uncounted_calls++;
         }
@@ -82,6 +84,8 @@ Effort *effort_decide(Arena *arena, const MirProgram *program) {
                       survey->most_runs == MANY_RUNS;
         Effort *effort = &efforts[i];
         effort->is_quick = survey->length > LONGEST_OPTIMISED || !(is_hot || survey->has_loop);
+        effort->inlines_itself = !effort->is_quick && survey->self_calls &&
+                                 (uint64_t)survey->self_calls * survey->length <= LONGEST_SELF_INLINED;
         effort->is_hot = NEW_ARRAY(arena, bool, program->functions.items[i]->blocks.count);
         EACH (id, program->functions.items[i]->blocks)
             effort->is_hot[id] = !effort->is_quick && (is_hot || survey->is_in_loop[id]);

@@ -9,6 +9,7 @@
 typedef struct {
     bool is_quick;           /* not optimised at all */
     bool is_called_by_quick; /* or may be, as a closure */
+    bool inlines_itself;     /* once, which saves the calls at the leaves of a recursion */
     bool *is_hot;            /* by block: whether to inline the runtime's fast paths */
 } Effort;
 

@@ -5,31 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_BYTES = 8 << 10, FIRST_REGION_BYTES = 1 << 20, REGION_BYTES = 32 << 20 };
-
-RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
-
-/* In small pages, since a huge one would bloat a small heap. */
-static _Alignas(64) char first_region[FIRST_REGION_BYTES];
-static char *region_next, *region_end;
-
-static void map_region(void) {
-    size_t size = region_end ? REGION_BYTES : FIRST_REGION_BYTES;
-    region_next = region_end ? rt_obtain_pages(size) : first_region;
-    region_end = region_next + size;
-}
-
-RT_SLOW_PATH RtFreeCell *rt_refill(size_t size) {
-    if (region_next == region_end) map_region();
-    char *batch = region_next;
-    region_next += BATCH_BYTES;
-    char *cell = batch;
-    for (; cell + 2 * size <= region_next; cell += size)
-        ((RtFreeCell *)cell)->next = (RtFreeCell *)(cell + size);
-    ((RtFreeCell *)cell)->next = NULL;
-    return (RtFreeCell *)batch;
-}
-
 static void *or_out_of_memory(void *memory) {
     if (!memory) rt_out_of_memory();
     return memory;

@@ -3,19 +3,11 @@
 #define RUNTIME_HEAP_H
 
 #include "runtime/panic.h"
+#include "runtime/pool.h"
 #include "runtime/watch.h"
 
-enum { RT_LARGEST_POOLED = 512 };
 #define RT_BEYOND_MEMORY ((uint64_t)1 << 46)
 
-/* The link overlays the header of the object that was or will be there. */
-typedef struct __attribute__((may_alias)) RtFreeCell {
-    struct RtFreeCell *next;
-} RtFreeCell;
-
-extern RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
-
-RT_SLOW_PATH RT_ALLOCATES RtFreeCell *rt_refill(size_t size);
 RT_ALLOCATES void *rt_obtain_unpooled(size_t size);
 void rt_discard_unpooled(void *memory, size_t size);
 /* Gives an unshared object another size. It may move, but counts as the same object. */
@@ -51,21 +43,14 @@ RT_INLINE bool rt_is_pooled(size_t size) {
 }
 
 RT_INLINE void *rt_obtain(size_t size) {
-    if (!rt_is_pooled(size)) return rt_obtain_unpooled(size);
-    RtFreeCell *cell = rt_free_cells[size / 8];
-    if (RT_UNLIKELY(!cell)) cell = rt_refill(size);
-    rt_free_cells[size / 8] = cell->next;
-    return cell;
+    return rt_is_pooled(size) ? rt_take_cell(size) : rt_obtain_unpooled(size);
 }
 
 RT_INLINE void rt_discard(void *memory, size_t size) {
-    if (!rt_is_pooled(size)) {
+    if (rt_is_pooled(size))
+        rt_return_cell(memory, size);
+    else
         rt_discard_unpooled(memory, size);
-        return;
-    }
-    RtFreeCell *cell = memory;
-    cell->next = rt_free_cells[size / 8];
-    rt_free_cells[size / 8] = cell;
 }
 
 /* An object with a count of one, and nothing in it yet. */

@@ -4,7 +4,7 @@
 
 enum { SMALLEST_GROWN_LIST = 4 };
 
-static RtList *empty_like(const RtList *list, int64_t capacity) {
+static inline __attribute__((always_inline)) RtList *empty_like(const RtList *list, int64_t capacity) {
     RtList *empty = rt_alloc(rt_list_size(rt_layout(&list->object), capacity), list->object.layout);
     empty->length = 0;
     empty->capacity = capacity;
@@ -25,11 +25,12 @@ static RtList *append_elements(RtList *list, const RtList *source, int64_t from,
     return list;
 }
 
-RT_SLOW_PATH RtList *rt_list_make_room(RtList *list, int64_t extra) {
+RtList *rt_list_make_room(RtList *list, int64_t extra) {
     int64_t needed = list->length + rt_checked_length(extra > 0 ? extra : 0);
     if (extra == 1 && needed < SMALLEST_GROWN_LIST) needed = SMALLEST_GROWN_LIST;
     if (!rt_is_unique(&list->object)) {
-        RtList *copy = append_elements(empty_like(list, needed), list, 0, list->length);
+        RtList *copy = empty_like(list, needed);
+        if (list->length) append_elements(copy, list, 0, list->length);
         rt_release_copied(&list->object);
         return copy;
     }
@@ -38,6 +39,10 @@ RT_SLOW_PATH RtList *rt_list_make_room(RtList *list, int64_t extra) {
     list = rt_resize(list, rt_list_size(layout, list->capacity), rt_list_size(layout, capacity));
     list->capacity = capacity;
     return list;
+}
+
+RT_SLOW_PATH RtList *rt_list_rarely_make_room(RtList *list, int64_t extra) {
+    return rt_list_make_room(list, extra);
 }
 
 RtList *rt_list_concat(RtList *list, const RtList *more) {

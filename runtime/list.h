@@ -4,8 +4,9 @@
 
 #include "runtime/object.h"
 
-/* The slow path of rt_list_reserve. */
-RT_SLOW_PATH RT_ALLOCATES RtList *rt_list_make_room(RtList *list, int64_t extra);
+/* The slow path of rt_list_reserve, and the same for the inner loops that update a List. */
+RT_ALLOCATES RtList *rt_list_make_room(RtList *list, int64_t extra);
+RT_SLOW_PATH RT_ALLOCATES RtList *rt_list_rarely_make_room(RtList *list, int64_t extra);
 /* Without looking at the elements. */
 void rt_list_free(RtList *list);
 RtList *rt_list_concat(RtList *list, const RtList *more);
@@ -25,7 +26,7 @@ RT_INLINE int64_t rt_list_len(const RtList *list) {
 }
 
 RT_INLINE RtList *rt_list_unshare(RtList *list) {
-    return rt_is_unique(&list->object) ? list : rt_list_make_room(list, 0);
+    return rt_is_unique(&list->object) ? list : rt_list_rarely_make_room(list, 0);
 }
 
 /* The same elements, unique and with room for `extra` more. */
@@ -38,7 +39,7 @@ RT_INLINE RtList *rt_list_reserve(RtList *list, int64_t extra) {
 RT_INLINE RtList *rt_list_extend(RtList *list) {
     int64_t length = list->length;
     if (RT_UNLIKELY(!rt_is_unique(&list->object) || length == list->capacity))
-        list = rt_list_make_room(list, 1);
+        list = rt_list_rarely_make_room(list, 1);
     list->length = length + 1;
     return list;
 }

@@ -45,7 +45,7 @@ extern RtOptions rt_options;
 
 #define RT_ALLOCATES __attribute__((returns_nonnull))
 /* A rare call, which should cost the code around it no registers. */
-#define RT_SLOW_PATH __attribute__((cold, preserve_most))
+#define RT_SLOW_PATH __attribute__((preserve_most))
 #define RT_READS_ONLY __attribute__((pure))
 
 #define RT_LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -80,6 +80,28 @@ static void library_functions_are_not_traded_for_others(void **state) {
     assert_int_equal(run.status, 0);
 }
 
+/* The long `main` is compiled apart from the loop, yet they share a const, a closure and a panic. */
+static void the_two_parts_of_a_large_program_work_together(void **state) {
+    (void)state;
+    g_autoptr(GString) source =
+        g_string_new("(module large"
+                     "  (const base (type (con List (con Int))) (body (app collect (app range 1 4))))"
+                     "  (fn spin (type (fn-type (params (con Int)) (ret (con Int)))) (params n)"
+                     "    (body (if (app eq n 0) (app list_get base 2) (app * 2 (app spin (app - n 1))))))"
+                     "  (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
+                     "    (body (let steps (list spin (lam (params n) (body (app list_get base n)))))"
+                     "      (mut (var total (con Int) (app list_len (do io/args)))");
+    for (int i = 0; i < 3000; i++)
+        g_string_append(source, "(assign total (app % (app + (app * total 31) 7) 1009))");
+    g_string_append(source, "(for step steps (app print (catch (app step (app + 5 (app / total 1009))))))"
+                            "(app print base) (app print (app spin 64))))))");
+    write_file("large.ail", source->str);
+    g_auto(Finished) run = expect_status(101, AIL("aot", "--run", "-g", "large.ail"));
+    assert_string_equal(run.out, "Ok(96)\nErr(\"index 5 out of range for length 3\")\n[1, 2, 3]\n");
+    assert_contains(run.err, "panic: integer overflow");
+    expect_message(101, " live=0 ", AIL("aot", "--run", "--stats", "large.ail"));
+}
+
 static void a_missing_clang_is_named(void **state) {
     (void)state;
     expect_message(1, "nor clang is on PATH",
@@ -95,6 +117,7 @@ int main(void) {
         cmocka_unit_test(an_object_file_links_with_libm_alone),
         cmocka_unit_test(the_fast_paths_are_inlined),
         cmocka_unit_test(library_functions_are_not_traded_for_others),
+        cmocka_unit_test(the_two_parts_of_a_large_program_work_together),
         cmocka_unit_test(a_missing_clang_is_named),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);

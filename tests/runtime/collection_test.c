@@ -54,6 +54,28 @@ static void an_object_keeps_its_bytes_through_every_kind_of_storage(void **state
     rt_free((RtObject *)bytes, size);
 }
 
+/* Every thousandth cell stays, and must not be handed out again. */
+static void cells_of_one_size_come_back_as_another(void **state) {
+    (void)state;
+    enum { COUNT = 200000, OLD_SIZE = 200, NEW_SIZE = 208, SURVIVOR_STEP = 1000 };
+    g_autoptr(GHashTable) old_pages = g_hash_table_new(NULL, NULL);
+    g_autofree uintptr_t **cells = g_new(uintptr_t *, COUNT);
+    for (uintptr_t i = 0; i < COUNT; i++) {
+        cells[i] = rt_take_cell(OLD_SIZE);
+        cells[i][0] = i;
+        g_hash_table_add(old_pages, (void *)((uintptr_t)cells[i] / 4096));
+    }
+    for (int i = 0; i < COUNT; i++)
+        if (i % SURVIVOR_STEP) rt_return_cell(cells[i], OLD_SIZE);
+    int reused = 0;
+    for (int i = 0; i < COUNT; i++) {
+        void *cell = memset(rt_take_cell(NEW_SIZE), 0xff, NEW_SIZE);
+        reused += g_hash_table_contains(old_pages, (void *)((uintptr_t)cell / 4096));
+    }
+    assert_true(reused > COUNT / 2);
+    for (int i = 0; i < COUNT; i += SURVIVOR_STEP) assert_int_equal(cells[i][0], i);
+}
+
 static int64_t *keys_of(RtMap *map) {
     return (int64_t *)map->entries;
 }
@@ -116,6 +138,7 @@ int run_collection_tests(void) {
         HEAP_TEST(a_count_that_overflows_sticks),
         HEAP_TEST(updating_a_shared_list_leaves_the_original),
         HEAP_TEST(an_object_keeps_its_bytes_through_every_kind_of_storage),
+        HEAP_TEST(cells_of_one_size_come_back_as_another),
         HEAP_TEST(a_map_keeps_the_order_of_insertion_as_it_grows_and_shrinks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,97 @@
+#include "runtime/pool.h"
+
+#include "runtime/pages.h"
+
+enum { BATCH_BYTES = 16 << 10, FIRST_REGION_BYTES = 1 << 20, REGION_BYTES = 32 << 20 };
+
+/* Aligned to its size, so that a cell's address gives its batch. The other members are zero but during a
+ * sweep. */
+typedef struct Batch {
+    char cells[BATCH_BYTES - 4 * sizeof(void *)];
+    size_t free_count;
+    RtFreeCell *first_free, *last_free;
+    struct Batch *next; /* among the swept or the empty ones */
+} Batch;
+
+RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
+
+/* In small pages, since a huge one would bloat a small heap. */
+static _Alignas(BATCH_BYTES) Batch first_region[FIRST_REGION_BYTES / BATCH_BYTES];
+
+static struct {
+    Batch *empty;
+    Batch *untouched, *region_end;
+    size_t batch_count, next_sweep_at;
+} pool;
+
+static Batch *batch_of(const void *address) {
+    return (Batch *)((uintptr_t)address & ~(uintptr_t)(BATCH_BYTES - 1));
+}
+
+/* Moves each cell to a list of its batch, and gives the batches that got any. */
+static Batch *sort_into_batches(RtFreeCell *cell) {
+    Batch *swept = NULL;
+    for (RtFreeCell *next = NULL; cell; cell = next) {
+        next = cell->next;
+        Batch *batch = batch_of(cell);
+        if (!batch->free_count++) {
+            batch->last_free = cell;
+            batch->next = swept;
+            swept = batch;
+        }
+        cell->next = batch->first_free;
+        batch->first_free = cell;
+    }
+    return swept;
+}
+
+static void sweep_size(size_t size) {
+    RtFreeCell *kept = NULL;
+    for (Batch *batch = sort_into_batches(rt_free_cells[size / 8]), *next = NULL; batch; batch = next) {
+        next = batch->next;
+        if (batch->free_count == sizeof batch->cells / size) {
+            batch->next = pool.empty;
+            pool.empty = batch;
+        } else {
+            batch->last_free->next = kept;
+            kept = batch->first_free;
+        }
+        batch->free_count = 0;
+        batch->first_free = NULL;
+    }
+    rt_free_cells[size / 8] = kept;
+}
+
+/* Runs when the pool has grown by an eighth, which pays for its time. */
+static void sweep(void) {
+    for (size_t size = 8; size <= RT_LARGEST_POOLED; size += 8) sweep_size(size);
+    pool.next_sweep_at = pool.batch_count + pool.batch_count / 8 + FIRST_REGION_BYTES / BATCH_BYTES;
+}
+
+static void add_region(void) {
+    size_t size = pool.batch_count ? REGION_BYTES : FIRST_REGION_BYTES;
+    char *region = pool.batch_count ? rt_obtain_pages(size) : (char *)first_region;
+    pool.untouched = batch_of(region + BATCH_BYTES - 1);
+    pool.region_end = batch_of(region + size);
+}
+
+static Batch *take_batch(void) {
+    if (!pool.empty && pool.batch_count >= pool.next_sweep_at) sweep();
+    Batch *batch = pool.empty;
+    if (batch) {
+        pool.empty = batch->next;
+        return batch;
+    }
+    if (pool.untouched == pool.region_end) add_region();
+    pool.batch_count++;
+    return pool.untouched++;
+}
+
+RT_SLOW_PATH RtFreeCell *rt_refill(size_t size) {
+    Batch *batch = take_batch();
+    char *last = batch->cells + (sizeof batch->cells / size - 1) * size;
+    for (char *cell = batch->cells; cell < last; cell += size)
+        ((RtFreeCell *)cell)->next = (RtFreeCell *)(cell + size);
+    ((RtFreeCell *)last)->next = NULL;
+    return (RtFreeCell *)batch->cells;
+}

@@ -1,0 +1,34 @@
+/* Small objects: a free list for each size, carved from batches that any size can use again once they are
+ * empty. */
+#ifndef RUNTIME_POOL_H
+#define RUNTIME_POOL_H
+
+#include "runtime/options.h"
+
+enum { RT_LARGEST_POOLED = 512 };
+
+/* The link overlays the header of the object that was or will be there. */
+typedef struct __attribute__((may_alias)) RtFreeCell {
+    struct RtFreeCell *next;
+} RtFreeCell;
+
+extern RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
+
+/* Gives a list of cells for a size whose free list is empty. It may change the other sizes' lists. */
+__attribute__((cold)) RT_SLOW_PATH RT_ALLOCATES RtFreeCell *rt_refill(size_t size);
+
+RT_INLINE void *rt_take_cell(size_t size) {
+    RtFreeCell *cell = rt_free_cells[size / 8];
+    if (RT_UNLIKELY(!cell)) cell = rt_refill(size);
+    rt_free_cells[size / 8] = cell->next;
+    __builtin_prefetch(cell->next, 1);
+    return cell;
+}
+
+RT_INLINE void rt_return_cell(void *memory, size_t size) {
+    RtFreeCell *cell = memory;
+    cell->next = rt_free_cells[size / 8];
+    rt_free_cells[size / 8] = cell;
+}
+
+#endif
