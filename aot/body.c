@@ -141,11 +141,12 @@ static void define_copy(Module *module, const MirFunction *function, LLVMValueRe
     }
 }
 
-/* LLVM never inlines a function into itself, so it is given a second copy to inline. */
+/* LLVM never inlines a function into itself, so it is given a second copy to inline. That would cost a
+ * debugger some of its breakpoints. */
 void body_define(Module *module, const MirFunction *function) {
     LLVMValueRef defined = module->functions[function->id];
     LLVMValueRef inner = defined;
-    if (module->level == 2 && module->efforts[function->id].inlines_itself) {
+    if (module->level == 2 && !module->debug && module->efforts[function->id].inlines_itself) {
         inner = ir_add_function(module, function->name, llvm.GlobalGetValueType(defined));
         llvm.SetFunctionCallConv(inner, llvm.GetFunctionCallConv(defined));
         ir_add_attribute(module, inner, "alwaysinline");
