@@ -4,9 +4,18 @@
 #include "aot/debug.h"
 #include "aot/memory.h"
 
+/* Whether this is a field of a borrowed parameter, which outlasts the call. Reading it at each use costs no
+ * more than fetching it back from the stack, and spares saving it across the calls before that. */
+static bool is_read_at_use(const Body *body, const MirValue *value) {
+    return value->def && value->def->op == MIR_FIELD && value->def->args.items[0]->kind == MIR_VARIABLE &&
+           body->is_borrowed_param[value->def->args.items[0]->id];
+}
+
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index) {
     const MirValue *value = instr->args.items[index];
-    return value->kind == MIR_VARIABLE ? body->variables[value->id] : data_constant(body->module, value);
+    if (value->kind != MIR_VARIABLE) return data_constant(body->module, value);
+    if (!is_read_at_use(body, value)) return body->variables[value->id];
+    return memory_load(body->module, value->def->layout, value->def->index, body_arg(body, value->def, 0));
 }
 
 IrValues body_args(const Body *body, const MirInstr *instr) {
@@ -125,9 +134,13 @@ static void define_copy(Module *module, const MirFunction *function, LLVMValueRe
                  .function = function,
                  .itself = itself,
                  .variables = NEW_ARRAY(module->arena, LLVMValueRef, function->variable_count),
+                 .is_borrowed_param = NEW_ARRAY(module->arena, bool, function->variable_count),
                  .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count)};
     IrValues params = {NEW_ARRAY(module->arena, LLVMValueRef, function->signature.params.count),
                        function->signature.params.count};
+    EACH (i, params)
+        body.is_borrowed_param[function->blocks.items[0]->params.items[i]->id] =
+            function->signature.params.items[i].mode == MIR_BORROW;
     llvm.GetParams(defined, params.items);
     body_jump(&body, function->blocks.items[0], params);
     /* In reverse postorder, a block that can run has been led to by now. */

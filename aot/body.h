@@ -10,6 +10,7 @@ typedef struct {
     const MirFunction *function;
     LLVMValueRef itself;                       /* what a direct recursive call calls */
     LLVMValueRef *variables;                   /* by id; a block's parameters are phis, the entry's too */
+    bool *is_borrowed_param;                   /* by id */
     LLVMBasicBlockRef *blocks;                 /* by id; each is made when something first leads to it */
     LLVMBasicBlockRef panic_return, panic_end; /* likewise */
     const MirSite *stored_site;                /* what `rt_site` is known to hold */

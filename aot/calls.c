@@ -11,7 +11,9 @@
 enum {
     TAIL_CALL_CONVENTION = 18, /* tailcc, which LLVMCallConv does not name */
     MOST_REGISTER_RESULTS = 2,
-    MOST_DIRECT_TARGETS = 4, /* of an apply; with more, it goes through the table */
+    MOST_DIRECT_TARGETS = 4, /* of an apply; the others go through the table */
+    MOST_CANDIDATES = 32,    /* with more functions of a type, the few are too seldom the ones applied */
+    LARGEST_LEAF = 30,
 };
 
 typedef struct {
@@ -144,25 +146,58 @@ static LLVMValueRef apply_through_table(const Body *body, const MirInstr *instr,
     return call_target(body, instr, shape, llvm.BuildLoad2(module->builder, module->pointer, slot, ""));
 }
 
+static bool is_tuned(const Module *module) {
+    return module->level == 2 && module->inlines_runtime;
+}
+
+static bool is_small_leaf(const MirFunction *function) {
+    uint32_t size = 0;
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            if (mir_callee_signature(instr) || ++size > LARGEST_LEAF) return false;
+    return true;
+}
+
+/* A call through the table costs several well-predicted branches, so an apply first tests for a few of its
+ * type's functions: all, if that is few enough, or else those that are small enough to inline. */
+static uint32_t choose_direct_targets(const Module *module, const TypeFacts *facts,
+                                      const MirLayout **targets) {
+    bool takes_all = facts->boxed.count <= MOST_DIRECT_TARGETS;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < facts->boxed.count && facts->boxed.count <= MOST_CANDIDATES; i++) {
+        const MirLayout *layout = facts->boxed.items[i];
+        if (count < MOST_DIRECT_TARGETS &&
+            (takes_all || (is_tuned(module) && is_small_leaf(layout->function))))
+            targets[count++] = layout;
+    }
+    return count;
+}
+
 /* Gives what was returned, unless the apply is in tail position. */
 static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, Shape shape) {
     const Module *module = body->module;
     const TypeFacts *facts = &module->types[instr->args.items[0]->type->id];
     LLVMValueRef layout_id = memory_layout_id(module, body_arg(body, instr, 0));
-    if (!facts->boxed.count || facts->boxed.count > MOST_DIRECT_TARGETS)
-        return apply_through_table(body, instr, shape, layout_id);
+    const MirLayout *targets[MOST_DIRECT_TARGETS];
+    uint32_t direct = choose_direct_targets(module, facts, targets);
+    uint32_t ways = direct && direct == facts->boxed.count ? direct : direct + 1;
 
     LLVMBasicBlockRef done = mir_is_terminator(instr->op) ? NULL : ir_block(module);
-    LLVMValueRef returned[MOST_DIRECT_TARGETS];
-    LLVMBasicBlockRef arms[MOST_DIRECT_TARGETS];
-    EACH (i, facts->boxed) {
-        const MirLayout *layout = facts->boxed.items[i];
+    LLVMValueRef returned[MOST_DIRECT_TARGETS + 1];
+    LLVMBasicBlockRef arms[MOST_DIRECT_TARGETS + 1];
+    for (uint32_t i = 0; i < ways; i++) {
         LLVMBasicBlockRef other = NULL;
-        if (i + 1 < facts->boxed.count)
+        if (i + 1 < ways)
             other = ir_if(
-                module, llvm.BuildICmp(module->builder, LLVMIntEQ, layout_id, ir_int(module, layout->id), ""),
+                module,
+                llvm.BuildICmp(module->builder, LLVMIntEQ, layout_id, ir_int(module, targets[i]->id), ""),
                 EVEN_ODDS);
-        returned[i] = call_target(body, instr, shape, module->functions[layout->function->id]);
+        returned[i] = i < direct
+                          ? call_target(body, instr, shape, module->functions[targets[i]->function->id])
+                          : apply_through_table(body, instr, shape, layout_id);
+        if (i < direct && is_tuned(module) && is_small_leaf(targets[i]->function))
+            llvm.AddCallSiteAttribute(returned[i], LLVMAttributeFunctionIndex,
+                                      ir_attribute(module, "alwaysinline"));
         arms[i] = llvm.GetInsertBlock(module->builder);
         if (done) llvm.BuildBr(module->builder, done);
         if (other) ir_enter(module, other);
@@ -171,7 +206,7 @@ static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, Shape sh
     ir_enter(module, done);
     if (!shape.in_registers && !shape.has_flag) return NULL;
     LLVMValueRef merged = llvm.BuildPhi(module->builder, llvm.GetReturnType(shape.type), "");
-    llvm.AddIncoming(merged, returned, arms, facts->boxed.count);
+    llvm.AddIncoming(merged, returned, arms, ways);
     return merged;
 }
 
