@@ -93,7 +93,28 @@ static bool try_without_field(Reducer *r, const Sexp *ctor, uint32_t field) {
     return reducer_try(r);
 }
 
-/* Removes a constructor with its cases, or one of its fields everywhere. */
+/* Drops the fields' names. A `get` of one becomes a pattern. */
+static bool try_positional(Reducer *r, const Sexp *ctor) {
+    Arena *arena = r->best.arena;
+    for (uint32_t index = 2; index < ctor->count && sexp_has_head(&ctor->items[index], "field"); index++) {
+        const Sexp *field = &ctor->items[index];
+        reducer_edit(r, field->span, span_text(arena, field->items[2].span));
+        const char *pattern = ctor->items[1].text;
+        for (uint32_t i = 2; i < ctor->count; i++)
+            pattern = arena_printf(arena, "%s %s", pattern, i == index ? "part" : "_");
+        EACH (i, r->best.nodes) {
+            const Sexp *get = r->best.nodes.items[i];
+            if (sexp_has_head(get, "get") && get->count == 3 &&
+                sexp_is_name(&get->items[2], field->items[1].text))
+                reducer_edit(
+                    r, get->span,
+                    arena_printf(arena, "(let (%s) %s part)", pattern, span_text(arena, get->items[1].span)));
+        }
+    }
+    return reducer_try(r);
+}
+
+/* Removes a constructor with its cases, one of its fields everywhere, or the names of its fields. */
 bool shrink_ctor(Reducer *r, const Sexp *node) {
     if (!sexp_has_head(node, "ctor") || node->count < 2 || node->items[1].kind != SEXP_NAME) return false;
     const char *name = node->items[1].text;
@@ -107,7 +128,7 @@ bool shrink_ctor(Reducer *r, const Sexp *node) {
     if (reducer_try(r)) return true;
     for (uint32_t field = node->count - 2; field-- > 0;)
         if (try_without_field(r, node, field)) return true;
-    return false;
+    return try_positional(r, node);
 }
 
 static void delete_recur_argument(Reducer *r, const Sexp *node, uint32_t index) {

@@ -75,12 +75,15 @@ static bool try_declared_ctors(Reducer *r, const Sexp *node) {
     return false;
 }
 
-/* `_` would do for the name of the module or of an unused function, and read badly. */
+/* `_` would do for the name of the module or of something unused, and read badly. */
 static bool is_declared_name(const Reducer *r, const Sexp *node) {
-    const Sexp *module = r->best.nodes.items[0];
-    for (uint32_t i = 2; i < module->count; i++)
-        if (module->items[i].count > 1 && node == &module->items[i].items[1]) return true;
-    return node == &module->items[1];
+    EACH (i, r->best.nodes) {
+        const Sexp *list = r->best.nodes.items[i];
+        if (list->kind == SEXP_LIST && list->count > 1 && node == &list->items[1])
+            return sexp_has_head(list, "module") || sexp_has_head(list, "fn") ||
+                   sexp_has_head(list, "const") || sexp_has_head(list, "field");
+    }
+    return false;
 }
 
 bool shrink_to_constant(Reducer *r, const Sexp *node) {
