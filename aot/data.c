@@ -22,21 +22,20 @@ static LLVMValueRef table(Module *module, const char *name, LLVMValueRef *rows, 
     return ir_add_global(module, name, llvm.ConstArray2(llvm.TypeOf(rows[0]), rows, count), true);
 }
 
-/* The header, a pointer for each reference, and the other bytes as they are. */
+/* A pointer for each reference, and the other words as they are. */
 static LLVMValueRef static_content(Module *module, const MirValue *value) {
     size_t size = 0;
     const char *image = mir_static_image(module->arena, value, &size);
-    if (value->kind == MIR_TEXT || !value->fields.count) return raw_bytes(module, image, size);
-    uint32_t count = value->layout->references + 2;
+    if (value->kind == MIR_TEXT || !value->layout->references) return raw_bytes(module, image, size);
+    uint32_t count = (uint32_t)(size / 8);
     LLVMValueRef *parts = NEW_ARRAY(module->arena, LLVMValueRef, count);
-    parts[0] = raw_bytes(module, image, sizeof(RtObject));
     EACH (i, value->fields) {
-        MirField field = value->layout->fields.items[i];
+        MirField field = mir_static_field(value, i);
         if (mir_is_reference(field.type))
             parts[field.offset / 8] = data_constant(module, value->fields.items[i]);
     }
-    size_t rest = (size_t)(count - 1) * 8;
-    parts[count - 1] = raw_bytes(module, image + rest, size - rest);
+    for (uint32_t i = 0; i < count; i++)
+        if (!parts[i]) parts[i] = raw_bytes(module, image + ((size_t)i * 8), 8);
     return structure(module, (IrValues){parts, count});
 }
 

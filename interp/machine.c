@@ -46,7 +46,7 @@ static void build_statics(Machine *machine) {
         EACH (j, object->fields) {
             const MirValue *field = object->fields.items[j];
             if (field->kind != MIR_WORD)
-                memcpy(image + object->layout->fields.items[j].offset, &machine->statics[field->id],
+                memcpy(image + mir_static_field(object, j).offset, &machine->statics[field->id],
                        sizeof(Word));
         }
     }

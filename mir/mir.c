@@ -41,6 +41,18 @@ RtLayout mir_runtime_layout(const MirLayout *layout) {
     return result;
 }
 
+uint32_t mir_static_length(const MirValue *list) {
+    return list->fields.count ? list->fields.count / list->layout->fields.count : 0;
+}
+
+MirField mir_static_field(const MirValue *object, uint32_t index) {
+    const MirLayout *layout = object->layout;
+    MirField field = layout->fields.items[index % layout->fields.count];
+    if (layout->type->kind == MIR_LIST)
+        field.offset += mir_elements_offset(layout) + (index / layout->fields.count * layout->size);
+    return field;
+}
+
 void *mir_static_image(Arena *arena, const MirValue *value, size_t *size) {
     if (value->kind == MIR_TEXT) {
         *size = sizeof(RtStr) + (value->length + 8) / 8 * 8;
@@ -51,10 +63,13 @@ void *mir_static_image(Arena *arena, const MirValue *value, size_t *size) {
     }
     const MirLayout *layout = value->layout;
     *size = mir_runtime_layout(layout).form == RT_FIELDS ? layout->size : mir_elements_offset(layout);
+    uint32_t length = layout->type->kind == MIR_LIST ? mir_static_length(value) : 0;
+    *size += (((size_t)length * layout->size) + 7) / 8 * 8;
     RtObject *object = arena_alloc(arena, *size);
+    if (length > 0) ((RtList *)object)->length = ((RtList *)object)->capacity = length;
     object->layout = (uint32_t)layout->id;
     EACH (i, value->fields) {
-        MirField field = layout->fields.items[i];
+        MirField field = mir_static_field(value, i);
         if (value->fields.items[i]->kind ==
             MIR_WORD) /* little-endian, so a narrow field is the first bytes */
             memcpy((char *)object + field.offset, &value->fields.items[i]->integer, field.width);

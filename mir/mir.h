@@ -98,7 +98,8 @@ typedef enum {
     MIR_VARIABLE,
     MIR_WORD,   /* a constant int, float, immediate or null */
     MIR_TEXT,   /* a static Str */
-    MIR_OBJECT, /* a static constructor or closure with constant fields, or the empty List or Map */
+    MIR_OBJECT, /* a static constructor or closure with constant fields, the empty Map, or a List of constants
+                 */
 } MirValueKind;
 
 struct MirValue {
@@ -284,6 +285,10 @@ bool mir_is_kept(const MirInstr *unpack, uint32_t field);
 /* Where the first element of a List or Map lies. */
 uint32_t mir_elements_offset(const MirLayout *layout);
 RtLayout mir_runtime_layout(const MirLayout *layout);
+/* The `fields` of a static List are those of its elements, one after another. */
+uint32_t mir_static_length(const MirValue *list);
+/* Where a static object or List keeps this one of its `fields`, from the start of the whole. */
+MirField mir_static_field(const MirValue *object, uint32_t index);
 /* The bytes of a static value, in `arena`. A field that is itself static is left zero for the engine to fill.
  */
 void *mir_static_image(Arena *arena, const MirValue *value, size_t *size);

@@ -116,7 +116,7 @@ bool verify_constant(Verifier *verifier, const MirValue *constant) {
 
 static bool check_static_field(Verifier *verifier, const MirValue *object, uint32_t index) {
     const MirValue *field = object->fields.items[index];
-    const MirType *type = object->layout->fields.items[index].type;
+    const MirType *type = mir_static_field(object, index).type;
     if (field->kind == MIR_VARIABLE || (field->kind != MIR_WORD && field->id >= object->id))
         return verify_fail(verifier, NULL, "field %u of a static `%s` is not an earlier constant", index,
                            object->layout->name);
@@ -135,6 +135,8 @@ static bool check_static(Verifier *verifier, const MirValue *object) {
     if (layout->id <= 0 || layout->type->kind == MIR_CELL)
         return verify_fail(verifier, NULL, "`%s` cannot be a static object", layout->name);
     uint32_t expected = is_collection(layout->type) ? 0 : layout->fields.count;
+    if (layout->type->kind == MIR_LIST && layout->fields.count > 0)
+        expected = mir_static_length(object) * layout->fields.count;
     if (object->fields.count != expected)
         return verify_fail(verifier, NULL, "a static `%s` has %u fields, not %u", layout->name, expected,
                            object->fields.count);

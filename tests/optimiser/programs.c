@@ -23,7 +23,7 @@ static void a_row_that_is_read_changed_and_put_back_is_not_copied(G_GNUC_UNUSED 
                   "(for i (app range 0 1000)"
                   "(assign g (app list_set g 0 (app list_set (app list_get g 0) 1 i))))"
                   "(app print (if (app eq g (list (list 0 999))) \"right\" \"wrong\")))",
-                  "right\n", 4); /* two literals of two Lists */
+                  "right\n", 2); /* the first turn copies the static row and grid */
 }
 
 static void a_const_that_folds_needs_no_global(G_GNUC_UNUSED void **state) {

@@ -139,6 +139,26 @@ static void unless_it_is_used_again(G_GNUC_UNUSED void **state) {
                                "(%t = str_push_int \"n=\" %x) (%r = str_concat %s %t) (return %r %t)"));
 }
 
+#define LITERAL(second)                                                                                      \
+    "(%a = list_reserve Ints 2) (%b = list_extend %a) (%c = store Ints 0 %b 0 7)"                            \
+    "(%d = list_extend %c) (%xs = store Ints 0 %d 1 " second ")"
+
+static void a_list_of_constants_is_static(G_GNUC_UNUSED void **state) {
+    assert_optimised("simplify",
+                     FN("", "Ints int int",
+                        LITERAL("8") "(%n = list_len %xs) (%e = element Ints 0 %xs 1) (return %xs %n %e)"),
+                     "(static $xs Ints 7 8)" FN("", "Ints int int", "(return $xs 2 8)"));
+    assert_kept("simplify", FN("(%x int)", "Ints", LITERAL("%x") "(return %xs)"));
+}
+
+static void a_comparison_decides_its_opposite(G_GNUC_UNUSED void **state) {
+    const MirFunction *f = optimised_function(
+        "simplify", FN("(%x int) (%y int)", "int",
+                       "(%p = int_lt %x %y) (switch %p (1 a) (else b)) a: (return 0)"
+                       "b: (%q = int_le %y %x) (switch %q (0 c) (else d)) c: (return 1) d: (return 2)"));
+    assert_int_equal(count_of(f, MIR_SWITCH), 1);
+}
+
 int test_simplify(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(constants_and_identities_fold),
@@ -159,6 +179,8 @@ int test_simplify(void) {
         cmocka_unit_test(but_not_a_push),
         cmocka_unit_test(text_is_built_on_the_end_of_what_it_is_for),
         cmocka_unit_test(unless_it_is_used_again),
+        cmocka_unit_test(a_list_of_constants_is_static),
+        cmocka_unit_test(a_comparison_decides_its_opposite),
     };
     return cmocka_run_group_tests_name("simplify", tests, NULL, forget_texts);
 }

@@ -6,14 +6,11 @@
 
 enum { LONGEST_CHAIN = 16 };
 
-typedef struct {
-    uint32_t uses;
-    const MirBlock *home;
-} Text;
-
+/* The tables go by the ids of the variables that there were at the start. */
 typedef struct {
     MirBuilder builder;
-    Text *texts; /* by variable id, for those that there were at the start */
+    uint32_t *uses;
+    const MirBlock **homes; /* of the primitives that have been passed */
     uint32_t count;
 } Appends;
 
@@ -34,8 +31,7 @@ static bool is_append(MirPrim prim) {
 static const MirInstr *private_maker(const Appends *appends, const MirValue *value) {
     const MirInstr *made = mir_made_by(value, MIR_PRIM);
     if (!made || value->id >= appends->count) return NULL;
-    Text text = appends->texts[value->id];
-    return text.uses == 1 && text.home == appends->builder.block ? made : NULL;
+    return appends->uses[value->id] == 1 && appends->homes[value->id] == appends->builder.block ? made : NULL;
 }
 
 /* Makes `last` do this step, after what it did before. */
@@ -71,24 +67,18 @@ static bool reroot(Appends *appends, MirInstr *concat) {
     return true;
 }
 
-static void count_uses(Appends *appends, const MirBlock *block) {
-    EACH_INSTR (instr, block) {
-        EACH (i, instr->args)
-            if (instr->args.items[i]->kind == MIR_VARIABLE) appends->texts[instr->args.items[i]->id].uses++;
-        EACH (i, instr->results) appends->texts[instr->results.items[i]->id].home = block;
-    }
-}
-
 bool mir_append_directly(MirProgram *program, const MirGraph *graph) {
     MirFunction *function = graph->function;
-    g_autofree Text *texts = g_new0(Text, function->variable_count + 1);
-    Appends appends = {{.program = program, .function = function}, texts, function->variable_count};
-    EACH_BLOCK (block, function) count_uses(&appends, block);
+    g_autofree uint32_t *uses = mir_count_uses(function);
+    g_autofree const MirBlock **homes = g_new0(const MirBlock *, function->variable_count + 1);
+    Appends appends = {{.program = program, .function = function}, uses, homes, function->variable_count};
     bool gained = false;
     EACH_BLOCK (block, function) {
         appends.builder.block = block;
-        EACH_INSTR (instr, block)
+        EACH_INSTR (instr, block) {
+            if (instr->op == MIR_PRIM && instr->results.count > 0) homes[instr->results.items[0]->id] = block;
             if (mir_is_prim(instr, PRIM_STR_CONCAT)) gained |= reroot(&appends, instr);
+        }
     }
     return gained;
 }

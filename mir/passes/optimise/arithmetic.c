@@ -78,7 +78,7 @@ static MirValue *evaluate_static(MirProgram *program, MirPrim prim, MirValues ar
     const MirValue *a = args.items[0];
     const MirValue *b = args.items[args.count - 1];
     switch (prim) {
-    case PRIM_LIST_LEN:
+    case PRIM_LIST_LEN: return mir_int(program, mir_static_length(a));
     case PRIM_MAP_LEN: return mir_int(program, 0);
     case PRIM_STR_LEN: return mir_int(program, (int64_t)a->length);
     case PRIM_STR_EQ:

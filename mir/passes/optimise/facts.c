@@ -1,5 +1,6 @@
 #include "mir/passes/optimise/facts.h"
 
+#include "mir/forward.h"
 #include "mir/passes/optimise/fold.h"
 
 /* Looking further back, or at wider defaults, would make long chains of tests quadratic. */
@@ -78,12 +79,28 @@ static const MirLayout *remaining_layout(const Fact *fact, const MirType *type) 
     return remaining;
 }
 
+static bool is_comparison(const MirValue *value) {
+    const MirInstr *made = mir_made_by(value, MIR_PRIM);
+    switch (made ? made->prim : MIR_PRIM_COUNT) {
+    case PRIM_INT_EQ:
+    case PRIM_INT_LT:
+    case PRIM_INT_LE:
+    case PRIM_FLOAT_EQ:
+    case PRIM_FLOAT_LT:
+    case PRIM_FLOAT_LE:
+    case PRIM_STR_EQ: return true;
+    default: return false;
+    }
+}
+
 MirBlock *mir_facts_decide(MirFacts *facts, const MirInstr *test, const MirValue *value) {
     int64_t key = 0;
     if (mir_known_key(value, &key)) return mir_arm_for(test, key);
     const Fact *fact = value->kind == MIR_VARIABLE ? latest_fact(facts, value) : NULL;
     if (!fact) return NULL;
     if (!is_default(fact)) return mir_arm_for(test, fact->test->arms.items[fact->arm].key);
+    if (is_comparison(value) && rules_out(fact, 0) != rules_out(fact, 1))
+        return mir_arm_for(test, rules_out(fact, 0));
     const MirLayout *layout = remaining_layout(fact, value->type);
     if (layout) return mir_arm_for(test, layout->id);
     uint32_t last = test->arms.count - 1;

@@ -66,8 +66,13 @@ static MirValue *fold_field(const MirInstr *instr) {
     return object.layout == instr->layout ? mir_resolve(object.fields.items[instr->index]) : NULL;
 }
 
-/* A reference is read back, since keeping it would share it with the collection. */
+/* A stored reference is read back, since keeping it would share it with the collection. */
 static MirValue *fold_element(const MirInstr *instr) {
+    const MirValue *list = instr->args.items[0];
+    const MirValue *place = instr->args.items[1];
+    if (list->kind == MIR_OBJECT && place->kind == MIR_WORD &&
+        (uint64_t)place->integer < mir_static_length(list))
+        return list->fields.items[(place->integer * instr->layout->fields.count) + instr->index];
     const MirInstr *store = mir_made_by(instr->args.items[0], MIR_STORE);
     if (!store || mir_is_reference(instr->results.items[0]->type)) return NULL;
     if (instr->index < store->index || instr->index - store->index >= store->args.count - 2) return NULL;

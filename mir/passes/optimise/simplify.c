@@ -4,6 +4,7 @@
  * calls as loops, and cells and objects that do not escape as plain values. An `apply` of a type that has one
  *         function calls it. A function that nothing enters by a tail call makes none itself.
  */
+#include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
 
 /* Each round takes linear time, and a fixed number of them keeps the whole so. */
@@ -47,9 +48,28 @@ static void fix_constant_globals(const MirProgram *program, const MirFunction *f
         if (instr->op == MIR_SWAP_GLOBAL) instr->global->constant = instr->args.items[0];
 }
 
+/* A switch on `a <= b` becomes the opposite one on `b < a`, so that one comparison has one spelling. */
+static void orient_test(MirBuilder *builder) {
+    MirInstr *test = builder->before = builder->block->last;
+    if (test->op != MIR_SWITCH || test->arms.count != 2) return;
+    const MirInstr *compare = mir_made_by(test->args.items[0], MIR_PRIM);
+    if (!compare || compare->prim != PRIM_INT_LE || compare != test->previous) return;
+    MirBlock *holds = mir_arm_for(test, 1);
+    MirBlock *fails = mir_arm_for(test, 0);
+    if (holds == fails) return;
+    builder->site = compare->site;
+    test->args.items[0] =
+        mir_emit_prim(builder, PRIM_INT_LT, VALUES(compare->args.items[1], compare->args.items[0]))
+            ->results.items[0];
+    test->arms.items[0] = (MirArm){0, holds};
+    test->arms.items[1] = (MirArm){.target = fails};
+}
+
 void mir_simplify_function(MirProgram *program, MirFunction *function) {
-    static MirStep *const steps[] = {mir_promote_cells, mir_thread_jumps, mir_unbox_params,
-                                     mir_append_directly, mir_loop_self_calls};
+    static MirStep *const steps[] = {mir_promote_cells,   mir_thread_jumps,      mir_unbox_params,
+                                     mir_append_directly, mir_make_lists_static, mir_loop_self_calls};
+    EACH_BLOCK (block, function)
+        orient_test(&(MirBuilder){.program = program, .function = function, .block = block});
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     mir_tidy_graph(program, &graph, false);
     uint32_t rounds = function->blocks.count > LONG ? ROUNDS_WHEN_LONG : MOST_ROUNDS;

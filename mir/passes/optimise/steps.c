@@ -54,3 +54,12 @@ bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step) {
     mir_tidy_graph(program, graph, true);
     return true;
 }
+
+uint32_t *mir_count_uses(const MirFunction *function) {
+    uint32_t *uses = g_new0(uint32_t, function->variable_count + 1);
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            EACH (i, instr->args)
+                if (instr->args.items[i]->kind == MIR_VARIABLE) uses[instr->args.items[i]->id]++;
+    return uses;
+}

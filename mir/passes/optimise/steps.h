@@ -22,7 +22,7 @@ void mir_settle(MirProgram *program);
 /* A step needs a tidy function, and leaves one that needs tidying and a new graph if it gained. */
 typedef bool MirStep(MirProgram *program, const MirGraph *graph);
 MirStep mir_thread_jumps, mir_promote_cells, mir_unbox_params, mir_append_directly, mir_loop_self_calls;
-MirStep mir_peel_loops, mir_drop_sure_checks;
+MirStep mir_make_lists_static, mir_peel_loops, mir_drop_sure_checks;
 /* Runs the step, and tidies after it. */
 bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step);
 
@@ -46,6 +46,8 @@ MirValue *mir_length_source(MirValue **sources, MirValue *list);
 bool mir_is_repeatable(const MirInstr *instr);
 /* What the value is once the jump is taken: its argument, if it is a parameter of the target. */
 MirValue *mir_after_jump(const MirInstr *jump, MirValue *value);
+/* By variable id. The caller frees it. */
+uint32_t *mir_count_uses(const MirFunction *function);
 bool mir_has_loop(const MirFunction *function);
 /* The instructions that cost something. Stops counting once it is past the limit. */
 uint32_t mir_function_size(const MirFunction *function, uint32_t limit);
