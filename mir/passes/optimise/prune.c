@@ -29,7 +29,9 @@ void mir_prune(MirProgram *program) {
     EACH (i, program->functions) {
         mir_mend_shape(program, program->functions.items[i]);
         g_autoptr(MirGraph) graph = mir_graph_new(program->functions.items[i]);
-        mir_tidy_graph(program, &graph, false);
+        /* Nothing is dropped yet: `with` reads the fields that it replaces only for a later `get` to share.
+         */
+        mir_forward_trivial_params(graph);
         mir_share_fields(graph);
         mir_tidy_graph(program, &graph, false);
     }
