@@ -8,8 +8,16 @@
 
 enum {
     SHORT_FLOAT_BYTES = 32,
+    MOST_QUICK_DECIMALS = 9,                     /* with a magnitude below 10^9, all the digits fit a word */
     EXACT_DECIMALS = DBL_MANT_DIG - DBL_MIN_EXP, /* every decimal after these is zero */
 };
+
+// clang-format off
+static const uint64_t powers_of_ten[] = {
+    1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000,
+    1000000000000, 10000000000000, 100000000000000, 1000000000000000, 10000000000000000,
+    100000000000000000, 1000000000000000000, 10000000000000000000U};
+// clang-format on
 
 char *rt_format(const char *format, va_list arguments) {
     char *text = NULL;
@@ -32,15 +40,9 @@ static uint64_t magnitude(int64_t n) {
 }
 
 int64_t rt_int_width(int64_t n) {
-    // clang-format off
-    static const uint64_t powers[] = {
-        1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000,
-        1000000000000, 10000000000000, 100000000000000, 1000000000000000, 10000000000000000,
-        100000000000000000, 1000000000000000000, 10000000000000000000U};
-    // clang-format on
     uint64_t odd = magnitude(n) | 1;
     int digits = (64 - __builtin_clzll(odd)) * 1233 >> 12; /* 1233 / 4096 is about log10(2) */
-    return digits + (odd >= powers[digits]) + (n < 0);
+    return digits + (odd >= powers_of_ten[digits]) + (n < 0);
 }
 
 /* The eight decimal digits of a number below 10^8, a byte each and the first lowest. Each step divides all
@@ -75,8 +77,37 @@ static double without_nan_sign(double x) {
     return isnan(x) ? fabs(x) : x;
 }
 
+/* |x| times 10^decimals, rounded exactly as printf does: to the nearest, and a tie to even. |x| is below
+ * 10^9. */
+static uint64_t scale_and_round(double x, int64_t decimals) {
+    int exponent = 0;
+    uint64_t mantissa = (uint64_t)(frexp(fabs(x), &exponent) * 0x1p53);
+    int shift = DBL_MANT_DIG - exponent;
+    if (shift >= 128) return 0;
+    __uint128_t product = (__uint128_t)mantissa * powers_of_ten[decimals];
+    __uint128_t just_below_half = ((__uint128_t)1 << (shift - 1)) - 1;
+    return (uint64_t)((product + just_below_half + (product >> shift & 1)) >> shift);
+}
+
+static RtStr *push_scaled(RtStr *text, bool is_negative, uint64_t scaled, int64_t decimals) {
+    uint64_t one = powers_of_ten[decimals];
+    text = push_digits(is_negative ? rt_str_push_byte(text, '-') : text, scaled / one);
+    if (!decimals) return text;
+    int64_t point = text->length;
+    text = push_digits(text, one + scaled % one); /* the 1 keeps the leading zeros, and becomes the point */
+    text->bytes[point] = '.';
+    return text;
+}
+
+/* `%g`: six significant digits, without the trailing zeros. printf does the forms with an exponent. */
 RtStr *rt_str_push_float(RtStr *text, double x) {
-    if (fabs(x) >= 1 && fabs(x) < 1e6 && x == (double)(int64_t)x) return rt_str_push_int(text, (int64_t)x);
+    if (fabs(x) >= 1e-4 && fabs(x) < 999999) {
+        int64_t decimals = MOST_QUICK_DECIMALS;
+        uint64_t scaled = 0;
+        while ((scaled = scale_and_round(x, decimals)) > 999999) decimals--;
+        for (; decimals && scaled % 10 == 0; decimals--) scaled /= 10;
+        return push_scaled(text, x < 0, scaled, decimals);
+    }
     char bytes[SHORT_FLOAT_BYTES];
     return rt_str_append(text, bytes, snprintf(bytes, sizeof bytes, "%g", without_nan_sign(x)));
 }
@@ -112,6 +143,8 @@ RtStr *rt_int_to_hex(int64_t n) {
 }
 
 RtStr *rt_float_digits(double x, int64_t digits) {
+    if (fabs(x) < 1e9 && digits <= MOST_QUICK_DECIMALS)
+        return push_scaled(rt_str_with_room(8), signbit(x), scale_and_round(x, digits), digits);
     char bytes[sizeof "-0." + DBL_MAX_10_EXP + EXACT_DECIMALS];
     int exact = digits < EXACT_DECIMALS ? (int)digits : EXACT_DECIMALS;
     int length = snprintf(bytes, sizeof bytes, "%.*f", exact, without_nan_sign(x));
@@ -127,49 +160,4 @@ RtStr *rt_float_repr(double x) {
         int length = snprintf(bytes, sizeof bytes, "%.*g", digits, without_nan_sign(x));
         if (digits == DBL_DECIMAL_DIG || strtod(bytes, NULL) == x) return rt_str_from(bytes, length);
     }
-}
-
-static bool skip_either(const RtStr *text, int64_t *at, char one, char other) {
-    bool found = *at < text->length && (text->bytes[*at] == one || text->bytes[*at] == other);
-    *at += found;
-    return found;
-}
-
-static bool skip_digits(const RtStr *text, int64_t *at) {
-    int64_t start = *at;
-    while (*at < text->length && text->bytes[*at] >= '0' && text->bytes[*at] <= '9') ++*at;
-    return *at > start;
-}
-
-static bool skip_signed_digits(const RtStr *text, int64_t *at) {
-    skip_either(text, at, '+', '-');
-    return skip_digits(text, at);
-}
-
-/* Sums downward, because the lowest Int has no positive twin. */
-int64_t rt_parse_int_or(const RtStr *text, int64_t otherwise) {
-    int64_t at = 0;
-    skip_either(text, &at, '+', '-');
-    if (at == text->length) return otherwise;
-    int64_t negated = 0;
-    for (; at < text->length; at++) {
-        int64_t digit = rt_str_byte_at(text, at) - '0';
-        if (digit < 0 || digit > 9 || __builtin_mul_overflow(negated, 10, &negated) ||
-            __builtin_sub_overflow(negated, digit, &negated))
-            return otherwise;
-    }
-    if (text->bytes[0] == '-') return negated;
-    return negated == INT64_MIN ? otherwise : -negated;
-}
-
-double rt_parse_float_or_nan(const RtStr *text) {
-    int64_t at = 0;
-    if (!skip_signed_digits(text, &at)) return NAN;
-    if (skip_either(text, &at, '.', '.') && !skip_digits(text, &at)) return NAN;
-    if (skip_either(text, &at, 'e', 'E') && !skip_signed_digits(text, &at)) return NAN;
-    if (at != text->length) return NAN;
-    char *terminated = rt_str_terminated(text);
-    double x = strtod(terminated, NULL);
-    free(terminated);
-    return x;
 }

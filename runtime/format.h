@@ -1,4 +1,4 @@
-/* Values as text, and numbers from text. */
+/* Values as text. */
 #ifndef RUNTIME_FORMAT_H
 #define RUNTIME_FORMAT_H
 
@@ -19,8 +19,5 @@ RtStr *rt_str_push_quoted(RtStr *text, const RtStr *content, int64_t quote);
 RtStr *rt_int_to_hex(int64_t n);
 RtStr *rt_float_digits(double x, int64_t digits);
 RtStr *rt_float_repr(double x);
-
-RT_READS_ONLY int64_t rt_parse_int_or(const RtStr *text, int64_t otherwise);
-RT_READS_ONLY double rt_parse_float_or_nan(const RtStr *text);
 
 #endif

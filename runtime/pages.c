@@ -2,9 +2,10 @@
 
 #include "runtime/panic.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 
-enum { LARGEST_SPARE_BYTES = 32 << 20 };
+enum { LARGEST_SPARE_BYTES = 32 << 20, TRIMMING_BYTES = 8 << 20 };
 
 /* The block that was given back last, until the next request: a loop often asks for the same size again. */
 static struct {
@@ -41,6 +42,8 @@ void *rt_obtain_pages(size_t size) {
 
 void *rt_resize_pages(void *memory, size_t old_size, size_t new_size) {
     drop_spare();
+    /* What the object left in malloc's heap while it was small would add to the peak. */
+    if (old_size < TRIMMING_BYTES && new_size >= TRIMMING_BYTES) malloc_trim(0);
     return mapped(mremap(memory, whole_pages(old_size), whole_pages(new_size), MREMAP_MAYMOVE));
 }
 

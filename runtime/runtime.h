@@ -12,6 +12,7 @@
 #include "runtime/object.h"
 #include "runtime/output.h"
 #include "runtime/panic.h"
+#include "runtime/parse.h"
 #include "runtime/process.h"
 #include "runtime/str.h"
 #include "runtime/text.h"

@@ -59,6 +59,10 @@ void rt_str_free(RtObject *text) {
     rt_free(text, rt_str_size(text->layout));
 }
 
+RtStr *rt_str_with_room(int64_t room) {
+    return str_with_capacity(0, room);
+}
+
 RtStr *rt_str_from(const char *bytes, int64_t length) {
     if (length <= 1) return tiny_str(bytes, length);
     RtStr *text = str_with_capacity(length, length);

@@ -18,6 +18,7 @@ enum { RT_FIRST_GEOMETRIC_STR = 64 };
 
 /* Always on the heap. The caller fills in the bytes. */
 RT_ALLOCATES RtStr *rt_str_new(int64_t length);
+RT_ALLOCATES RtStr *rt_str_with_room(int64_t room);
 /* Static if it is at most one byte long. */
 RT_ALLOCATES RtStr *rt_str_from(const char *bytes, int64_t length);
 /* The same, but faster, for bytes that have eight readable ones before them, as in any Str. */

@@ -66,16 +66,16 @@ RtStr *rt_str_lower(RtStr *text) {
 RtStr *rt_str_times(const RtStr *text, int64_t count) {
     int64_t length = 0;
     if (__builtin_mul_overflow(text->length, count, &length)) rt_out_of_memory();
+    if (!length) return rt_str_from("", 0);
     RtStr *result = rt_str_new(length);
-    if (length) rt_copy_bytes(result->bytes, text->bytes, text->length);
+    rt_copy_bytes(result->bytes, text->bytes, text->length);
     for (int64_t done = text->length; done < length; done *= 2)
         rt_copy_bytes(result->bytes + done, result->bytes, done < length - done ? done : length - done);
     return result;
 }
 
 RtStr *rt_str_substitute(const RtStr *text, const RtStr *old, const RtStr *replacement) {
-    RtStr *result = rt_str_new(text->length);
-    result->length = 0;
+    RtStr *result = rt_str_with_room(text->length);
     int64_t from = 0;
     for (int64_t at = 0; (at = rt_str_search(text, old, from)) >= 0; from = at + old->length)
         result = rt_str_concat(rt_str_append(result, text->bytes + from, at - from), replacement);

@@ -39,14 +39,23 @@ RtStr *rt_char_to_str(int64_t scalar) {
     return rt_str_from(bytes, encode(scalar, bytes));
 }
 
+/* The length of a prefix that is all ASCII, found a word at a time. */
+static int64_t ascii_prefix(const RtStr *text) {
+    const uint64_t top_bits = RT_EACH_BYTE << 7;
+    int64_t at = 0;
+    for (; at + 8 < text->length; at += 8)
+        if (rt_load_word(text->bytes + at) & top_bits) return at;
+    return rt_str_last_word(text) & top_bits ? at : text->length;
+}
+
 int64_t rt_str_char_count(const RtStr *text) {
-    int64_t count = 0;
-    for (int64_t at = 0; at < text->length; at = rt_str_next(text, at)) count++;
+    int64_t count = ascii_prefix(text);
+    for (int64_t at = count; at < text->length; at = rt_str_next(text, at)) count++;
     return count;
 }
 
 int64_t rt_str_is_utf8(const RtStr *text) {
-    for (int64_t at = 0, next = 0; at < text->length; at = next) {
+    for (int64_t at = ascii_prefix(text), next = 0; at < text->length; at = next) {
         next = rt_str_next(text, at);
         if (next == at + 1 && rt_str_byte_at(text, at) >= 0x80) return false;
     }
