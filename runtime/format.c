@@ -150,7 +150,8 @@ RtStr *rt_float_digits(double x, int64_t digits) {
     int length = snprintf(bytes, sizeof bytes, "%.*f", exact, without_nan_sign(x));
     int64_t zeros = isfinite(x) ? digits - exact : 0;
     RtStr *text = rt_str_new(length + rt_checked_length(zeros));
-    memset(mempcpy(text->bytes, bytes, (size_t)length), '0', (size_t)zeros);
+    memcpy(text->bytes, bytes, (size_t)length);
+    for (int64_t at = length; at < text->length; at++) text->bytes[at] = '0';
     return text;
 }
 

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#define PROGRAM(name) AIL_SOURCE_DIR "/tests/aot/" name ".ail"
-#define UNDER_MEMORY_CAP(kilobytes, program) ARGV("sh", "-c", "ulimit -v " kilobytes " && exec " program)
+#define PROGRAM(name) (AIL_SOURCE_DIR "/tests/aot/" name ".ail")
+#define UNDER_MEMORY_CAP(program) ARGV("prlimit", "--as=200000000", program)
 
 static const char *const levels[] = {"-O0", "-O2"};
 
@@ -18,7 +18,7 @@ static void tail_calls_of_any_shape_keep_the_stack_flat(void **state) {
     (void)state;
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++) {
         succeed(AIL("aot", levels[i], PROGRAM("tail_calls")));
-        g_auto(Finished) run = expect_status(101, UNDER_MEMORY_CAP("200000", "./tail_calls"));
+        g_auto(Finished) run = expect_status(101, UNDER_MEMORY_CAP("./tail_calls"));
         assert_string_equal(run.out, "Three(1, 2.5, \"n0\")\nErr(\"negative\")\n");
         assert_contains(run.err, "panic: negative\n");
     }
@@ -28,7 +28,7 @@ static void tail_calls_of_any_shape_keep_the_stack_flat(void **state) {
 static void a_release_build_frees_any_depth_in_bounded_stack(void **state) {
     (void)state;
     succeed(AIL("aot", PROGRAM("deep_release")));
-    expect_message(0, "false\nfalse\n", UNDER_MEMORY_CAP("200000", "./deep_release"));
+    expect_message(0, "false\nfalse\n", UNDER_MEMORY_CAP("./deep_release"));
 }
 
 static void exhausted_memory_ends_with_a_message_after_the_output(void **state) {
@@ -38,7 +38,7 @@ static void exhausted_memory_ends_with_a_message_after_the_output(void **state) 
                "(mut (var text (con Str) \"ab\")"
                "  (while (app gt (app str_len text) 0) (assign text (app str_concat text text))))");
     succeed(AIL("aot", "hog.ail"));
-    g_auto(Finished) run = expect_status(102, UNDER_MEMORY_CAP("200000", "./hog"));
+    g_auto(Finished) run = expect_status(102, UNDER_MEMORY_CAP("./hog"));
     assert_string_equal(run.out, "before\n");
     assert_contains(run.err, "out of memory");
 }
