@@ -2,7 +2,8 @@
 
 enum {
     LARGEST_SMALL_PROGRAM = 4000, /* in instructions */
-    LONGEST_OPTIMISED = 12000,
+    LONGEST_OPTIMISED = 10000,
+    WIDEST_OPTIMISED = 2000, /* arms of one switch; LLVM is quadratic in the ways into a block */
     MANY_RUNS = 32,
     LONGEST_SELF_INLINED = 400, /* all copies together */
 };
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef struct {
     VEC(CallEdge) calls;
-    uint32_t length, self_calls;
+    uint32_t length, width, self_calls;
     bool *is_in_loop; /* by block */
     bool has_loop;
     uint32_t uncounted_calls; /* of this function; some stay so in or below a recursion */
@@ -39,6 +40,7 @@ static void survey_function(Arena *arena, const MirFunction *function, Survey *s
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
             survey->length++;
+            survey->width = MAX(survey->width, instr->arms.count);
             if (instr->op != MIR_CALL && instr->op != MIR_TAIL_CALL) continue;
             survey->self_calls += instr->op == MIR_CALL && instr->callee == function;
             PUSH(arena, survey->calls, ((CallEdge){instr->callee, survey->is_in_loop[block->id]}));
@@ -83,7 +85,8 @@ Effort *effort_decide(Arena *arena, const MirProgram *program) {
         bool is_hot = total_length <= LARGEST_SMALL_PROGRAM || survey->uncounted_calls ||
                       survey->most_runs == MANY_RUNS;
         Effort *effort = &efforts[i];
-        effort->is_quick = survey->length > LONGEST_OPTIMISED || !(is_hot || survey->has_loop);
+        effort->is_quick = survey->length > LONGEST_OPTIMISED || survey->width > WIDEST_OPTIMISED ||
+                           !(is_hot || survey->has_loop);
         effort->inlines_itself = !effort->is_quick && survey->self_calls &&
                                  (uint64_t)survey->self_calls * survey->length <= LONGEST_SELF_INLINED;
         effort->is_hot = NEW_ARRAY(arena, bool, program->functions.items[i]->blocks.count);
