@@ -159,7 +159,7 @@ static bool scan_function(Inliner *inliner) {
     return gained;
 }
 
-static void inline_into(MirProgram *program, MirFunction *function, uint32_t *uses, bool is_early) {
+static bool inline_into(MirProgram *program, MirFunction *function, uint32_t *uses, bool is_early) {
     int64_t size = mir_function_size(function, UINT32_MAX);
     Inliner inliner = {.builder = {.program = program, .function = function},
                        .scratch = arena_new(),
@@ -168,13 +168,13 @@ static void inline_into(MirProgram *program, MirFunction *function, uint32_t *us
                        .room = FREE_GROWTH + GROWTH_FACTOR * size,
                        .overdraft = TINY * size};
     inliner.reached = arena_table(inliner.scratch, NULL, NULL);
-    bool gained = true;
-    for (uint32_t scan = 0; gained && scan < MOST_SCANS; scan++) {
-        gained = scan_function(&inliner);
-        if (gained && inliner.was_guarded) mir_mend_shape(program, function);
-        if (gained) mir_simplify_function(program, function);
+    uint32_t scans = 0;
+    for (; scans < MOST_SCANS && scan_function(&inliner); scans++) {
+        if (inliner.was_guarded) mir_mend_shape(program, function);
+        mir_simplify_function(program, function);
     }
     arena_free(inliner.scratch);
+    return scans > 0;
 }
 
 void mir_inline_into(MirProgram *program, MirFunction *function) {
@@ -186,8 +186,9 @@ static void inline_all(MirProgram *program, bool is_early) {
     EACH (i, program->layouts)
         if (program->layouts.items[i]->function) uses[program->layouts.items[i]->function->id]++;
     EACH (i, program->functions) count_uses(uses, program->functions.items[i]);
-    EACH (i, program->functions) inline_into(program, program->functions.items[i], uses, is_early);
-    mir_settle(program);
+    bool gained = false;
+    EACH (i, program->functions) gained |= inline_into(program, program->functions.items[i], uses, is_early);
+    if (gained) mir_settle(program);
 }
 
 void mir_inline_early(MirProgram *program) {

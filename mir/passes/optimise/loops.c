@@ -75,7 +75,11 @@ static void improve_loops(MirProgram *program, MirFunction *function) {
 }
 
 void mir_improve_loops(MirProgram *program) {
-    EACH (i, program->functions)
-        if (mir_has_loop(program->functions.items[i])) improve_loops(program, program->functions.items[i]);
-    mir_settle(program);
+    bool any = false;
+    EACH (i, program->functions) {
+        if (!mir_has_loop(program->functions.items[i])) continue;
+        improve_loops(program, program->functions.items[i]);
+        any = true;
+    }
+    if (any) mir_settle(program);
 }

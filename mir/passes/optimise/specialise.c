@@ -168,5 +168,5 @@ void mir_specialise(MirProgram *program) {
         specialiser.room += mir_function_size(program->functions.items[i], UINT32_MAX);
     for (uint32_t i = 0; i < count; i++) specialise_calls(&specialiser, program->functions.items[i], 0);
     arena_free(specialiser.scratch);
-    mir_settle(program);
+    if (program->functions.count > count) mir_settle(program);
 }

@@ -16,7 +16,7 @@ void mir_tidy(MirProgram *program, MirFunction *function);
 bool mir_tidy_graph(MirProgram *program, MirGraph **graph, bool is_stale);
 bool mir_forward_trivial_params(const MirGraph *graph);
 void mir_drop_dead_code(const MirGraph *graph);
-/* Brings the list of functions, and what may panic, up to date. Ends every pass. */
+/* Brings the list of functions, and what may panic, up to date. Ends a pass that changed calls or checks. */
 void mir_settle(MirProgram *program);
 
 /* A step needs a tidy function, and leaves one that needs tidying and a new graph if it gained. */

@@ -23,10 +23,12 @@ static MirFunction *copy_of(MirProgram *program, const MirFunction *function) {
 }
 
 static void unroll(MirProgram *program, MirFunction *function) {
+    uint32_t size = mir_function_size(function, MOST_GROWTH);
+    if (size > MOST_GROWTH) return;
     uint32_t calls = 0;
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block) calls += is_self_call(function, instr);
-    if (calls == 0 || (uint64_t)calls * mir_function_size(function, MOST_GROWTH) > MOST_GROWTH) return;
+    if (calls == 0 || calls * size > MOST_GROWTH) return;
     mir_tidy(program, function);
     MirFunction *body = copy_of(program, function);
     EACH_BLOCK (block, function) {
@@ -41,7 +43,7 @@ static void unroll(MirProgram *program, MirFunction *function) {
 }
 
 void mir_unroll_recursion(MirProgram *program) {
-    for (uint32_t i = 0, count = program->functions.count; i < count; i++)
-        unroll(program, program->functions.items[i]);
-    mir_settle(program);
+    uint32_t count = program->functions.count;
+    for (uint32_t i = 0; i < count; i++) unroll(program, program->functions.items[i]);
+    if (program->functions.count > count) mir_settle(program);
 }
