@@ -108,13 +108,26 @@ static bool carry_out(const Plan *plan, const char *path, GError **error) {
     return link_program((GBytes *[]){code, quick_code, NULL}, options, path, error);
 }
 
+static Plan make_plan(Arena *arena, const MirProgram *program, const AotOptions *options) {
+    EACH (i, program->functions) mir_order_blocks(program->functions.items[i]);
+    return (Plan){program, options, conventions_decide(arena, program, !aot_is_release(options)),
+                  effort_decide(arena, program)};
+}
+
 bool aot_compile(const MirProgram *program, const AotOptions *options, const char *path, GError **error) {
     if (!aot_load(error)) return false;
-    EACH (i, program->functions) mir_order_blocks(program->functions.items[i]);
     Arena *arena = arena_new();
-    Plan plan = {program, options, conventions_decide(arena, program, !aot_is_release(options)),
-                 effort_decide(arena, program)};
+    Plan plan = make_plan(arena, program, options);
     bool written = carry_out(&plan, path, error);
     arena_free(arena);
     return written;
+}
+
+AotMain aot_compile_in_memory(const MirProgram *program, const AotOptions *options, GError **error) {
+    if (!aot_load(error)) return NULL;
+    Arena *arena = arena_new();
+    Plan plan = make_plan(arena, program, options);
+    g_autoptr(GBytes) code = compile_part(&plan, WHOLE_PROGRAM, error);
+    arena_free(arena);
+    return code ? link_in_memory(code, error) : NULL;
 }

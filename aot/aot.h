@@ -29,4 +29,10 @@ bool aot_load(GError **error);
 /* Writes a counted program to `path`, which a failure may leave incomplete. Orders its blocks. */
 bool aot_compile(const MirProgram *program, const AotOptions *options, const char *path, GError **error);
 
+typedef int (*AotMain)(int argc, char **argv);
+
+/* Builds a program that counts into this process, for good, which spares the linker's time. NULL on failure.
+ */
+AotMain aot_compile_in_memory(const MirProgram *program, const AotOptions *options, GError **error);
+
 #endif

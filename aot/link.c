@@ -81,3 +81,27 @@ bool link_program(GBytes *const *objects, const AotOptions *options, const char 
     arena_free(link.arena);
     return linked;
 }
+
+static bool jit_succeeded(LLVMErrorRef failure, GError **error) {
+    if (!failure) return true;
+    char *message = llvm.GetErrorMessage(failure);
+    g_set_error(error, AOT_ERROR, 0, "LLVM failed to link the program in memory: %s", message);
+    llvm.DisposeErrorMessage(message);
+    return false;
+}
+
+static bool add_to_jit(LLVMOrcLLJITRef jit, const char *bytes, size_t size, GError **error) {
+    LLVMMemoryBufferRef object = llvm.CreateMemoryBufferWithMemoryRangeCopy(bytes, size, "");
+    return jit_succeeded(llvm.OrcLLJITAddObjectFile(jit, llvm.OrcLLJITGetMainJITDylib(jit), object), error);
+}
+
+/* libc and libm are the ones that this process has. */
+AotMain link_in_memory(GBytes *code, GError **error) {
+    LLVMOrcLLJITRef jit = NULL;
+    LLVMOrcExecutorAddress entry = 0;
+    bool linked = jit_succeeded(llvm.OrcCreateLLJIT(&jit, NULL), error) &&
+                  add_to_jit(jit, g_bytes_get_data(code, NULL), g_bytes_get_size(code), error) &&
+                  add_to_jit(jit, aot_instrumented_object, aot_instrumented_object_size, error) &&
+                  jit_succeeded(llvm.OrcLLJITLookup(jit, &entry, "main"), error);
+    return linked ? (AotMain)entry : NULL;
+}

@@ -26,7 +26,7 @@ typedef struct {
     bool both_levels;     /* compare the engines at -O0 too */
     bool release_build;   /* also run the release build */
     bool all_builds;      /* also run the release build, and one under AddressSanitizer */
-    bool quick_builds;    /* leave LLVM's optimiser out at every level */
+    bool quick_builds;    /* leave LLVM's optimiser out at every level, and link in memory */
     const char *keep;     /* the folder to make for a failure's MIR, LLVM IR and outputs; or NULL */
     InterpTally *tallies; /* shared memory that each run on the debug heap adds to; or NULL */
 } DiffOptions;

@@ -62,13 +62,16 @@ static int interpret(void *context) {
                                        .tallies = checked ? task->trial->options->tallies : NULL});
 }
 
-static bool emit(const Task *task, const MirProgram *mir, AotOutput output, const char *name) {
+static AotOptions aot_options(const Task *task, AotOutput output) {
     const RunPlan *plan = &task->run->plan;
-    AotOptions options = {.output = output,
-                          .llvm_level =
-                              task->trial->options->quick_builds ? 0 : native_llvm_level(plan->level),
-                          .sanitize_address = plan->engine == ENGINE_SANITIZED,
-                          .runtime = runtime_options(task->run)};
+    return (AotOptions){.output = output,
+                        .llvm_level = task->trial->options->quick_builds ? 0 : native_llvm_level(plan->level),
+                        .sanitize_address = plan->engine == ENGINE_SANITIZED,
+                        .runtime = runtime_options(task->run)};
+}
+
+static bool emit(const Task *task, const MirProgram *mir, AotOutput output, const char *name) {
+    AotOptions options = aot_options(task, output);
     g_autoptr(GError) error = NULL;
     if (native_build(mir, &options, in_folder(task, name), &error)) return true;
     fprintf(stderr, "%s\n", error->message);
@@ -91,6 +94,23 @@ static int execute(void *context) {
     task->progress->phase = PHASE_BUILDING;
     fprintf(stderr, "cannot start %s: %s\n", program, strerror(errno));
     return EXIT_FAILURE;
+}
+
+static int build_and_call(void *context) {
+    const Task *task = context;
+    Compiled compiled = compile_task(task);
+    if (compiled.status != COMPILE_DONE) return EXIT_FAILURE;
+    task->progress->phase = PHASE_BUILDING;
+    AotOptions options = aot_options(task, AOT_EXECUTABLE);
+    g_autoptr(GError) error = NULL;
+    AotMain entry = aot_compile_in_memory(compiled.mir, &options, &error);
+    if (!entry) {
+        fprintf(stderr, "%s\n", error->message);
+        return EXIT_FAILURE;
+    }
+    task->progress->phase = PHASE_RUNNING;
+    char **words = native_command_line(task->trial->arena, "program", task->trial->options->arguments);
+    return entry((int)g_strv_length(words), words);
 }
 
 static int write_code(void *context) {
@@ -149,6 +169,8 @@ static Run *new_run(Trial *trial, RunPlan plan) {
 static ChildResult compile_and_run(const Task *task) {
     const char *folder = task->run->folder;
     if (task->run->plan.engine < ENGINE_NATIVE) return perform(task, folder, interpret);
+    if (task->run->plan.engine == ENGINE_NATIVE && task->trial->options->quick_builds)
+        return perform(task, folder, build_and_call);
     ChildResult built = perform(task, folder, build);
     return built.end == CHILD_EXITED && built.code == EXIT_SUCCESS ? perform(task, folder, execute) : built;
 }

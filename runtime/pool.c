@@ -16,7 +16,7 @@ typedef struct Batch {
 RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
 
 /* In small pages, since a huge one would bloat a small heap. */
-static _Alignas(BATCH_BYTES) Batch first_region[FIRST_REGION_BYTES / BATCH_BYTES];
+static char first_region[FIRST_REGION_BYTES];
 
 static struct {
     Batch *empty;
@@ -70,7 +70,7 @@ static void sweep(void) {
 
 static void add_region(void) {
     size_t size = pool.batch_count ? REGION_BYTES : FIRST_REGION_BYTES;
-    char *region = pool.batch_count ? rt_obtain_pages(size) : (char *)first_region;
+    char *region = pool.batch_count ? rt_obtain_pages(size) : first_region;
     pool.untouched = batch_of(region + BATCH_BYTES - 1);
     pool.region_end = batch_of(region + size);
 }

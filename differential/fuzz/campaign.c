@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 /* LLVM's optimiser and the release build would take most of the time, so only some programs get them. */
-enum { THOROUGH_EVERY = 11 };
+enum { THOROUGH_EVERY = 31 };
 
 static const Limits PROGRAM_LIMITS = {.seconds = 20, .memory_mib = 2048, .output_mib = 64};
 
