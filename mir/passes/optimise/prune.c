@@ -8,7 +8,10 @@
  * push.
  */
 #include "mir/passes/calls.h"
+#include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/steps.h"
+
+enum { MOST_CACHED_VARIABLES = 40000 };
 
 static bool has_handler(const MirFunction *function) {
     EACH_BLOCK (block, function)
@@ -23,6 +26,20 @@ void mir_settle(MirProgram *program) {
         if (has_handler(program->functions.items[i])) mir_tidy(program, program->functions.items[i]);
 }
 
+/* Lowering leaves a function strewn among what it threw away. Once that outgrows the processor's caches,
+ * every later walk waits for memory at each instruction, unless they lie side by side and in order. */
+static void compact(MirProgram *program, MirFunction *function) {
+    MirFunction strewn = *function;
+    function->blocks = (MirBlocks){0};
+    function->variable_count = 0;
+    Arena *scratch = arena_new();
+    MirBuilder builder = {.program = program, .function = function};
+    MirCloner cloner = mir_cloner(scratch, &builder, &strewn);
+    EACH_BLOCK (block, &strewn) mir_clone_start(&cloner, block);
+    EACH_BLOCK (block, &strewn) mir_clone_code(&cloner, block);
+    arena_free(scratch);
+}
+
 void mir_prune(MirProgram *program) {
     mir_order_functions(program);
     mir_infer_panics(program);
@@ -34,6 +51,7 @@ void mir_prune(MirProgram *program) {
         mir_forward_trivial_params(graph);
         mir_share_fields(graph);
         mir_tidy_graph(program, &graph, false);
+        if (graph->function->variable_count > MOST_CACHED_VARIABLES) compact(program, graph->function);
     }
     mir_settle(program);
 }
