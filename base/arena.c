@@ -1,9 +1,12 @@
 #include "base/arena.h"
 
 #include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ALIGNMENT = 8, FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 1 << 20 };
+enum { EXIT_OUT_OF_MEMORY = 102 };
 
 typedef struct Adopted {
     void *object;
@@ -37,7 +40,12 @@ size_t arena_size(const Arena *arena) {
 }
 
 static char *add_chunk(Arena *arena, size_t size) {
-    char *chunk = g_malloc0(size);
+    char *chunk = g_try_malloc0(size);
+    if (!chunk) {
+        fputs("error: out of memory: the program is too large to compile within the memory available\n",
+              stderr);
+        _Exit(EXIT_OUT_OF_MEMORY);
+    }
     arena->size += size;
     arena->chunks = g_slist_prepend(arena->chunks, chunk);
     return chunk;

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LONG_FUNCTION = 10000, BULKY_EXPANSION = 4 }; /* in variables */
+
 MirValues flatten_arguments(Body *body, Arguments args) {
     MirValues words = {0};
     EACH (i, args) mir_values_append(body->lowering->arena, &words, args.items[i]);
@@ -50,17 +52,30 @@ static bool is_expanded(const Decl *decl) {
     return decl->kind == DECL_FN && decl->module->is_prelude && !decl->is_private && !decl->is_builtin;
 }
 
+/* A long function calls what is bulky to expand instead, if it has no panic of its own to blame on a line. */
+static bool is_better_called(const Body *body, const Decl *decl) {
+    return body->at.function->variable_count > LONG_FUNCTION &&
+           g_hash_table_contains(body->lowering->callable, decl);
+}
+
+static MirValues expand(Body *body, Decl *decl, Shapes type_args, Arguments args) {
+    uint32_t checks = body->check_count;
+    uint32_t variables = body->at.function->variable_count;
+    MirBlock *join = new_join(body, result_of(body, decl, type_args));
+    lower_decl_body(body, decl, type_args, args, (Destination){.join = join});
+    move_to(body, join);
+    if (body->check_count == checks && body->at.function->variable_count - variables > BULKY_EXPANSION)
+        g_hash_table_add(body->lowering->callable, decl);
+    return join->params;
+}
+
 MirValues call_decl(Body *body, Decl *decl, Shapes type_args, Arguments args) {
     Decl *own = own_function(decl, &type_args);
     if (own) decl = own;
     if (decl->kind == DECL_METHOD || decl->is_builtin) return call_builtin(body, decl, type_args, args);
-    if (!is_expanded(decl))
-        return emit_call(body, request_function(body->lowering, body, decl, type_args)->function,
-                         flatten_arguments(body, args));
-    MirBlock *join = new_join(body, result_of(body, decl, type_args));
-    lower_decl_body(body, decl, type_args, args, (Destination){.join = join});
-    move_to(body, join);
-    return join->params;
+    if (is_expanded(decl) && !is_better_called(body, decl)) return expand(body, decl, type_args, args);
+    return emit_call(body, request_function(body->lowering, body, decl, type_args)->function,
+                     flatten_arguments(body, args));
 }
 
 MirValues call_prelude(Body *body, const char *name, Shapes type_args, Arguments args) {

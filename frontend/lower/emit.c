@@ -69,6 +69,7 @@ static void add_unwind_edge(Body *body, MirInstr *instr) {
 
 MirValue *emit_prim(Body *body, MirPrim prim, MirValues args) {
     MirInstr *instr = mir_emit_prim(&body->at, prim, args);
+    body->check_count += mir_prim_may_panic(prim);
     if (mir_prim_may_panic(prim)) add_unwind_edge(body, instr);
     return instr->results.count ? instr->results.items[0] : NULL;
 }

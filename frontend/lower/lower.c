@@ -35,6 +35,7 @@ MirProgram *lower_program(Program *program, const LowerOptions *options) {
                          .marks = options->marks,
                          .job_by_key = arena_table(scratch, shape_hash, shape_equal),
                          .reported_refs = arena_table(scratch, NULL, NULL),
+                         .callable = arena_table(scratch, NULL, NULL),
                          .int_shape = shape_builtin(&shapes, BUILTIN_INT, NO_SHAPES)};
 
     mir->main = entry_function(&lowering, options->test ? options->test : program->main);

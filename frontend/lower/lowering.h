@@ -43,6 +43,7 @@ typedef struct {
     bool failed, gave_up; /* giving up leaves the other jobs undone */
     GHashTable *job_by_key;
     GHashTable *reported_refs;
+    GHashTable *callable; /* prelude functions that were bulky to expand, and checked nothing */
     VEC(Job *) jobs, pending;
     uint32_t generic_jobs;
     Shape *int_shape;
@@ -88,7 +89,8 @@ typedef struct {
     Frame *frame;
     MirBlock *handler; /* of the innermost `catch` */
     uint32_t mutable_count;
-    Span blame; /* the user's term that this code is for */
+    uint32_t check_count; /* primitives that may panic */
+    Span blame;           /* the user's term that this code is for */
 } Body;
 
 /* Queues the job if it is new. `from` may be NULL. */

@@ -27,6 +27,7 @@ struct Cleanup {
     Arena *scratch;
     Trail *trail;
     GHashTable *chains;
+    GHashTable *ends;      /* by handler: the link without a variable that ends the chains into it */
     Holding *holdings;     /* by variable id */
     Chain *chain;          /* releases only what is owned */
     Loose *loose;          /* all else that is owned, and some that no longer are */
@@ -51,6 +52,7 @@ Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph, Trail *trail) {
                          .scratch = graph->scratch,
                          .trail = trail,
                          .chains = arena_table(graph->scratch, hash_chain, equal_chains),
+                         .ends = arena_table(graph->scratch, NULL, NULL),
                          .holdings = NEW_ARRAY(graph->scratch, Holding, graph->function->variable_count)};
     uint32_t clock = 0;
     EACH_BLOCK (block, graph->function) {
@@ -90,13 +92,18 @@ bool cleanup_owns(const Cleanup *cleanup, const MirValue *variable) {
     return cleanup->holdings[variable->id].owned != NULL;
 }
 
-static void extend(Cleanup *cleanup, Holding *holding) {
-    Chain wanted = {.variable = holding->owned, .rest = cleanup->chain};
+static Chain *link_before(Cleanup *cleanup, MirValue *variable, Chain *rest) {
+    Chain wanted = {.variable = variable, .rest = rest};
     Chain *chain = g_hash_table_lookup(cleanup->chains, &wanted);
     if (!chain) {
         chain = arena_copy(cleanup->scratch, &wanted, sizeof wanted);
         g_hash_table_add(cleanup->chains, chain);
     }
+    return chain;
+}
+
+static void extend(Cleanup *cleanup, Holding *holding) {
+    Chain *chain = link_before(cleanup, holding->owned, cleanup->chain);
     trail_set(cleanup->trail, (void *)&holding->link, chain);
     trail_set(cleanup->trail, (void *)&cleanup->chain, chain);
 }
@@ -128,12 +135,10 @@ MirValues cleanup_owned(Cleanup *cleanup) {
     return cleanup->owned;
 }
 
-MirBlock *cleanup_block(Cleanup *cleanup) {
+static MirBlock *block_of(Cleanup *cleanup, Chain *chain) {
     MirBuilder *builder = &cleanup->builder;
-    cleanup_settle(cleanup);
-    for (Chain *link = cleanup->chain; link && !link->block; link = link->rest)
-        link->block = mir_block_new(builder);
-    for (const Chain *link = cleanup->chain; link && !link->block->first; link = link->rest) {
+    for (Chain *link = chain; link && !link->block; link = link->rest) link->block = mir_block_new(builder);
+    for (const Chain *link = chain; link && !link->block->first; link = link->rest) {
         builder->block = link->block;
         mir_emit(builder, MIR_RELEASE, VALUES(link->variable));
         if (link->rest)
@@ -141,5 +146,20 @@ MirBlock *cleanup_block(Cleanup *cleanup) {
         else
             mir_emit(builder, MIR_UNWIND, NO_VALUES);
     }
-    return cleanup->chain ? cleanup->chain->block : NULL;
+    return chain ? chain->block : NULL;
+}
+
+MirBlock *cleanup_block(Cleanup *cleanup) {
+    cleanup_settle(cleanup);
+    return block_of(cleanup, cleanup->chain);
+}
+
+MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *handler) {
+    Chain *chain = g_hash_table_lookup(cleanup->ends, handler);
+    if (!chain) {
+        chain = arena_copy(cleanup->scratch, &(Chain){.block = handler}, sizeof(Chain));
+        g_hash_table_insert(cleanup->ends, handler, chain);
+    }
+    for (uint32_t i = variables.count; i-- > 0;) chain = link_before(cleanup, variables.items[i], chain);
+    return block_of(cleanup, chain);
 }

@@ -24,5 +24,7 @@ MirValues cleanup_owned(Cleanup *cleanup);
 void cleanup_settle(Cleanup *cleanup);
 /* Releases all that is owned now, and unwinds. NULL if that is nothing. */
 MirBlock *cleanup_block(Cleanup *cleanup);
+/* Releases the variables in order, and goes on to the handler, which has no parameters. */
+MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *handler);
 
 #endif

@@ -8,6 +8,8 @@
 #include "mir/passes/lenders.h"
 #include "mir/passes/passes.h"
 
+enum { MOST_LISTED_RELEASES = 8 };
+
 /* The first edge that was found to a block. */
 typedef struct {
     MirBlock *target;
@@ -146,6 +148,25 @@ static bool only_panics(const MirBlock *block) {
     return false;
 }
 
+/* Many ways into one handler, each with much to release, share the blocks that do it. */
+static void count_way_to_handler(Counter *counter) {
+    MirInstr *jump = counter->builder.before;
+    MirValues dead = cleanup_owned(counter->cleanup);
+    if (jump->op != MIR_JUMP || jump->args.count > 0 || dead.count <= MOST_LISTED_RELEASES) {
+        release_dead(counter, dead);
+        return;
+    }
+    uint32_t kept = 0;
+    EACH (i, dead) {
+        if (!is_dead_owner(counter, dead.items[i])) continue;
+        bequeath(counter, dead.items[i]);
+        dead.items[kept++] = dead.items[i];
+    }
+    dead.count = kept;
+    count_instr(counter);
+    jump->arms.items[0].target = cleanup_before(counter->cleanup, dead, jump->arms.items[0].target);
+}
+
 static void cross(Counter *counter, Edge edge) {
     const MirBlock *block = edge.target;
     define(counter, block->params);
@@ -156,7 +177,7 @@ static void cross(Counter *counter, Edge edge) {
         release_dead(counter, edge.instr->args);
         release_dead(counter, liveness_lost_on_arm(&counter->liveness, edge.from, block));
     } else {
-        release_dead(counter, cleanup_owned(counter->cleanup));
+        count_way_to_handler(counter);
     }
 }
 

@@ -109,6 +109,15 @@ static void a_closure_captures_neither_constants_nor_a_name_twice(G_GNUC_UNUSED 
     assert_int_equal(mir->layouts.items[0]->fields.count, 1);
 }
 
+static void a_long_function_calls_the_bulky_prelude_functions_that_cannot_panic(G_GNUC_UNUSED void **state) {
+    g_autoptr(GString) steps = g_string_new("");
+    for (int i = 0; i < 2000; i++) g_string_append(steps, "(let m (app map_put m 1 (app list_last xs)))");
+    g_autofree char *text = g_strdup_printf(MAIN("(let xs (list 1)) (let m (app map_new)) %s"), steps->str);
+    MirProgram *mir = lowered(text);
+    assert_non_null(function_named(mir, "map_put<Int,Int>"));
+    assert_null(function_named(mir, "list_last<Int>"));
+}
+
 static void a_type_may_grow_for_a_while_but_not_for_ever(G_GNUC_UNUSED void **state) {
     lowered(FN("inner", FORALL("a", FN_TYPE("a", UNIT)), "_", "unit")
                 FN("outer", FORALL("a", FN_TYPE("a", UNIT)), "x", "(app inner (app Some x))")
@@ -160,6 +169,7 @@ int test_lowering(void) {
         cmocka_unit_test(only_the_literals_that_a_loop_carries_are_copied),
         cmocka_unit_test(cases_that_test_one_value_share_a_switch),
         cmocka_unit_test(a_closure_captures_neither_constants_nor_a_name_twice),
+        cmocka_unit_test(a_long_function_calls_the_bulky_prelude_functions_that_cannot_panic),
         cmocka_unit_test(a_type_may_grow_for_a_while_but_not_for_ever),
         cmocka_unit_test(a_const_may_not_reach_itself_even_through_an_instance),
         cmocka_unit_test(a_refs_content_is_checked_at_each_specialisation),

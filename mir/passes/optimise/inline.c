@@ -16,7 +16,7 @@
 
 /* The largest callee, for each reason to inline it. */
 enum { TINY = 8, SMALL = 30, GIVEN_DATA = 60, GIVEN_CLOSURE = 200, REBUILDING = 250, LARGEST = 300 };
-enum { FREE_GROWTH = 2500, GROWTH_FACTOR = 3, DEEPEST = 100, MOST_SCANS = 4 };
+enum { FREE_GROWTH = 2500, GROWTH_FACTOR = 3, MOST_GROWTH = 20000, DEEPEST = 100, MOST_SCANS = 4 };
 
 /* The inlined calls that a block came from, innermost first. */
 typedef struct Origin {
@@ -165,8 +165,8 @@ static bool inline_into(MirProgram *program, MirFunction *function, uint32_t *us
                        .scratch = arena_new(),
                        .uses = uses,
                        .is_early = is_early,
-                       .room = FREE_GROWTH + GROWTH_FACTOR * size,
-                       .overdraft = TINY * size};
+                       .room = FREE_GROWTH + MIN(GROWTH_FACTOR * size, MOST_GROWTH),
+                       .overdraft = MIN(TINY * size, MOST_GROWTH)};
     inliner.reached = arena_table(inliner.scratch, NULL, NULL);
     uint32_t scans = 0;
     for (; scans < MOST_SCANS && scan_function(&inliner); scans++) {
