@@ -45,22 +45,25 @@ static bool is_checkable(const Variable *variable, const void *unused) {
     return gen_has(variable->type, TRAIT_MEASURABLE) && !gen_has(variable->type, TRAIT_BOUNDED);
 }
 
-/* Updates a value while it is shared, under the self-check. */
-static const GenType *emit_checked_update(Generator *g, Place place) {
+void emit_checked_update(Generator *g, Place place, Variable subject) {
+    GenTypes params = {0};
+    PUSH(g->arena, params, subject.type);
+    emit(g, "(app " SELF_CHECK_NAME " ");
+    emit_use(g, &subject);
+    emit(g, " ");
+    emit_lam(g, place, gen_fn(g->arena, params, subject.type, 0), true);
+    emit(g, ")");
+}
+
+static const GenType *emit_checked_value(Generator *g, Place place) {
     const Variable *subject = place.effects & EFFECT_IO ? gen_find(g, place, is_checkable, NULL) : NULL;
     if (!subject) return NULL;
-    GenTypes params = {0};
-    PUSH(g->arena, params, subject->type);
-    emit(g, "(app " SELF_CHECK_NAME " ");
-    emit_use(g, subject);
-    emit(g, " ");
-    emit_lam(g, place, gen_fn(g->arena, params, subject->type, 0), true);
-    emit(g, ")");
+    emit_checked_update(g, place, *subject);
     return subject->type;
 }
 
 static bool emit_let_checked(Generator *g, Place place) {
-    return emit_let_of(g, place, emit_checked_update);
+    return emit_let_of(g, place, emit_checked_value);
 }
 
 static bool emit_let_value(Generator *g, Place place) {

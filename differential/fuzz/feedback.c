@@ -83,7 +83,7 @@ static bool emit_update(Generator *g, Place place, Variable old) {
 }
 
 void emit_fed_back(Generator *g, Place place, const GenType *type, const Variable *old) {
-    if (old && gen_chance(g, 55) && emit_update(g, without_growing(g, place), *old)) return;
+    if (old && gen_chance(g, 65) && emit_update(g, without_growing(g, place), *old)) return;
     const Variable *other = gen_chance(g, 35) ? gen_find_typed(g, place, type) : NULL;
     if (other)
         emit_use(g, other);

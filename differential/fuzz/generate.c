@@ -65,11 +65,19 @@ static void emit_declarations(Generator *g) {
     }
 }
 
+static void open_section(Generator *g) {
+    emit(g, g->swarm.catches ? " (app print (catch" : " (seq");
+}
+
+static void close_section(Generator *g) {
+    emit(g, g->swarm.catches ? "))" : ")");
+}
+
 /* A part of `main`: calls `function`, or without one makes statements up, and prints what they bind. */
 static void emit_section(Generator *g, Place place, const GenFn *function) {
     uint32_t outer = g->scope.count;
     g->budget = function ? 2 : SECTION_BUDGET;
-    emit(g, g->swarm.catches ? " (app print (catch" : " (seq");
+    open_section(g);
     if (function) {
         const char *name = gen_name(g, "result");
         emit(g, " (let %s ", name);
@@ -83,20 +91,20 @@ static void emit_section(Generator *g, Place place, const GenFn *function) {
         emit(g, " ");
         emit_print(g, place, g->scope.items[i]);
     }
-    emit(g, g->swarm.catches ? "))" : ")");
+    close_section(g);
     g->scope.count = outer;
 }
 
 /* Some of the values are printed last, and so are shared all along. The others die where they are last used.
  */
 static void emit_survivors(Generator *g, Place place) {
-    emit(g, g->swarm.catches ? " (app print (catch" : " (seq");
+    open_section(g);
     for (uint32_t i = 0, end = g->scope.count; i < end; i++) {
         if (!g->scope.items[i].is_var && gen_chance(g, 60)) continue;
         emit(g, " ");
         emit_print(g, place, g->scope.items[i]);
     }
-    emit(g, g->swarm.catches ? "))" : ")");
+    close_section(g);
     emit(g, " (app print \"end\")");
 }
 
@@ -107,6 +115,25 @@ static void emit_samples(Generator *g, Place place, const GenLibrary *library) {
         const GenFn *function = &library->functions.items[random_below(&g->random, library->functions.count)];
         if (g->swarm.catches || !function->is_partial) emit_section(g, place, function);
     }
+}
+
+/* Updates a collection a few times while it is shared. */
+static void emit_shared_updates(Generator *g, Place place) {
+    static const BuiltinType KINDS[] = {BUILTIN_LIST, BUILTIN_LIST, BUILTIN_MAP,
+                                        BUILTIN_MAP,  BUILTIN_SET,  BUILTIN_STR};
+    const GenType *part = g->plain[gen_chance(g, 70) ? BUILTIN_STR : BUILTIN_INT];
+    Variable shared = gen_fresh(g, gen_apply(g, RANDOM_ITEM(&g->random, KINDS), part, part), false);
+    place = place_of_leaf(place);
+    open_section(g);
+    emit(g, " (let %s ", shared.name);
+    emit_construction(g, place, shared.type);
+    emit(g, ")");
+    for (int i = 0; i < SAMPLES; i++) {
+        emit(g, " (app print ");
+        emit_checked_update(g, place, shared);
+        emit(g, ")");
+    }
+    close_section(g);
 }
 
 static void emit_main(Generator *g, const GenLibrary *library, uint32_t first_function) {
@@ -125,6 +152,7 @@ static void emit_main(Generator *g, const GenLibrary *library, uint32_t first_fu
         emit_section(g, place, &g->functions.items[i]);
     for (uint32_t left = gen_between(g, 1, 2); left > 0; left--) emit_section(g, place, NULL);
     emit_samples(g, place, library);
+    if (gen_chance(g, 50)) emit_shared_updates(g, place);
     emit_survivors(g, place);
     emit(g, ")))");
 }

@@ -180,6 +180,8 @@ void emit_block(Generator *g, Place place, const GenType *type);
 /* The `(var …)` clauses of a `mut`. */
 void emit_vars(Generator *g, Place place);
 Variable emit_var(Generator *g, Place place, const GenType *type);
+/* Updates a value while it is shared, under the self-check. */
+void emit_checked_update(Generator *g, Place place, Variable subject);
 void emit_print(Generator *g, Place place, Variable variable);
 
 /* data.c, functions.c */

@@ -138,6 +138,7 @@ bool emit_iter(Generator *g, Place place, const GenType *type) {
 }
 
 static const GenType *choose_source(Generator *g, Place place) {
+    if (gen_chance(g, 6)) return g->plain[BUILTIN_STR];
     const GenType *type = gen_choose_type(g, place, 0);
     bool is_source = element_of(g, type) && (!gen_is(type, BUILTIN_STR) || gen_chance(g, 30));
     return is_source ? type : source_of(g, type);
