@@ -1,4 +1,4 @@
-# Sourced by the other scripts: goes to the project's root, and defines `require` and `configure`.
+# Sourced by the other scripts: goes to the project's root, and defines the steps of setting up.
 # shellcheck shell=bash
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -6,15 +6,12 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 LLVM=19
 
 has_program() {
-  local name
-  for name in "$@"; do command -v "$name" >/dev/null && return; done
-  return 1
+  command -v "$1" >/dev/null
 }
 
 # Whether the machine has what this Debian package provides, from whatever source.
 provided() {
   case $1 in
-  "clang-$LLVM") has_program "$1" clang-18 clang-20 ;;
   "llvm-$LLVM-dev") [[ -f $("llvm-config-$LLVM" --includedir 2>/dev/null)/llvm-c/Core.h ]] ;;
   "libclang-rt-$LLVM-dev") compgen -G "$("clang-$LLVM" -print-resource-dir 2>/dev/null)/lib/*/libclang_rt.asan*" >/dev/null ;;
   libglib2.0-dev) pkg-config --exists glib-2.0 2>/dev/null ;;
@@ -44,8 +41,11 @@ require() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-BUILD_PACKAGES=(cmake ninja-build pkg-config "clang-$LLVM" "llvm-$LLVM-dev" "libclang-rt-$LLVM-dev"
-  libglib2.0-dev libjansson-dev libgc-dev libcmocka-dev)
+# The packages that every build needs.
+require_for_build() {
+  require cmake ninja-build pkg-config "clang-$LLVM" "llvm-$LLVM-dev" "libclang-rt-$LLVM-dev" \
+    libglib2.0-dev libjansson-dev libgc-dev libcmocka-dev
+}
 
 # configure FOLDER [CMAKE-OPTION...]
 configure() {
