@@ -2,6 +2,9 @@
 #include "tests/language/expect.h"
 #include "tests/language/matrix.h"
 
+/* The sanitizers watch `ail`, not LLVM, which takes most of the time. So they see one type's native build. */
+enum { SAMPLED = __has_feature(address_sanitizer), SAMPLED_TYPE = 1 };
+
 static void every_cell_prints_its_digits_and_leaks_nothing(void **state) {
     (void)state;
     unsigned cells = 0;
@@ -9,7 +12,7 @@ static void every_cell_prints_its_digits_and_leaks_nothing(void **state) {
         Matrix matrix = matrix_generate(type);
         assert_true(g_file_set_contents("matrix.ail", matrix.source->str, -1, NULL));
         expect_unoptimised("matrix.ail");
-        expect_in_both_engines("matrix.ail");
+        if (!SAMPLED || type == SAMPLED_TYPE) expect_in_both_engines("matrix.ail");
         cells += matrix.cells;
         g_string_free(matrix.source, TRUE);
     }
