@@ -145,6 +145,10 @@ MirValue *mir_block_param(MirBuilder *builder, MirBlock *block, MirType *type) {
     return param;
 }
 
+MirValues mir_values_slice(MirValues values, uint32_t from, uint32_t to) {
+    return from == to ? NO_VALUES : (MirValues){.items = values.items + from, .count = to - from};
+}
+
 MirValues mir_values_copy(Arena *arena, MirValues values) {
     if (values.count == 0) return NO_VALUES;
     MirValue **items =

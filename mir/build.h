@@ -43,6 +43,8 @@ MirValue *mir_block_param(MirBuilder *builder, MirBlock *block, MirType *type);
 #define NO_VALUES ((MirValues){0})
 
 MirValues mir_values_copy(Arena *arena, MirValues values);
+/* Shares the items. */
+MirValues mir_values_slice(MirValues values, uint32_t from, uint32_t to);
 void mir_values_append(Arena *arena, MirValues *values, MirValues more);
 
 /* The caller fills in what else the operation needs. */

@@ -28,7 +28,7 @@ MirValues read_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues value) {
 }
 
 MirValues field_words(const CtorShape *ctor, uint32_t field, MirValues fields) {
-    return slice_words(fields, ctor->starts[field], ctor->starts[field + 1]);
+    return mir_values_slice(fields, ctor->starts[field], ctor->starts[field + 1]);
 }
 
 int64_t ctor_key(Body *body, Shape *shape, uint32_t ctor) {

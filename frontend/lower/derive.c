@@ -74,7 +74,7 @@ static void give_index(const Method *method, uint32_t ctor) {
 }
 
 static MirValues ctor_index(Method method, MirValues value) {
-    if (!method.shape->is_boxed) return slice_words(value, 0, 1);
+    if (!method.shape->is_boxed) return mir_values_slice(value, 0, 1);
     method.differ = new_join(method.body, method.body->lowering->int_shape);
     for_each_ctor(&method, value, give_index);
     move_to(method.body, method.differ);
@@ -132,8 +132,8 @@ void lower_derived(Body *body) {
     Method method = {.body = body,
                      .shape = body->job->derived_for,
                      .derived = derived,
-                     .first = slice_words(params, 0, split),
-                     .second = slice_words(params, split, params.count)};
+                     .first = mir_values_slice(params, 0, split),
+                     .second = mir_values_slice(params, split, params.count)};
     if (is_binary(derived))
         lower_binary(&method);
     else

@@ -47,10 +47,6 @@ MirValues one_word(Body *body, MirValue *word) {
     return mir_values_copy(body->lowering->arena, VALUES(word));
 }
 
-MirValues slice_words(MirValues words, uint32_t from, uint32_t to) {
-    return from == to ? NO_VALUES : (MirValues){.items = words.items + from, .count = to - from};
-}
-
 MirValues zero_words(Body *body, Shape *shape) {
     MirFields words = shape_words(body->shapes, shape);
     MirValues zeros = {0};

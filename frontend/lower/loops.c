@@ -18,7 +18,7 @@ void lower_loop(Body *body, Term *term, Destination to) {
     uint32_t first = 0;
     EACH (i, term->scope.bindings) {
         Slot *slot = &body->frame->slots[term->scope.bindings.items[i].local->index];
-        slot->words = slice_words(head->params, first, first + slot->words.count);
+        slot->words = mir_values_slice(head->params, first, first + slot->words.count);
         first += slot->words.count;
     }
     MirBlock *outer = body->frame->loop_head;

@@ -120,7 +120,6 @@ Shape *shape_in_frame(Body *body, Type *type);
 
 MirValue *int_value(Body *body, int64_t integer);
 MirValues one_word(Body *body, MirValue *word);
-MirValues slice_words(MirValues words, uint32_t from, uint32_t to);
 MirValues zero_words(Body *body, Shape *shape);
 /* NULL if the primitive has no result. */
 MirValue *emit_prim(Body *body, MirPrim prim, MirValues args);

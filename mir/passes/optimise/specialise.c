@@ -80,7 +80,7 @@ static MirValue *take_captures(MirBuilder *builder, MirLayout *layout) {
         mir_function_param(builder->program, builder->function, layout->fields.items[i].type, MIR_UNDECIDED);
     return mir_emit_new(
         builder, layout,
-        (MirValues){.items = builder->block->params.items + params.count, .count = layout->fields.count});
+        mir_values_slice(builder->block->params, params.count, params.count + layout->fields.count));
 }
 
 /* The captures come last, after the parameters that stay. */

@@ -67,7 +67,7 @@ static void unbox_param(MirBuilder *builder, MirBlock *block, MirValue *param, M
     EACH (i, layout->fields) mir_block_param(builder, block, layout->fields.items[i].type);
     builder->block = block;
     builder->before = block->first;
-    MirValues fields = {.items = block->params.items + first, .count = layout->fields.count};
+    MirValues fields = mir_values_slice(block->params, first, first + layout->fields.count);
     param->def = mir_emit(builder, MIR_NEW, fields);
     param->def->layout = layout;
     param->def->results = mir_values_copy(builder->program->arena, VALUES(param));
