@@ -1,6 +1,7 @@
 /* Gathering reads. A record has one layout, so any field of it can be read wherever another is. */
 #include "mir/build.h"
 #include "mir/forward.h"
+#include "mir/passes/effort.h"
 #include "mir/passes/liveness.h"
 #include "mir/passes/passes.h"
 
@@ -68,5 +69,6 @@ static void gather_function(MirFunction *function) {
 }
 
 void mir_gather_reads(MirProgram *program) {
-    EACH (i, program->functions) gather_function(program->functions.items[i]);
+    EACH (i, program->functions)
+        if (!mir_is_oversized(program->functions.items[i])) gather_function(program->functions.items[i]);
 }

@@ -1,6 +1,7 @@
 /* Lingering. An object is kept only across quiet code, which neither allocates nor gives up a reference. So
  * no update finds it shared, and the program's peak memory stays the same. */
 #include "mir/build.h"
+#include "mir/passes/effort.h"
 #include "mir/passes/liveness.h"
 #include "mir/passes/passes.h"
 
@@ -140,5 +141,6 @@ static void linger_in(MirProgram *program, MirFunction *function) {
 }
 
 void mir_let_lenders_linger(MirProgram *program) {
-    EACH (i, program->functions) linger_in(program, program->functions.items[i]);
+    EACH (i, program->functions)
+        if (!mir_is_oversized(program->functions.items[i])) linger_in(program, program->functions.items[i]);
 }

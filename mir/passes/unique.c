@@ -8,6 +8,7 @@
  */
 #include "mir/build.h"
 #include "mir/forward.h"
+#include "mir/passes/effort.h"
 #include "mir/passes/passes.h"
 
 typedef struct {
@@ -103,5 +104,6 @@ static void drop_unshares(MirFunction *function) {
 }
 
 void mir_drop_needless_unshares(MirProgram *program) {
-    EACH (i, program->functions) drop_unshares(program->functions.items[i]);
+    EACH (i, program->functions)
+        if (!mir_is_oversized(program->functions.items[i])) drop_unshares(program->functions.items[i]);
 }

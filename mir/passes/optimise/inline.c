@@ -10,6 +10,7 @@
  * The early pass leaves a pure search as a call, which can be shared where a loop could not: `map_get` and
  * then `map_put` so look for their key once.
  */
+#include "mir/passes/effort.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/splice.h"
 #include "mir/passes/optimise/steps.h"
@@ -187,7 +188,9 @@ static void inline_all(MirProgram *program, bool is_early) {
         if (program->layouts.items[i]->function) uses[program->layouts.items[i]->function->id]++;
     EACH (i, program->functions) count_uses(uses, program->functions.items[i]);
     bool gained = false;
-    EACH (i, program->functions) gained |= inline_into(program, program->functions.items[i], uses, is_early);
+    EACH (i, program->functions)
+        if (!mir_is_oversized(program->functions.items[i]))
+            gained |= inline_into(program, program->functions.items[i], uses, is_early);
     if (gained) mir_settle(program);
 }
 

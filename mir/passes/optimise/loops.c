@@ -3,6 +3,7 @@
  * Gives:  one loop where an iterator's `filter` left two; no index check that the loop's own test implies;
  *         work that every turn would repeat done in a peeled first turn; and counters stepped last.
  */
+#include "mir/passes/effort.h"
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/steps.h"
 
@@ -77,7 +78,8 @@ static void improve_loops(MirProgram *program, MirFunction *function) {
 void mir_improve_loops(MirProgram *program) {
     bool any = false;
     EACH (i, program->functions) {
-        if (!mir_has_loop(program->functions.items[i])) continue;
+        if (mir_is_oversized(program->functions.items[i]) || !mir_has_loop(program->functions.items[i]))
+            continue;
         improve_loops(program, program->functions.items[i]);
         any = true;
     }

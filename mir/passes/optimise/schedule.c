@@ -3,6 +3,7 @@
  * Gives:  each `new` in the branch that uses it, where inlining has left one that other branches only read;
  *         and each element that is changed and put back taken out of its collection first (vacate.c).
  */
+#include "mir/passes/effort.h"
 #include "mir/passes/optimise/steps.h"
 
 /* How far down the dominator tree an object may move. */
@@ -55,6 +56,7 @@ static void delay_objects(const MirGraph *graph) {
 
 void mir_schedule(MirProgram *program) {
     EACH (i, program->functions) {
+        if (mir_is_oversized(program->functions.items[i])) continue;
         g_autoptr(MirGraph) graph = mir_graph_new(program->functions.items[i]);
         delay_objects(graph);
         mir_vacate_slots(graph);

@@ -8,6 +8,7 @@
  * Required: a callee that may keep the closure is left alone, unless the closure is static. Otherwise one
  *           allocation would become one for each call.
  */
+#include "mir/passes/effort.h"
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
@@ -166,7 +167,9 @@ void mir_specialise(MirProgram *program) {
     uint32_t count = program->functions.count;
     for (uint32_t i = 0; i < count; i++)
         specialiser.room += mir_function_size(program->functions.items[i], UINT32_MAX);
-    for (uint32_t i = 0; i < count; i++) specialise_calls(&specialiser, program->functions.items[i], 0);
+    for (uint32_t i = 0; i < count; i++)
+        if (!mir_is_oversized(program->functions.items[i]))
+            specialise_calls(&specialiser, program->functions.items[i], 0);
     arena_free(specialiser.scratch);
     if (program->functions.count > count) mir_settle(program);
 }
