@@ -118,6 +118,7 @@ static void emit_argument(Generator *g, Place place, const GenType *type, Role r
     static const char *const PATTERNS[] = {"a", ",", " ", "ab", "e", "1"};
     static const char *const NUMERALS[] = {"12", "-7", "+0", "2.5", "1e3", "99999999999999999999", "1x"};
     if (role == ROLE_POSITIVE && g->swarm.panics && gen_chance(g, 25)) role = ROLE_ANY;
+    if (role == ROLE_COPIED && type->kind == TYPE_FN && gen_has(type->result, TRAIT_BOUNDED)) role = ROLE_ANY;
     if (role == ROLE_NUMERAL && gen_chance(g, 25)) role = ROLE_ANY;
     switch (role) {
     case ROLE_INDEX: emit_small_int(g, place, 0, gen_chance(g, 50)); break;
@@ -127,6 +128,8 @@ static void emit_argument(Generator *g, Place place, const GenType *type, Role r
     case ROLE_NUMERAL: emit(g, "\"%s\"", RANDOM_ITEM(&g->random, NUMERALS)); break;
     case ROLE_STORED: emit_limited(g, place, type); break;
     case ROLE_REPEATED: emit_lam(g, place, type, true); break;
+    case ROLE_FOLDED: emit_lam(g, place_in_walk(g, place), type, true); break;
+    case ROLE_COPIED: emit_limited(g, place_in_walk(g, place), type); break;
     case ROLE_POSITIVE:
         if (gen_is(type, BUILTIN_INT)) {
             emit(g, "%u", gen_between(g, 1, 63));

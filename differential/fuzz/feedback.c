@@ -3,7 +3,10 @@
  *   - another variable, unchanged;
  *   - the old value with one update, made from variables that do not grow;
  *   - any term over the variables that do not grow;
- *   - any term at all, replaced at run time if it has become large. */
+ *   - any term at all, replaced at run time if it has become large.
+ *
+ * A function that appends its parameter once for each of that parameter's elements squares its size, and four
+ * calls in a row never end. So in a walk over a value of unknown size, all from outside counts as growing. */
 #include "differential/fuzz/generator.h"
 
 enum { LONGEST_SHOWN = 100 };

@@ -5,7 +5,7 @@
  *
  * They end because loops count, functions call only earlier ones, and recursion burns fuel. They end *soon*
  * because a value that is fed back (into a `var`, a binder, a Ref or a recursive call) cannot double at each
- * turn: see emit_fed_back. */
+ * turn, and no term multiplies the sizes of two variables: see feedback.c. */
 #ifndef DIFFERENTIAL_FUZZ_GENERATOR_H
 #define DIFFERENTIAL_FUZZ_GENERATOR_H
 
@@ -43,6 +43,7 @@ typedef struct {
     bool is_tail, may_break, may_recurse;
     uint32_t first_own;     /* variables before this one are outside the `lam` */
     uint32_t first_growing; /* variables before this one are out of reach if they may grow */
+    uint32_t first_in_walk; /* those before this one count as growing: see place_in_walk */
     uint32_t loop_depth;
     uint32_t turns; /* roughly how often it runs for one call of its function */
 } Place;
@@ -84,8 +85,9 @@ typedef struct {
     GenTypes type_vars;
     VEC(GenFn) group; /* the functions that it may call with less fuel */
     const char *fuel;
-    uint32_t recursive_calls, growing_uses, cost;
-    int budget; /* how many more compound terms it may have */
+    uint32_t recursive_calls, cost;
+    uint32_t growing_uses, unbounded_uses; /* of variables so far; a term compares them before and after */
+    int budget;                            /* how many more compound terms it may have */
 } Generator;
 
 /* A way to write a term. It gives false, having written nothing, if it does not fit. */
@@ -109,6 +111,8 @@ Place place_of_branch(Place place);
 Place place_of_operand(Place place);
 Place place_of_leaf(Place place);
 Place place_in_loop(Place place);
+/* For a term that runs, or is copied, once for each element of a value of unknown size. */
+Place place_in_walk(const Generator *g, Place place);
 
 /* choose_type.c */
 void gen_swarm_types(Generator *g);

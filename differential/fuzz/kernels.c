@@ -102,7 +102,8 @@ bool emit_kernel(Generator *g, Place place) {
                                                : gen_choose_type(g, place, 0);
     const GenType *type = gen_apply(g, BUILTIN_LIST, element, NULL);
     uint32_t outer = g->scope.count;
-    Kernel kernel = {.counter = gen_counter(g), .inside = place_in_loop(place_of_operand(place))};
+    Kernel kernel = {.counter = gen_counter(g)};
+    kernel.inside = place_in_loop(place_in_walk(g, place_of_operand(place)));
     kernel.inside.depth = 1;
     emit(g, "(mut");
     kernel.list = emit_var(g, place_of_leaf(place), type);

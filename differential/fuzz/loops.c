@@ -144,10 +144,11 @@ static const GenType *choose_source(Generator *g, Place place) {
     return is_source ? type : source_of(g, type);
 }
 
-/* `PAT SOURCE`. The pattern comes first in the text, but its names are not in scope for the source. */
-static void emit_header(Generator *g, Place place) {
+/* `PAT SOURCE`. The pattern comes first in the text, but its names are not in scope for the source. Gives the
+ * place of the loop's inside. */
+static Place emit_header(Generator *g, Place place) {
     const GenType *source = choose_source(g, place);
-    uint32_t uses = g->growing_uses;
+    uint32_t uses = g->growing_uses, unbounded_uses = g->unbounded_uses;
     GString *out = g->out;
     g->out = g_string_new(NULL);
     if (place.loop_depth > 0) /* or the loop around could lengthen this one at each turn */
@@ -156,16 +157,17 @@ static void emit_header(Generator *g, Place place) {
         emit_term(g, place_of_operand(place), source);
     g_autofree char *source_text = g_string_free(g->out, FALSE);
     g->out = out;
+    if (g->unbounded_uses != unbounded_uses) place = place_in_walk(g, place);
     emit_binding_pattern(g, element_of(g, source), g->growing_uses != uses);
     emit(g, " %s", source_text);
+    return place_in_loop(place);
 }
 
 bool emit_for(Generator *g, Place place) {
     if (place.loop_depth >= GEN_MAX_LOOP_DEPTH) return false;
     uint32_t outer = g->scope.count;
     emit(g, "(for ");
-    emit_header(g, place);
-    emit_body(g, place_in_loop(place));
+    emit_body(g, emit_header(g, place));
     emit(g, ")");
     g->scope.count = outer;
     return true;
@@ -175,10 +177,15 @@ bool emit_for_yield(Generator *g, Place place, const GenType *type) {
     if (!gen_is(type, BUILTIN_LIST) || place.loop_depth >= GEN_MAX_LOOP_DEPTH) return false;
     uint32_t outer = g->scope.count;
     emit(g, "(for-yield ");
-    emit_header(g, place);
-    Place body = place_of_body(place_in_loop(place));
+    Place body = place_of_body(emit_header(g, place));
     emit_possible_exit(g, body);
-    emit_block(g, body, type->args.items[0]);
+    if (body.first_in_walk == outer) { /* the block's value is copied once for each element */
+        emit_statements(g, place_of_branch(body), gen_between(g, 0, 1));
+        emit(g, " ");
+        emit_limited(g, body, type->args.items[0]);
+    } else {
+        emit_block(g, body, type->args.items[0]);
+    }
     emit(g, ")");
     g->scope.count = outer;
     return true;

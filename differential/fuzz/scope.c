@@ -49,12 +49,17 @@ void gen_declare(Generator *g, Variable variable) {
 
 void emit_use(Generator *g, const Variable *variable) {
     g->growing_uses += variable->may_grow;
+    g->unbounded_uses += !gen_has(variable->type, TRAIT_BOUNDED);
     emit(g, "%s", variable->name);
+}
+
+static bool counts_as_growing(const Variable *variable, uint32_t index, Place place) {
+    return variable->may_grow || (index < place.first_in_walk && !gen_has(variable->type, TRAIT_BOUNDED));
 }
 
 static bool is_in_reach(const Variable *variable, uint32_t index, Place place) {
     if (variable->is_var && index < place.first_own) return false;
-    return !variable->may_grow || index >= place.first_growing;
+    return index >= place.first_growing || !counts_as_growing(variable, index, place);
 }
 
 /* Gives a copy, because the scope's slots are reused. */
@@ -67,7 +72,11 @@ const Variable *gen_find(Generator *g, Place place, VariableTest *test, const vo
         lottery_offer(&lottery, &g->random, variable,
                       gen_has(variable->type, TRAIT_BOUNDED) ? weight : 3 * weight);
     }
-    return lottery.winner ? arena_copy(g->arena, lottery.winner, sizeof(Variable)) : NULL;
+    const Variable *winner = lottery.winner;
+    if (!winner) return NULL;
+    Variable *found = arena_copy(g->arena, winner, sizeof(Variable));
+    found->may_grow = counts_as_growing(winner, (uint32_t)(winner - g->scope.items), place);
+    return found;
 }
 
 static bool has_type(const Variable *variable, const void *type) {
@@ -99,5 +108,10 @@ Place place_in_loop(Place place) {
     place.loop_depth++;
     place.turns *= GEN_TYPICAL_TURNS;
     place.may_recurse = false;
+    return place;
+}
+
+Place place_in_walk(const Generator *g, Place place) {
+    place.first_in_walk = g->scope.count;
     return place;
 }

@@ -83,6 +83,8 @@ typedef enum {
     ROLE_NUMERAL = 'n',  /* a Str that often spells a number */
     ROLE_STORED = 's',   /* the new content of a Ref */
     ROLE_REPEATED = 'r', /* a function that is fed its own result */
+    ROLE_FOLDED = 'o',   /* the same, once for each element of another argument */
+    ROLE_COPIED = 'm',   /* it, or its result, goes into the call's result once for each such element */
 } Role;
 
 const GenType *gen_con(Arena *arena, const GenData *data, const GenType *first, const GenType *second);

@@ -9,6 +9,7 @@ typedef struct {
     const Session *session;
     DiffOptions options;
     const Verdict *failure;
+    GPtrArray *kept; /* if not NULL, gets each interesting text */
 } Target;
 
 /* The summaries of these say which part broke and how. Those of the others quote values, which may change. */
@@ -44,15 +45,50 @@ static CandidateVerdict test_candidate(const char *text, void *context) {
     const Target *target = context;
     g_autoptr(Verdict) verdict = diff_candidate(target->session, target->options, text);
     if (session_interrupted(target->session)) return CANDIDATE_STOP;
-    return is_same_failure(verdict, target->failure) ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+    if (!is_same_failure(verdict, target->failure)) return CANDIDATE_DULL;
+    if (target->kept) g_ptr_array_add(target->kept, g_strdup(text));
+    return CANDIDATE_INTERESTING;
+}
+
+static char *reduce_target(Target *target) {
+    return reduce_program(&(Reduction){target->options.compile.source, test_candidate, target});
+}
+
+/* Many edits make a loop endless, so candidates get little more time than the work is known to need. */
+static void hurry(Target *target, double seconds_needed) {
+    Limits *limits = &target->options.limits;
+    limits->seconds = MIN(limits->seconds, 0.25 + 2 * seconds_needed);
+}
+
+/* The first text is interesting. Mostly the last is too; if not, this bisects. */
+static const char *last_interesting(Target *target, const GPtrArray *texts) {
+    guint low = 0, high = texts->len - 1;
+    for (guint next = high; low < high; next = (low + high + 1) / 2) {
+        if (test_candidate(texts->pdata[next], target) == CANDIDATE_DULL)
+            high = next - 1;
+        else
+            low = next;
+    }
+    return texts->pdata[low];
+}
+
+/* Each step would take the whole time limit. So the steps are made under a short one, and then checked. */
+static char *reduce_timeout(Target *patient) {
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(steps, g_strdup(patient->options.compile.source.text));
+    Target hasty = *patient;
+    hurry(&hasty, patient->failure->seconds - patient->options.limits.seconds);
+    g_autoptr(Verdict) failure = diff_program(hasty.session, &hasty.options);
+    hasty.failure = failure;
+    hasty.kept = steps;
+    g_free(reduce_target(&hasty));
+    return g_strdup(last_interesting(patient, steps));
 }
 
 char *reduce_failure(const Session *session, const DiffOptions *options, const Verdict *failure) {
-    Target target = {session, narrowed(*options, failure), failure};
-    Limits *limits = &target.options.limits;
-    if (failure->kind != VERDICT_TIMEOUT) { /* many edits make a loop endless */
-        g_autoptr(Verdict) timed = diff_program(session, &target.options);
-        limits->seconds = MIN(limits->seconds, 0.25 + 2 * timed->seconds);
-    }
-    return reduce_program(&(Reduction){options->compile.source, test_candidate, &target});
+    Target target = {session, narrowed(*options, failure), failure, NULL};
+    if (failure->kind == VERDICT_TIMEOUT) return reduce_timeout(&target);
+    g_autoptr(Verdict) timed = diff_program(session, &target.options);
+    hurry(&target, timed->seconds);
+    return reduce_target(&target);
 }

@@ -69,6 +69,14 @@ static void without_a_command_it_keeps_the_failure_of_diff(void **state) {
     expect_message(1, "ran out of stack or memory", AIL("diff", "least.ail"));
 }
 
+static void an_endless_program_stays_endless(void **state) {
+    (void)state;
+    write_main("spin.ail", "(app print \"noise\") (while (app lt 1 2) (let _ (str \"turn\")))");
+    g_auto(Finished) run = expect_status(0, AIL("reduce", "spin.ail", "-o", "least.ail", "--timeout", "1"));
+    g_autofree char *reduced = read_file("least.ail");
+    assert_contains(reduced, "(body (while true unit))");
+}
+
 static void the_input_is_never_overwritten(void **state) {
     (void)state;
     write_file("only.ail", SHAPES);
@@ -96,6 +104,7 @@ int main(void) {
         cmocka_unit_test(the_result_is_well_typed_whatever_the_command_accepts),
         cmocka_unit_test(an_import_is_reduced_with_the_program),
         cmocka_unit_test(without_a_command_it_keeps_the_failure_of_diff),
+        cmocka_unit_test(an_endless_program_stays_endless),
         cmocka_unit_test(the_input_is_never_overwritten),
         cmocka_unit_test(what_cannot_be_reduced_is_refused),
     };
