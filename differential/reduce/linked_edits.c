@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static bool is_call_of(const Sexp *node, const char *name) {
-    return (sexp_has_head(node, "app") || sexp_has_head(node, "tail-app")) && node->count > 1 &&
-           sexp_is_name(&node->items[1], name);
-}
-
 static void delete_item(Reducer *r, const Sexp *list, uint32_t index) {
     if (list && index < list->count) reducer_edit(r, list->items[index].span, "");
 }
@@ -76,59 +71,6 @@ bool shrink_parameter(Reducer *r, const Sexp *node) {
         if (reducer_try(r)) return true;
     }
     return false;
-}
-
-static bool try_without_field(Reducer *r, const Sexp *ctor, uint32_t field) {
-    const char *name = ctor->items[1].text;
-    delete_item(r, ctor, field + 2);
-    EACH (i, r->best.nodes) {
-        const Sexp *use = r->best.nodes.items[i];
-        bool is_call = is_call_of(use, name);
-        if (!is_call && !sexp_has_head(use, name)) continue;
-        if (ctor->count == 3)
-            reducer_edit(r, use->span, name);
-        else
-            delete_item(r, use, field + 1 + is_call);
-    }
-    return reducer_try(r);
-}
-
-/* Drops the fields' names. A `get` of one becomes a pattern. */
-static bool try_positional(Reducer *r, const Sexp *ctor) {
-    Arena *arena = r->best.arena;
-    for (uint32_t index = 2; index < ctor->count && sexp_has_head(&ctor->items[index], "field"); index++) {
-        const Sexp *field = &ctor->items[index];
-        reducer_edit(r, field->span, span_text(arena, field->items[2].span));
-        const char *pattern = ctor->items[1].text;
-        for (uint32_t i = 2; i < ctor->count; i++)
-            pattern = arena_printf(arena, "%s %s", pattern, i == index ? "part" : "_");
-        EACH (i, r->best.nodes) {
-            const Sexp *get = r->best.nodes.items[i];
-            if (sexp_has_head(get, "get") && get->count == 3 &&
-                sexp_is_name(&get->items[2], field->items[1].text))
-                reducer_edit(
-                    r, get->span,
-                    arena_printf(arena, "(let (%s) %s part)", pattern, span_text(arena, get->items[1].span)));
-        }
-    }
-    return reducer_try(r);
-}
-
-/* Removes a constructor with its cases, one of its fields everywhere, or the names of its fields. */
-bool shrink_ctor(Reducer *r, const Sexp *node) {
-    if (!sexp_has_head(node, "ctor") || node->count < 2 || node->items[1].kind != SEXP_NAME) return false;
-    const char *name = node->items[1].text;
-    reducer_edit(r, node->span, "");
-    EACH (i, r->best.nodes) {
-        const Sexp *arm = r->best.nodes.items[i];
-        if (sexp_has_head(arm, "case") && arm->count > 1 &&
-            (sexp_is_name(&arm->items[1], name) || sexp_has_head(&arm->items[1], name)))
-            reducer_edit(r, arm->span, "");
-    }
-    if (reducer_try(r)) return true;
-    for (uint32_t field = node->count - 2; field-- > 0;)
-        if (try_without_field(r, node, field)) return true;
-    return try_positional(r, node);
 }
 
 static void delete_recur_argument(Reducer *r, const Sexp *node, uint32_t index) {
@@ -257,48 +199,4 @@ bool shrink_by_inlining(Reducer *r, const Sexp *node) {
         if (is_call_of(r->best.nodes.items[i], node->items[1].text))
             edit_in_body(r, r->best.nodes.items[i], node);
     return reducer_try(r);
-}
-
-static bool is_same_tree(const Sexp *a, const Sexp *b) {
-    if (a->kind != b->kind || a->count != b->count) return false;
-    if (a->kind != SEXP_LIST) return a->kind == SEXP_NAME && strcmp(a->text, b->text) == 0;
-    for (uint32_t i = 0; i < a->count; i++)
-        if (!is_same_tree(&a->items[i], &b->items[i])) return false;
-    return true;
-}
-
-/* Whether the term builds a value of the declared type. */
-static bool is_built_by(const Sexp *term, const Sexp *data) {
-    for (uint32_t i = 2; data && i < data->count; i++) {
-        const Sexp *ctor = &data->items[i];
-        if (!sexp_has_head(ctor, "ctor")) continue;
-        if (sexp_is_name(term, ctor->items[1].text) || is_call_of(term, ctor->items[1].text)) return true;
-    }
-    return false;
-}
-
-static const Sexp *declaration_of(const Reducer *r, const Sexp *type) {
-    const Sexp *module = r->best.nodes.items[0];
-    for (uint32_t i = 2; sexp_has_head(type, "con") && type->count > 1 && i < module->count; i++)
-        if (sexp_has_head(&module->items[i], "data") &&
-            is_same_tree(&module->items[i].items[1], &type->items[1]))
-            return &module->items[i];
-    return NULL;
-}
-
-/* Puts a simple type wherever a type is written, and a simple value wherever its constructors are. */
-bool shrink_type(Reducer *r, const Sexp *node) {
-    static const char *const SIMPLE[][2] = {{"(con Int)", "0"}, {"(con Str)", "(str 0)"}};
-    if (!sexp_has_head(node, "con") && !sexp_has_head(node, "fn-type")) return false;
-    const Sexp *data = declaration_of(r, node);
-    for (size_t k = 0; k < G_N_ELEMENTS(SIMPLE); k++) {
-        if (data) reducer_edit(r, data->span, "");
-        EACH (i, r->best.nodes) {
-            const Sexp *other = r->best.nodes.items[i];
-            if (is_same_tree(other, node)) reducer_edit(r, other->span, SIMPLE[k][0]);
-            if (is_built_by(other, data)) reducer_edit(r, other->span, SIMPLE[k][1]);
-        }
-        if (reducer_try(r)) return true;
-    }
-    return false;
 }

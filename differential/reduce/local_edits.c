@@ -115,12 +115,16 @@ bool shrink_to_constant(Reducer *r, const Sexp *node) {
     return node->kind == SEXP_LIST && try_declared_ctors(r, node);
 }
 
-/* Tries names from earlier in the same declaration. */
-bool shrink_to_variable(Reducer *r, const Sexp *node) {
-    if (node->kind != SEXP_LIST || !may_be_term(node)) return false;
+static const Sexp *declaration_around(const Reducer *r, const Sexp *node) {
     const Sexp *declaration = r->best.nodes.items[0]->items;
     while (declaration->span.end < node->span.end) declaration++;
-    Nodes names = nodes_within(r->best.arena, declaration, UINT32_MAX);
+    return declaration;
+}
+
+/* Tries names from earlier in the same declaration. `trace` is the least that keeps a value alive. */
+bool shrink_to_variable(Reducer *r, const Sexp *node) {
+    if (node->kind != SEXP_LIST || !may_be_term(node)) return false;
+    Nodes names = nodes_within(r->best.arena, declaration_around(r, node), UINT32_MAX);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (i, names) {
         const Sexp *list = names.items[i];
@@ -133,8 +137,23 @@ bool shrink_to_variable(Reducer *r, const Sexp *node) {
              k++) {
             const Sexp *name = &list->items[k];
             if (name->kind != SEXP_NAME || !g_hash_table_add(seen, (char *)name->text)) continue;
-            if (reducer_try_replacing(r, node->span, name->text)) return true;
+            if (reducer_try_replacing(r, node->span, name->text) ||
+                reducer_try_replacing(r, node->span,
+                                      arena_printf(r->best.arena, "(app trace %s)", name->text)))
+                return true;
         }
     }
     return false;
+}
+
+/* Code that never runs may serve only to keep its function from being inlined. A recursion does that too. */
+bool shrink_to_self_call(Reducer *r, const Sexp *node) {
+    if (node->kind != SEXP_LIST || !may_be_term(node)) return false;
+    const Sexp *function = declaration_around(r, node), *params = clause_of(function, "params");
+    if (!sexp_has_head(function, "fn") || !params) return false;
+    const char *arguments =
+        params->count > 1 ? span_text(r->best.arena, items_span(params, 1, params->count)) : "";
+    return reducer_try_replacing(
+        r, node->span,
+        arena_printf(r->best.arena, "(for _ \"\" (let _ (app %s %s)))", function->items[1].text, arguments));
 }

@@ -31,6 +31,11 @@ const Sexp *clause_of(const Sexp *list, const char *head) {
     return NULL;
 }
 
+bool is_call_of(const Sexp *node, const char *name) {
+    return (sexp_has_head(node, "app") || sexp_has_head(node, "tail-app")) && node->count > 1 &&
+           sexp_is_name(&node->items[1], name);
+}
+
 /* A name weighs more than any short literal, so that variables give way to constants and never the reverse.
  */
 static uint64_t size_of(const Draft *draft) {
@@ -123,8 +128,8 @@ bool reducer_try_replacing(Reducer *r, Span span, const char *text) {
 static Shrinker *const COARSE[] = {shrink_comments, shrink_import, shrink_by_deleting, shrink_to_constant,
                                    shrink_by_hoisting};
 static Shrinker *const FINE[] = {
-    shrink_by_splicing,     shrink_parameter,   shrink_ctor, shrink_binder,      shrink_scope,
-    shrink_by_substituting, shrink_by_inlining, shrink_type, shrink_to_variable,
+    shrink_by_splicing,     shrink_parameter,   shrink_ctors, shrink_binder,      shrink_scope,
+    shrink_by_substituting, shrink_by_inlining, shrink_type,  shrink_to_variable, shrink_to_self_call,
 };
 
 static bool sweep(Reducer *r, Shrinker *const *shrinkers, size_t count) {

@@ -39,13 +39,17 @@ Span items_span(const Sexp *list, uint32_t first, uint32_t end);
 Nodes nodes_within(Arena *arena, const Sexp *node, uint32_t depth);
 /* The first item that starts with the word, or NULL. */
 const Sexp *clause_of(const Sexp *list, const char *head);
+bool is_call_of(const Sexp *node, const char *name);
 
 /* local_edits.c: each changes one place. */
 Shrinker shrink_comments, shrink_by_deleting, shrink_by_hoisting, shrink_by_splicing, shrink_to_constant,
-    shrink_to_variable;
+    shrink_to_variable, shrink_to_self_call;
 
 /* linked_edits.c: each changes a definition together with its uses. */
-Shrinker shrink_import, shrink_parameter, shrink_ctor, shrink_binder, shrink_by_substituting,
-    shrink_by_inlining, shrink_scope, shrink_type;
+Shrinker shrink_import, shrink_parameter, shrink_binder, shrink_by_substituting, shrink_by_inlining,
+    shrink_scope;
+
+/* type_edits.c: each changes a type together with its values. */
+Shrinker shrink_ctors, shrink_type;
 
 #endif
