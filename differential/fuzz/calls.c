@@ -264,7 +264,8 @@ bool emit_recursive_call(Generator *g, Place place, const GenType *type) {
     for (uint32_t i = 1; i < callee.type->args.count; i++) {
         const GenType *param = callee.type->args.items[i];
         emit(g, " ");
-        emit_fed_back(g, place_of_operand(place), param, gen_find_typed(g, place, param));
+        const Variable *old = gen_find_typed(g, place, param);
+        emit_fed_back(g, place_of_operand(place), param, old && !old->is_multiple ? old : NULL);
     }
     emit(g, ")");
     return true;
@@ -298,7 +299,7 @@ bool emit_function_name(Generator *g, Place place, const GenType *type) {
     if (ctor) lottery_offer(&lottery, &g->random, ctor, 8);
     EACH (i, g->functions) {
         const GenFn *function = &g->functions.items[i];
-        if (function->weight && is_affordable(place_in_loop(place), function) &&
+        if (function->weight && is_affordable(place_in_loop(g, place), function) &&
             can_stand_for(function, type, g->arena))
             lottery_offer(&lottery, &g->random, function->name, function->weight);
     }

@@ -1,6 +1,6 @@
 /* Values that a later turn of a loop or a recursion builds on. Left to chance, `(assign s (str s s))` in
  * three nested loops would fill the memory. So such a value is one of:
- *   - another variable, unchanged;
+ *   - another variable, unchanged, unless this turn computed it from one that grows;
  *   - the old value with one update, made from variables that do not grow;
  *   - any term over the variables that do not grow;
  *   - any term at all, replaced at run time if it has become large.
@@ -88,7 +88,7 @@ static bool emit_update(Generator *g, Place place, Variable old) {
 void emit_fed_back(Generator *g, Place place, const GenType *type, const Variable *old) {
     if (old && gen_chance(g, 65) && emit_update(g, without_growing(g, place), *old)) return;
     const Variable *other = gen_chance(g, 35) ? gen_find_typed(g, place, type) : NULL;
-    if (other)
+    if (other && !other->is_multiple)
         emit_use(g, other);
     else if (gen_chance(g, 50))
         emit_limited(g, place, type);

@@ -8,7 +8,7 @@ Place gen_begin_body(Generator *g, EffectSet effects, int budget) {
     g->cost = 2; /* more than any of the library's functions */
     g->budget = budget;
     g->recursive_calls = 0;
-    return (Place){.depth = BODY_DEPTH, .effects = effects, .turns = 1};
+    return (Place){.depth = BODY_DEPTH, .effects = effects, .first_repeated = UINT32_MAX, .turns = 1};
 }
 
 static void emit_constraints(Generator *g, const GenType *var) {
@@ -44,6 +44,7 @@ static void emit_fuelled_body(Generator *g, Place place, const GenType *result) 
     emit_term(g, place_of_leaf(place), result);
     emit(g, " (seq");
     place.may_recurse = true;
+    place.first_repeated = g->scope.count;
     emit_statements(g, place_of_branch(place), gen_between(g, 0, 2));
     emit(g, " ");
     g->budget = MAX(g->budget, 3);

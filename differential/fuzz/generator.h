@@ -24,8 +24,10 @@ typedef struct {
     const char *name;
     const GenType *type;
     bool is_var;
-    bool is_counter; /* a loop or a recursion relies on it, so it is never assigned or shadowed */
-    bool may_grow;   /* it holds, or was computed from, a value that is fed back */
+    bool is_counter;  /* a loop or a recursion relies on it, so it is never assigned or shadowed */
+    bool may_grow;    /* it holds, or was computed from, a value that is fed back */
+    bool is_part;     /* a match took it from a variable that is not a multiple */
+    bool is_multiple; /* set by gen_find: it may hold several copies of what an earlier turn fed back */
 } Variable;
 
 /* A `loop`: a counter, then `count` binders that are in scope from `first` on. */
@@ -41,9 +43,10 @@ typedef struct {
     const GenType *result;   /* what `return` takes, or NULL */
     const LoopBinders *loop; /* whose tail position this is, or NULL */
     bool is_tail, may_break, may_recurse;
-    uint32_t first_own;     /* variables before this one are outside the `lam` */
-    uint32_t first_growing; /* variables before this one are out of reach if they may grow */
-    uint32_t first_in_walk; /* those before this one count as growing: see place_in_walk */
+    uint32_t first_own;      /* variables before this one are outside the `lam` */
+    uint32_t first_growing;  /* variables before this one are out of reach if they may grow */
+    uint32_t first_in_walk;  /* those before this one count as growing: see place_in_walk */
+    uint32_t first_repeated; /* from this one on, they are bound anew at each turn of a loop or a recursion */
     uint32_t loop_depth;
     uint32_t turns; /* roughly how often it runs for one call of its function */
 } Place;
@@ -110,7 +113,7 @@ const Variable *gen_find_typed(Generator *g, Place place, const GenType *type);
 Place place_of_branch(Place place);
 Place place_of_operand(Place place);
 Place place_of_leaf(Place place);
-Place place_in_loop(Place place);
+Place place_in_loop(const Generator *g, Place place);
 /* For a term that runs, or is copied, once for each element of a value of unknown size. */
 Place place_in_walk(const Generator *g, Place place);
 

@@ -103,7 +103,7 @@ bool emit_kernel(Generator *g, Place place) {
     const GenType *type = gen_apply(g, BUILTIN_LIST, element, NULL);
     uint32_t outer = g->scope.count;
     Kernel kernel = {.counter = gen_counter(g)};
-    kernel.inside = place_in_loop(place_in_walk(g, place_of_operand(place)));
+    kernel.inside = place_in_loop(g, place_in_walk(g, place_of_operand(place)));
     kernel.inside.depth = 1;
     emit(g, "(mut");
     kernel.list = emit_var(g, place_of_leaf(place), type);

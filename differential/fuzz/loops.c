@@ -8,7 +8,7 @@ Variable gen_counter(Generator *g) {
 /* Makes the place of a loop's inside, and gives its number of turns. */
 static uint32_t choose_turns(Generator *g, Place *place) {
     bool is_long = g->swarm.large && place->loop_depth == 0 && gen_chance(g, 50);
-    *place = place_in_loop(*place);
+    *place = place_in_loop(g, *place);
     if (!is_long) return gen_between(g, 1, GEN_TYPICAL_TURNS);
     place->turns *= GEN_MOST_TURNS / GEN_TYPICAL_TURNS;
     place->loop_depth++;
@@ -160,7 +160,7 @@ static Place emit_header(Generator *g, Place place) {
     if (g->unbounded_uses != unbounded_uses) place = place_in_walk(g, place);
     emit_binding_pattern(g, element_of(g, source), g->growing_uses != uses);
     emit(g, " %s", source_text);
-    return place_in_loop(place);
+    return place_in_loop(g, place);
 }
 
 bool emit_for(Generator *g, Place place) {

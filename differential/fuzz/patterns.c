@@ -89,8 +89,7 @@ static bool is_worth_matching(const Variable *variable, const void *unused) {
     return type->kind == TYPE_CON && (type->data->ctors.count > 0 || gen_is(type, BUILTIN_LIST));
 }
 
-static const GenType *emit_subject(Generator *g, Place place) {
-    const Variable *variable = gen_chance(g, 65) ? gen_find(g, place, is_worth_matching, NULL) : NULL;
+static const GenType *emit_subject(Generator *g, Place place, const Variable *variable) {
     if (variable) {
         emit_use(g, variable);
         return variable->type;
@@ -101,7 +100,15 @@ static const GenType *emit_subject(Generator *g, Place place) {
     return type;
 }
 
-static void finish_case(Generator *g, Place place, const GenType *type, uint32_t outer) {
+/* The names from `first` on were bound by matching the subject, which is NULL unless it is a variable. */
+static void mark_parts(Generator *g, uint32_t first, const Variable *subject) {
+    for (uint32_t i = first; i < g->scope.count; i++)
+        g->scope.items[i].is_part = subject && !subject->is_multiple;
+}
+
+static void finish_case(Generator *g, Place place, const GenType *type, uint32_t outer,
+                        const Variable *subject) {
+    mark_parts(g, outer, subject);
     emit_block(g, place_of_branch(place), type);
     emit(g, ")");
     g->scope.count = outer;
@@ -110,7 +117,8 @@ static void finish_case(Generator *g, Place place, const GenType *type, uint32_t
 bool emit_match(Generator *g, Place place, const GenType *type) {
     uint32_t outer = g->scope.count, uses = g->growing_uses;
     emit(g, "(match ");
-    const GenType *subject = emit_subject(g, place);
+    const Variable *variable = gen_chance(g, 65) ? gen_find(g, place, is_worth_matching, NULL) : NULL;
+    const GenType *subject = emit_subject(g, place, variable);
     PatternPlace pattern = {
         .depth = 3, .may_fail = true, .may_bind = true, .may_grow = g->growing_uses != uses};
 
@@ -123,7 +131,7 @@ bool emit_match(Generator *g, Place place, const GenType *type) {
             emit_condition(g, place);
             emit(g, ")");
         }
-        finish_case(g, place, type, outer);
+        finish_case(g, place, type, outer, variable);
     }
     pattern.may_fail = false;
     for (uint32_t i = 0; i < (by_ctor ? subject->data->ctors.count : 1); i++) {
@@ -132,7 +140,7 @@ bool emit_match(Generator *g, Place place, const GenType *type) {
             emit_fields(g, pattern, subject, &subject->data->ctors.items[i]);
         else
             emit_pattern(g, pattern, subject);
-        finish_case(g, place, type, outer);
+        finish_case(g, place, type, outer, variable);
     }
     emit(g, ")");
     return true;
@@ -166,6 +174,7 @@ bool emit_rebuild(Generator *g, Place place, const GenType *type) {
         const GenCtor *ctor = &type->data->ctors.items[c];
         emit(g, " (case ");
         emit_ctor_pattern(g, type, ctor, subject->may_grow);
+        mark_parts(g, outer, subject);
         emit_statements(g, place_of_branch(place), gen_chance(g, 25));
         emit(g, " ");
         if (ctor->fields.count > 0 && gen_chance(g, 85))

@@ -75,7 +75,9 @@ const Variable *gen_find(Generator *g, Place place, VariableTest *test, const vo
     const Variable *winner = lottery.winner;
     if (!winner) return NULL;
     Variable *found = arena_copy(g->arena, winner, sizeof(Variable));
-    found->may_grow = counts_as_growing(winner, (uint32_t)(winner - g->scope.items), place);
+    uint32_t index = (uint32_t)(winner - g->scope.items);
+    found->may_grow = counts_as_growing(winner, index, place);
+    found->is_multiple = found->may_grow && !found->is_part && index >= place.first_repeated;
     return found;
 }
 
@@ -104,7 +106,8 @@ Place place_of_leaf(Place place) {
     return place;
 }
 
-Place place_in_loop(Place place) {
+Place place_in_loop(const Generator *g, Place place) {
+    place.first_repeated = MIN(place.first_repeated, g->scope.count);
     place.loop_depth++;
     place.turns *= GEN_TYPICAL_TURNS;
     place.may_recurse = false;

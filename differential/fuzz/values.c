@@ -96,7 +96,7 @@ static void emit_ctor(Generator *g, Place place, const GenType *type) {
 
 void emit_lam(Generator *g, Place place, const GenType *type, bool is_repeated) {
     uint32_t outer = g->scope.count;
-    Place inside = place_in_loop(place_of_operand(place));
+    Place inside = place_in_loop(g, place_of_operand(place));
     inside.depth = place.depth > 0 ? place.depth : place.depth - 1;
     inside.effects = type->effects;
     inside.result = type->result;
@@ -176,9 +176,12 @@ void emit_leaf(Generator *g, Place place, const GenType *type) {
     const Variable *variable = gen_chance(g, 80) ? gen_find_typed(g, place, type) : NULL;
     if (!variable && emit_construction(g, place, type)) return;
 
-    /* Only a variable can give a type variable's value, or a Ref where there is no Mut. */
-    place.first_growing = 0;
+    /* Only a variable can give a type variable's value, or a Ref where there is no Mut. No loop feeds the
+     * earliest one back. */
     if (!variable) variable = gen_find_typed(g, place, type);
+    for (uint32_t i = 0; !variable && i < g->scope.count; i++)
+        if (!g->scope.items[i].is_var && gen_same(g->scope.items[i].type, type))
+            variable = &g->scope.items[i];
     if (variable) {
         emit_use(g, variable);
         return;

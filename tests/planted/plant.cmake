@@ -27,7 +27,7 @@ function(hunt name)
   endif()
   message(STATUS "${name}: program ${CMAKE_MATCH_3}, ${CMAKE_MATCH_4} s, ${CMAKE_MATCH_2} lines; ${CMAKE_MATCH_1}")
   if(CMAKE_MATCH_2 GREATER most_lines)
-    message(WARNING "${name} was not reduced to ${most_lines} lines")
+    message(SEND_ERROR "${name} was not reduced to ${most_lines} lines")
   endif()
 endfunction()
 
