@@ -27,6 +27,10 @@ MirValues read_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues value) {
     return read_words(body, described, value, 0, described->words.count);
 }
 
+MirValues read_field(Body *body, const CtorShape *ctor, uint32_t field, MirValues value) {
+    return read_words(body, ctor, value, ctor->starts[field], ctor->starts[field + 1]);
+}
+
 MirValues field_words(const CtorShape *ctor, uint32_t field, MirValues fields) {
     return mir_values_slice(fields, ctor->starts[field], ctor->starts[field + 1]);
 }
@@ -49,9 +53,8 @@ void guard_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues value, MirBlo
 MirValues lower_get(Body *body, Term *term) {
     MirValues record = lower_value(body, term->record.subject);
     const CtorShape *ctor = shape_ctor(body->shapes, shape_in_frame(body, term->record.subject->type), 0);
-    uint32_t field = term->record.fields.items[0].index;
     blame(body, term);
-    return read_words(body, ctor, record, ctor->starts[field], ctor->starts[field + 1]);
+    return read_field(body, ctor, term->record.fields.items[0].index, record);
 }
 
 /* The record is taken apart first. Once `prune` makes each `get` of it in the new values read those parts, it

@@ -51,8 +51,6 @@ static void compare_fields(const Method *method, uint32_t index) {
     bool is_eq = method->derived == DERIVED_EQ;
     int64_t undecided = is_eq ? true : ORDER_EQ;
     guard_ctor(body, method->shape, index, method->second, method->differ);
-    MirValues left = read_ctor(body, method->shape, index, method->first);
-    MirValues right = read_ctor(body, method->shape, index, method->second);
     MirValue *verdict = int_value(body, undecided);
     EACH (i, ctor->fields) {
         if (i > 0) {
@@ -63,8 +61,9 @@ static void compare_fields(const Method *method, uint32_t index) {
             deliver(body, RETURN, VALUES(verdict));
             move_to(body, next);
         }
-        verdict = (is_eq ? emit_eq : emit_compare)(body, ctor->fields.items[i], field_words(ctor, i, left),
-                                                   field_words(ctor, i, right));
+        MirValues left = read_field(body, ctor, i, method->first);
+        MirValues right = read_field(body, ctor, i, method->second);
+        verdict = (is_eq ? emit_eq : emit_compare)(body, ctor->fields.items[i], left, right);
     }
     deliver_tail(body, RETURN, VALUES(verdict));
 }

@@ -150,6 +150,7 @@ void write_mutable(Body *body, Mutable mutable, MirValues words);
 /* `fields` holds the words of all fields, one after another; so does what `read_ctor` gives. */
 MirValues make_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues fields);
 MirValues read_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues value);
+MirValues read_field(Body *body, const CtorShape *ctor, uint32_t field, MirValues value);
 MirValues field_words(const CtorShape *ctor, uint32_t field, MirValues fields);
 /* What a switch on the value's first word sees for this constructor. */
 int64_t ctor_key(Body *body, Shape *shape, uint32_t ctor);

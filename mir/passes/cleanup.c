@@ -27,12 +27,13 @@ struct Cleanup {
     Arena *scratch;
     Trail *trail;
     GHashTable *chains;
-    GHashTable *ends;      /* by handler: the link without a variable that ends the chains into it */
+    GHashTable *ends;      /* by target: the link without a variable that ends the chains into it */
     Holding *holdings;     /* by variable id */
     Chain *chain;          /* releases only what is owned */
     Loose *loose;          /* all else that is owned, and some that no longer are */
     VEC(Holding *) sorted; /* these two are buffers */
     MirValues owned;
+    MirBlock *returning; /* returns its parameters; NULL until it is needed */
 };
 
 static guint hash_chain(gconstpointer key) {
@@ -77,15 +78,21 @@ void cleanup_acquire(Cleanup *cleanup, MirValue *variable) {
     loosen(cleanup, holding);
 }
 
+static void unlink_top(Cleanup *cleanup) {
+    Holding *top = &cleanup->holdings[cleanup->chain->variable->id];
+    trail_set(cleanup->trail, (void *)&top->link, NULL);
+    trail_set(cleanup->trail, (void *)&cleanup->chain, cleanup->chain->rest);
+    if (top->owned) loosen(cleanup, top);
+}
+
+/* As much is taken off below the variable as lay above it. Long-lived ones so sink in steps that double, and
+ * variables that die in the order of their birth cost n log n blocks, not n squared. */
 void cleanup_forget(Cleanup *cleanup, const MirValue *variable) {
     Holding *holding = &cleanup->holdings[variable->id];
     trail_set(cleanup->trail, (void *)&holding->owned, NULL);
-    while (holding->link) {
-        Holding *top = &cleanup->holdings[cleanup->chain->variable->id];
-        trail_set(cleanup->trail, (void *)&top->link, NULL);
-        trail_set(cleanup->trail, (void *)&cleanup->chain, cleanup->chain->rest);
-        if (top != holding) loosen(cleanup, top);
-    }
+    uint32_t depth = 0;
+    for (; holding->link; depth++) unlink_top(cleanup);
+    for (; depth > 1 && cleanup->chain; depth--) unlink_top(cleanup);
 }
 
 bool cleanup_owns(const Cleanup *cleanup, const MirValue *variable) {
@@ -135,14 +142,26 @@ MirValues cleanup_owned(Cleanup *cleanup) {
     return cleanup->owned;
 }
 
-static MirBlock *block_of(Cleanup *cleanup, Chain *chain) {
+static MirBlock *block_taking(MirBuilder *builder, MirValues params) {
+    MirBlock *block = mir_block_new(builder);
+    EACH (i, params) {
+        MirValue *param = mir_block_param(builder, block, params.items[i]->type);
+        param->borrowed = params.items[i]->borrowed;
+        param->lender = params.items[i]->lender;
+    }
+    return block;
+}
+
+/* Each block passes on parameters like `carried`. */
+static MirBlock *block_of(Cleanup *cleanup, Chain *chain, MirValues carried) {
     MirBuilder *builder = &cleanup->builder;
-    for (Chain *link = chain; link && !link->block; link = link->rest) link->block = mir_block_new(builder);
+    for (Chain *link = chain; link && !link->block; link = link->rest)
+        link->block = block_taking(builder, carried);
     for (const Chain *link = chain; link && !link->block->first; link = link->rest) {
         builder->block = link->block;
         mir_emit(builder, MIR_RELEASE, VALUES(link->variable));
         if (link->rest)
-            mir_emit_jump(builder, link->rest->block, NO_VALUES);
+            mir_emit_jump(builder, link->rest->block, link->block->params);
         else
             mir_emit(builder, MIR_UNWIND, NO_VALUES);
     }
@@ -151,15 +170,25 @@ static MirBlock *block_of(Cleanup *cleanup, Chain *chain) {
 
 MirBlock *cleanup_block(Cleanup *cleanup) {
     cleanup_settle(cleanup);
-    return block_of(cleanup, cleanup->chain);
+    return block_of(cleanup, cleanup->chain, NO_VALUES);
 }
 
-MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *handler) {
-    Chain *chain = g_hash_table_lookup(cleanup->ends, handler);
+MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *target) {
+    Chain *chain = g_hash_table_lookup(cleanup->ends, target);
     if (!chain) {
-        chain = arena_copy(cleanup->scratch, &(Chain){.block = handler}, sizeof(Chain));
-        g_hash_table_insert(cleanup->ends, handler, chain);
+        chain = arena_copy(cleanup->scratch, &(Chain){.block = target}, sizeof(Chain));
+        g_hash_table_insert(cleanup->ends, target, chain);
     }
     for (uint32_t i = variables.count; i-- > 0;) chain = link_before(cleanup, variables.items[i], chain);
-    return block_of(cleanup, chain);
+    return block_of(cleanup, chain, target->params);
+}
+
+MirBlock *cleanup_returning(Cleanup *cleanup) {
+    if (cleanup->returning) return cleanup->returning;
+    MirBuilder *builder = &cleanup->builder;
+    MirTypes results = builder->function->signature.results;
+    builder->block = cleanup->returning = mir_block_new(builder);
+    EACH (i, results) mir_block_param(builder, builder->block, results.items[i]);
+    mir_emit(builder, MIR_RETURN, builder->block->params);
+    return builder->block;
 }

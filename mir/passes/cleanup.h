@@ -1,4 +1,4 @@
-/* Cleanup blocks: what a panic releases on its way out of a function.
+/* Cleanup blocks: what a panic releases on its way out of a function, and what a crowded exit does.
  *
  * Each block releases one variable and goes on to the next, so places that own nearly the same share most of
  * their chain, and finding it takes time only in what changed since the last place.
@@ -24,7 +24,9 @@ MirValues cleanup_owned(Cleanup *cleanup);
 void cleanup_settle(Cleanup *cleanup);
 /* Releases all that is owned now, and unwinds. NULL if that is nothing. */
 MirBlock *cleanup_block(Cleanup *cleanup);
-/* Releases the variables in order, and goes on to the handler, which has no parameters. */
-MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *handler);
+/* Releases the variables in order, and passes its parameters on to the target. */
+MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *target);
+/* A target that returns its parameters. */
+MirBlock *cleanup_returning(Cleanup *cleanup);
 
 #endif

@@ -8,7 +8,7 @@
 #include "mir/passes/lenders.h"
 #include "mir/passes/passes.h"
 
-enum { MOST_LISTED_RELEASES = 8 };
+enum { MOST_LISTED_RELEASES = 24 };
 
 /* The first edge that was found to a block. */
 typedef struct {
@@ -148,14 +148,35 @@ static bool only_panics(const MirBlock *block) {
     return false;
 }
 
-/* Many ways into one handler, each with much to release, share the blocks that do it. */
-static void count_way_to_handler(Counter *counter) {
-    MirInstr *jump = counter->builder.before;
-    MirValues dead = cleanup_owned(counter->cleanup);
-    if (jump->op != MIR_JUMP || jump->args.count > 0 || dead.count <= MOST_LISTED_RELEASES) {
-        release_dead(counter, dead);
-        return;
+/* Whether references could outlast the block without any update in it finding its subject shared. */
+static bool is_plain_exit(const MirBlock *block) {
+    const MirValue *text = NULL; /* the Str that is being built */
+    EACH_INSTR (instr, block) {
+        if (instr == block->last || instr->op == MIR_NEW) continue;
+        EACH (i, instr->args) {
+            const MirValue *arg = instr->args.items[i];
+            if (mir_is_counted(arg) && mir_consumes(instr, i) && arg != text) return false;
+        }
+        if (instr->op == MIR_PRIM && instr->results.count > 0 &&
+            instr->results.items[0]->type->kind == MIR_STR)
+            text = instr->results.items[0];
     }
+    return block->last->op == MIR_RETURN || block->last->op == MIR_JUMP;
+}
+
+/* Many exits that each listed much to release would make the code quadratic. So such an exit keeps all that
+ * it owns to its end, which makes its list like the others', and shares the blocks that release it. */
+static void count_crowded_exit(Counter *counter) {
+    MirInstr *exit = counter->builder.block->last;
+    MirValues owned = cleanup_owned(counter->cleanup);
+    EACH (i, owned)
+        if (mir_is_reference(owned.items[i]->type)) liveness_keep_to_end(&counter->liveness, owned.items[i]);
+    while (counter->builder.before != exit) count_instr(counter);
+
+    liveness_tick(&counter->liveness);
+    supply_arguments(counter, exit);
+    liveness_tick(&counter->liveness);
+    MirValues dead = cleanup_owned(counter->cleanup);
     uint32_t kept = 0;
     EACH (i, dead) {
         if (!is_dead_owner(counter, dead.items[i])) continue;
@@ -163,8 +184,20 @@ static void count_way_to_handler(Counter *counter) {
         dead.items[kept++] = dead.items[i];
     }
     dead.count = kept;
-    count_instr(counter);
-    jump->arms.items[0].target = cleanup_before(counter->cleanup, dead, jump->arms.items[0].target);
+    if (exit->op == MIR_JUMP) {
+        follow(counter, exit, exit->arms.items[0].target);
+    } else {
+        exit->op = MIR_JUMP;
+        mir_add_arm(&counter->builder, exit, 0, cleanup_returning(counter->cleanup));
+    }
+    exit->arms.items[0].target = cleanup_before(counter->cleanup, dead, exit->arms.items[0].target);
+    counter->builder.before = NULL;
+}
+
+static uint32_t count_dead_owners(const Counter *counter, MirValues values) {
+    uint32_t count = 0;
+    EACH (i, values) count += is_dead_owner(counter, values.items[i]);
+    return count;
 }
 
 static void cross(Counter *counter, Edge edge) {
@@ -173,12 +206,14 @@ static void cross(Counter *counter, Edge edge) {
     release_dead(counter, pass_marks(counter));
     release_dead(counter, block->params);
     if (!edge.instr || edge.instr->op == MIR_JUMP || only_panics(block)) return;
-    if (edge.instr->op == MIR_SWITCH) {
-        release_dead(counter, edge.instr->args);
-        release_dead(counter, liveness_lost_on_arm(&counter->liveness, edge.from, block));
-    } else {
-        count_way_to_handler(counter);
-    }
+    bool is_arm = edge.instr->op == MIR_SWITCH;
+    if (is_arm) release_dead(counter, edge.instr->args);
+    MirValues lost =
+        is_arm ? liveness_lost_on_arm(&counter->liveness, edge.from, block) : cleanup_owned(counter->cleanup);
+    if (count_dead_owners(counter, lost) > MOST_LISTED_RELEASES && is_plain_exit(block))
+        count_crowded_exit(counter);
+    else
+        release_dead(counter, lost);
 }
 
 static void count_block(Counter *counter, Edge edge) {

@@ -11,8 +11,9 @@ typedef struct {
     MirBuilder builder;
     const MirGraph *graph;
     Liveness liveness;
-    uint32_t *read_at;     /* by variable id: the tick of the `field` or `element` that yields it */
-    uint32_t *quiet_since; /* by block id: the tick from which the one path to its end is quiet */
+    uint32_t *read_at;           /* by variable id: the tick of the `field` or `element` that yields it */
+    const MirInstr **kept_until; /* by variable id: what its latest mark went before */
+    uint32_t *quiet_since;       /* by block id: the tick from which the one path to its end is quiet */
 } Lingerer;
 
 static bool is_read(const MirInstr *instr) {
@@ -94,6 +95,8 @@ static void keep_lenders(Lingerer *lingerer, MirBlock *block, MirInstr *before, 
             MirValue *object = mir_lender(part);
             if (!object || !mir_is_counted(object) || is_live(&lingerer->liveness, object)) break;
             if (lingerer->read_at[part->id] <= lingerer->quiet_since[block->id]) break;
+            if (lingerer->kept_until[object->id] == before) break;
+            lingerer->kept_until[object->id] = before;
             keep_until(&lingerer->builder, block, before, object);
             part = object;
         }
@@ -136,6 +139,7 @@ static void linger_in(MirProgram *program, MirFunction *function) {
                          .graph = graph,
                          .liveness = liveness_of(graph),
                          .read_at = NEW_ARRAY(graph->scratch, uint32_t, function->variable_count),
+                         .kept_until = NEW_ARRAY(graph->scratch, const MirInstr *, function->variable_count),
                          .quiet_since = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count)};
     EACH_BLOCK (block, function) walk_block(&lingerer, block);
 }

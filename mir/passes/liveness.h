@@ -42,6 +42,9 @@ static inline void liveness_tick(Liveness *liveness) {
     liveness->now++;
 }
 
+/* As if the terminator borrowed it. */
+void liveness_keep_to_end(Liveness *liveness, const MirValue *variable);
+
 /* Whether anything from now on needs the variable, which must be defined by now. */
 bool is_live(const Liveness *liveness, const MirValue *variable);
 bool is_live_in(const Liveness *liveness, const MirBlock *block, const MirValue *variable);

@@ -2,5 +2,5 @@
 
 int main(void) {
     return test_graph() + test_prune() + test_simplify() + test_inline() + test_loops() + test_schedule() +
-           test_programs();
+           test_programs() + test_growth();
 }

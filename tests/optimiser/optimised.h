@@ -20,5 +20,6 @@ int test_inline(void);
 int test_loops(void);
 int test_schedule(void);
 int test_programs(void);
+int test_growth(void);
 
 #endif

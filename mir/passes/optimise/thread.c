@@ -26,6 +26,7 @@ typedef struct {
     const MirGraph *graph;
     VEC(Thread) threads;
     uint32_t *regions; /* by block id: that id, if the block is to be copied */
+    uint32_t *carried; /* by such an id: its parameters, and those of the copied blocks that lead up to it */
 } Threading;
 
 static bool is_short(const MirBlock *block) {
@@ -69,6 +70,10 @@ static void consider(Threading *threading, MirFacts *facts, MirInstr *jump) {
         thread.outcome = subject ? mir_facts_decide(facts, target->last, subject) : NULL;
         if (!thread.outcome) return;
     }
+    /* In a row of copied joins, each would need a parameter for every value that the earlier ones define. */
+    uint32_t inherited = threading->carried[threading->graph->nodes[target->id].dominator->id];
+    if (thread.outcome && inherited > MOST_PARAMS) return;
+    threading->carried[target->id] = inherited + target->params.count;
     threading->regions[target->id] = target->id;
     PUSH(threading->graph->scratch, threading->threads, thread);
 }
@@ -105,7 +110,8 @@ bool mir_thread_jumps(MirProgram *program, const MirGraph *graph) {
     MirFunction *function = graph->function;
     Threading threading = {.builder = {.program = program, .function = function},
                            .graph = graph,
-                           .regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count)};
+                           .regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count),
+                           .carried = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count)};
     find_threads(&threading);
     if (threading.threads.count == 0) return false;
 
