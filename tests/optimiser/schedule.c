@@ -24,7 +24,7 @@ static void an_element_leaves_its_slot_before_it_is_changed(G_GNUC_UNUSED void *
                      FN("(%xs Strs)", "Strs",
                         "(%s = element Strs 0 %xs 0)"
                         "(%u = list_unshare %xs) (%ys %old = take Strs 0 %u 0)"
-                        "(%t = str_upper %s)(%zs = store Strs 0 %ys 0 %t) (return %zs)"));
+                        "(%t = str_upper %old)(%zs = store Strs 0 %ys 0 %t) (return %zs)"));
 }
 
 static void unless_the_list_is_read_meanwhile(G_GNUC_UNUSED void **state) {

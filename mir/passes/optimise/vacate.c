@@ -2,7 +2,7 @@
  *
  *     row = element xs i                      row = element xs i
  *     new_row = push row x             =>     ys, old = take (unshare xs) i
- *     ys, old = take (unshare xs) i           new_row = push row x
+ *     ys, old = take (unshare xs) i           new_row = push old x
  *
  * Required: every path from the new place gets to the old one or panics out of the function, and none uses
  * the collection on the way. Otherwise it would be the collection that is copied.
@@ -28,14 +28,18 @@ static bool is_in_the_way(Search *search, const MirInstr *instr) {
     return instr->unwind || search->effort-- <= 0;
 }
 
+/* The `element` that read this reference from the slot, or NULL. */
+static const MirInstr *read_of_slot(const Search *search, const MirValue *value) {
+    const MirInstr *read = mir_made_by(value, MIR_ELEMENT);
+    bool is_slot = read && mir_is_reference(value->type) && read->args.items[0] == search->collection &&
+                   mir_same_value(read->args.items[1], search->index);
+    return is_slot ? read : NULL;
+}
+
 static bool works_on_element(const Search *search, const MirInstr *instr) {
     if (instr->op != MIR_FIELD && instr->op != MIR_CALL && mir_is_repeatable(instr)) return false;
-    EACH (i, instr->args) {
-        const MirInstr *read = mir_made_by(instr->args.items[i], MIR_ELEMENT);
-        if (read && mir_is_reference(instr->args.items[i]->type) &&
-            read->args.items[0] == search->collection && mir_same_value(read->args.items[1], search->index))
-            return true;
-    }
+    EACH (i, instr->args)
+        if (read_of_slot(search, instr->args.items[i])) return true;
     return false;
 }
 
@@ -70,6 +74,18 @@ static void search_up(Search *search, MirBlock *block, MirInstr *instr) {
     }
 }
 
+/* What is taken has a count already. The same value as it was read would need another. */
+static void use_what_is_taken(const Search *search, const MirInstr *take) {
+    MirInstr *instr = take->next;
+    for (int left = EFFORT; instr && left > 0; instr = instr->next, left--) {
+        EACH (i, instr->args) {
+            const MirInstr *read = read_of_slot(search, instr->args.items[i]);
+            if (read && read->index >= take->index && read->index - take->index + 1 < take->results.count)
+                instr->args.items[i] = take->results.items[read->index - take->index + 1];
+        }
+    }
+}
+
 static void hoist_take(Search *search, MirBlock *block, MirInstr *take) {
     MirInstr *unshare = take->previous;
     if (!unshare || (!mir_is_prim(unshare, PRIM_LIST_UNSHARE) && !mir_is_prim(unshare, PRIM_MAP_UNSHARE)))
@@ -81,11 +97,13 @@ static void hoist_take(Search *search, MirBlock *block, MirInstr *take) {
     search->effort = EFFORT;
     search->best = NULL;
     search_up(search, block, unshare->previous);
-    if (!search->best) return;
-    mir_remove(block, unshare);
-    mir_remove(block, take);
-    mir_insert(search->best_block, search->best, unshare);
-    mir_insert(search->best_block, search->best, take);
+    if (search->best) {
+        mir_remove(block, unshare);
+        mir_remove(block, take);
+        mir_insert(search->best_block, search->best, unshare);
+        mir_insert(search->best_block, search->best, take);
+    }
+    use_what_is_taken(search, take);
 }
 
 void mir_vacate_slots(const MirGraph *graph) {
