@@ -162,6 +162,7 @@ static bool collect_verdict(uint64_t job, json_t *result, void *context) {
 static json_t *reduce_saved(uint64_t job, void *context) {
     const Campaign *c = context;
     const Failure *failure = &c->failures.items[job];
+    if (failure->verdict->kind == VERDICT_REFUSED) return json_null(); /* the reducer needs its types */
     g_autofree char *text = failure->verdict->kind == VERDICT_TEST
                                 ? self_check_reduce(c->session, &failure->options)
                                 : reduce_failure(c->session, &failure->options, failure->verdict);
@@ -178,7 +179,7 @@ static const char *reproducing_command(const Failure *failure) {
 static bool save_reduced(uint64_t job, json_t *result, void *context) {
     const Campaign *c = context;
     const Failure *failure = &c->failures.items[job];
-    if (!result) return true;
+    if (!json_is_string(result)) return true;
     g_autofree char *path = path_with_suffix(failure->options.compile.source.path, ".reduced.ail");
     g_autofree char *file = g_path_get_basename(path);
     g_autofree char *quoted = g_shell_quote(path);

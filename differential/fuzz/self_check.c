@@ -23,15 +23,14 @@ static char *without_spaces(const char *text) {
     return g_strjoinv("", words);
 }
 
-static CandidateVerdict test_candidate(const char *text, void *context) {
+static bool test_candidate(const char *text, void *context) {
     const Target *target = context;
     g_autofree char *program = without_spaces(text);
     g_autofree char *check = without_spaces(SELF_CHECK_DECLARATION);
-    if (!strstr(program, check)) return CANDIDATE_DULL;
+    if (!strstr(program, check)) return false;
     g_autoptr(Verdict) verdict = diff_candidate(target->session, target->options, text);
-    if (session_interrupted(target->session)) return CANDIDATE_STOP;
     self_check_judge(verdict);
-    return verdict->kind == VERDICT_TEST ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+    return verdict->kind == VERDICT_TEST;
 }
 
 char *self_check_reduce(const Session *session, const DiffOptions *options) {
@@ -39,5 +38,5 @@ char *self_check_reduce(const Session *session, const DiffOptions *options) {
     target.options.compile.level = LEVEL_O0;
     target.options.skip_native = true;
     target.options.limits.seconds = 1; /* many edits make a loop endless */
-    return reduce_program(&(Reduction){options->compile.source, test_candidate, &target});
+    return reduce_program(&(Reduction){session, options->compile.source, test_candidate, &target});
 }

@@ -41,10 +41,7 @@ static void edit_in_module(Reducer *r, const Sexp *node, const Import *import) {
 /* Moves an imported module's declarations into the file, so that they shrink too. */
 bool shrink_import(Reducer *r, const Sexp *node) {
     if (!sexp_has_head(node, "import")) return false;
-    CheckOptions options = r->reduction->program;
-    options.text = r->best.text;
-    options.length = strlen(r->best.text);
-    const Module *entry = program_check(r->best.arena, &options, diagnostics_new(r->best.arena))->entry;
+    const Module *entry = r->best.program->entry;
     EACH (i, entry->imports) {
         const Import *import = &entry->imports.items[i];
         if (node->count < 2 || import->name.span.start != node->items[1].span.start) continue;

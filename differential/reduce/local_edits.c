@@ -3,28 +3,6 @@
 
 enum { HOIST_DEPTH = 4, SPLICE_DEPTH = 2, MAX_VARIABLES = 12 };
 
-static bool is_module(const Reducer *r, const Sexp *node) {
-    return node == r->best.nodes.items[0];
-}
-
-bool shrink_comments(Reducer *r, const Sexp *node) {
-    if (!is_module(r, node) || r->best.file->comments.count == 0) return false;
-    EACH (i, r->best.file->comments) reducer_edit(r, r->best.file->comments.items[i], "");
-    if (reducer_try(r)) return true;
-    EACH (i, r->best.file->comments)
-        if (reducer_try_replacing(r, r->best.file->comments.items[i], "")) return true;
-    return false;
-}
-
-/* Runs of items, long ones first; from the end, because later items use earlier ones. */
-bool shrink_by_deleting(Reducer *r, const Sexp *node) {
-    if (node->kind != SEXP_LIST || node->count < 2) return false;
-    for (uint32_t length = node->count / 2; length > 0; length /= 2)
-        for (uint32_t end = node->count; end > length; end -= length)
-            if (reducer_try_replacing(r, items_span(node, end - length, end), "")) return true;
-    return false;
-}
-
 /* Clauses and types are never terms, and each candidate costs a check. */
 static bool may_be_term(const Sexp *node) {
     static const char *const OTHERS[] = {"module", "fn",   "type", "params", "body", "con",  "fn-type",
@@ -34,16 +12,41 @@ static bool may_be_term(const Sexp *node) {
     return !sexp_is_name(node, "app");
 }
 
+/* Comparing the outermost constructors rules out nearly all that the checker would. */
+static bool may_have_type(const Reducer *r, const Sexp *node, const Type *wanted) {
+    const Type *type = draft_type(&r->best, node);
+    return type && type->kind == wanted->kind && (type->kind != TYPE_CON || type->decl == wanted->decl);
+}
+
+/* Goes down the largest items, and tries the part that is half way, then a quarter of the way, and so on. */
+static bool try_hoisting_from_afar(Reducer *r, const Sexp *node, const Type *type) {
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (const Sexp *list = node; list->kind == SEXP_LIST && list->count > 0;) {
+        const Sexp *largest = list->items;
+        for (const Sexp *item = list->items; item < list->items + list->count; item++)
+            if (item->span.end - item->span.start > largest->span.end - largest->span.start) largest = item;
+        list = largest;
+        if (may_have_type(r, list, type)) g_ptr_array_add(parts, (void *)list);
+    }
+    for (guint depth = parts->len / 2; depth >= HOIST_DEPTH; depth /= 2) {
+        const Sexp *part = parts->pdata[depth];
+        if (reducer_try_replacing(r, node->span, span_text(r->best.arena, part->span))) return true;
+    }
+    return false;
+}
+
 bool shrink_by_hoisting(Reducer *r, const Sexp *node) {
-    if (is_module(r, node) || sexp_has_head(node, "fn")) return false;
+    Type *type = draft_type(&r->best, node);
+    if (is_module(r, node) || sexp_has_head(node, "fn") || (r->is_typed && !type)) return false;
+    if (type && try_hoisting_from_afar(r, node, type)) return true;
     Nodes inner = nodes_within(r->best.arena, node, HOIST_DEPTH);
     for (uint32_t i = 1; i < inner.count; i++) {
         const Sexp *part = inner.items[i];
-        if (may_be_term(part) != may_be_term(node)) continue;
+        if (r->is_typed ? !may_have_type(r, part, type) : may_be_term(part) != may_be_term(node)) continue;
         const char *text = span_text(r->best.arena, part->span);
         if (reducer_try_replacing(r, node->span, text)) return true;
         /* In a block, a term of any type can stay for its effects. */
-        if (part->kind == SEXP_LIST && may_be_term(part) &&
+        if (!r->is_typed && part->kind == SEXP_LIST && may_be_term(part) &&
             reducer_try_replacing(r, node->span, arena_printf(r->best.arena, "(let _ %s)", text)))
             return true;
     }
@@ -86,45 +89,52 @@ static bool is_declared_name(const Reducer *r, const Sexp *node) {
     return false;
 }
 
-bool shrink_to_constant(Reducer *r, const Sexp *node) {
-    static const char *const CONSTANTS[] = {
-        "_",
-        "unit",
-        "0",
-        "1",
-        "\"\"",
-        "\"a\"",
-        "true",
-        "false",
-        "0.0",
-        "'a'",
-        "None",
-        "LT",
-        "(list)",
-        "(str 0)",
-        "(list 0)",
-        "(app map_new)",
-        "(app set_new)",
-        "(app range 0 0)",
-        "(app panic \"\")",
-        "(app iter (list))",
-    };
-    if (!may_be_term(node) || is_declared_name(r, node)) return false;
+static const struct {
+    const char *text;
+    BuiltinType type; /* BUILTIN_COUNT if it does not fit every type of that name */
+} CONSTANTS[] = {
+    {"_", BUILTIN_COUNT},
+    {"unit", BUILTIN_UNIT},
+    {"0", BUILTIN_INT},
+    {"1", BUILTIN_INT},
+    {"\"\"", BUILTIN_STR},
+    {"\"a\"", BUILTIN_STR},
+    {"true", BUILTIN_BOOL},
+    {"false", BUILTIN_BOOL},
+    {"0.0", BUILTIN_FLOAT},
+    {"'a'", BUILTIN_CHAR},
+    {"None", BUILTIN_OPTION},
+    {"LT", BUILTIN_COUNT},
+    {"(list)", BUILTIN_LIST},
+    {"(str 0)", BUILTIN_STR},
+    {"(list 0)", BUILTIN_COUNT},
+    {"(app map_new)", BUILTIN_MAP},
+    {"(app set_new)", BUILTIN_SET},
+    {"(app range 0 0)", BUILTIN_COUNT},
+    {"(app iter (list))", BUILTIN_ITER},
+};
+
+const char *constant_of_type(Type *type) {
     for (size_t i = 0; i < G_N_ELEMENTS(CONSTANTS); i++)
-        if (reducer_try_replacing(r, node->span, CONSTANTS[i])) return true;
-    return node->kind == SEXP_LIST && try_declared_ctors(r, node);
+        if (CONSTANTS[i].type == type_builtin(type)) return CONSTANTS[i].text;
+    return NULL;
 }
 
-static const Sexp *declaration_around(const Reducer *r, const Sexp *node) {
-    const Sexp *declaration = r->best.nodes.items[0]->items;
-    while (declaration->span.end < node->span.end) declaration++;
-    return declaration;
+bool shrink_to_constant(Reducer *r, const Sexp *node) {
+    Type *type = draft_type(&r->best, node);
+    if (r->is_typed ? !type : !may_be_term(node) || is_declared_name(r, node)) return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(CONSTANTS); i++)
+        if ((!r->is_typed || CONSTANTS[i].type == type_builtin(type)) &&
+            reducer_try_replacing(r, node->span, CONSTANTS[i].text))
+            return true;
+    if (r->is_typed || node->kind != SEXP_LIST) return false;
+    return reducer_try_replacing(r, node->span, "(app panic \"\")") || try_declared_ctors(r, node);
 }
 
 /* Tries names from earlier in the same declaration. `trace` is the least that keeps a value alive. */
 bool shrink_to_variable(Reducer *r, const Sexp *node) {
     if (node->kind != SEXP_LIST || !may_be_term(node)) return false;
-    Nodes names = nodes_within(r->best.arena, declaration_around(r, node), UINT32_MAX);
+    Nodes names = nodes_within(r->best.arena, draft_declaration_at(&r->best, node->span.start), UINT32_MAX);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (i, names) {
         const Sexp *list = names.items[i];
@@ -149,7 +159,8 @@ bool shrink_to_variable(Reducer *r, const Sexp *node) {
 /* Code that never runs may serve only to keep its function from being inlined. A recursion does that too. */
 bool shrink_to_self_call(Reducer *r, const Sexp *node) {
     if (node->kind != SEXP_LIST || !may_be_term(node)) return false;
-    const Sexp *function = declaration_around(r, node), *params = clause_of(function, "params");
+    const Sexp *function = draft_declaration_at(&r->best, node->span.start),
+               *params = clause_of(function, "params");
     if (!sexp_has_head(function, "fn") || !params) return false;
     const char *arguments =
         params->count > 1 ? span_text(r->best.arena, items_span(params, 1, params->count)) : "";

@@ -12,55 +12,19 @@ Span items_span(const Sexp *list, uint32_t first, uint32_t end) {
     return span;
 }
 
-Nodes nodes_within(Arena *arena, const Sexp *node, uint32_t depth) {
-    Nodes nodes = {0};
-    PUSH(arena, nodes, node);
-    for (uint32_t next = 0; depth > 0 && next < nodes.count; depth--) {
-        for (uint32_t level_end = nodes.count; next < level_end; next++) {
-            const Sexp *list = nodes.items[next];
-            for (uint32_t i = 0; list->kind == SEXP_LIST && i < list->count; i++)
-                PUSH(arena, nodes, &list->items[i]);
-        }
-    }
-    return nodes;
-}
-
 const Sexp *clause_of(const Sexp *list, const char *head) {
     for (uint32_t i = 0; list && list->kind == SEXP_LIST && i < list->count; i++)
         if (sexp_has_head(&list->items[i], head)) return &list->items[i];
     return NULL;
 }
 
+bool is_module(const Reducer *r, const Sexp *node) {
+    return node == r->best.nodes.items[0];
+}
+
 bool is_call_of(const Sexp *node, const char *name) {
     return (sexp_has_head(node, "app") || sexp_has_head(node, "tail-app")) && node->count > 1 &&
            sexp_is_name(&node->items[1], name);
-}
-
-/* A name weighs more than any short literal, so that variables give way to constants and never the reverse.
- */
-static uint64_t size_of(const Draft *draft) {
-    enum { NODE = 64, NAME = 8, IMPORT = 1 << 30 };
-    uint64_t size = draft->file->comments.count;
-    EACH (i, draft->nodes) {
-        const Sexp *node = draft->nodes.items[i];
-        size += NODE;
-        if (node->kind != SEXP_LIST) size += node->span.end - node->span.start;
-        if (node->kind == SEXP_NAME) size += NAME;
-        if (sexp_has_head(node, "import")) size += IMPORT; /* more than the module that it stands for */
-    }
-    return size;
-}
-
-/* The module is the one form of the file. The draft of a text without it has no nodes. */
-static Draft draft_read(const Reducer *r, const char *text) {
-    Draft draft = {.arena = arena_new()};
-    const Source *source = source_from_text(draft.arena, r->reduction->program.path, text, strlen(text));
-    draft.text = source->text;
-    draft.file = sexp_read(draft.arena, source, diagnostics_new(draft.arena));
-    if (draft.file->top.count == 1)
-        draft.nodes = nodes_within(draft.arena, draft.file->top.items, UINT32_MAX);
-    draft.size = size_of(&draft);
-    return draft;
 }
 
 void reducer_edit(Reducer *r, Span span, const char *text) {
@@ -80,41 +44,38 @@ static char *apply_edits(Reducer *r) {
     EACH (i, r->edits) {
         Edit edit = r->edits.items[i];
         if (edit.span.start < done) continue;
-        g_string_append_len(text, r->best.text + done, edit.span.start - done);
+        g_string_append_len(text, r->best.source->text + done, edit.span.start - done);
         g_string_append_printf(text, " %s ", edit.text);
         done = edit.span.end;
     }
     r->edits.count = 0;
-    return g_string_free(g_string_append(text, r->best.text + done), FALSE);
-}
-
-/* NULL unless the draft is well typed. */
-static const char *checked_and_formatted(const Reducer *r, const Draft *draft) {
-    CheckOptions options = r->reduction->program;
-    options.text = draft->text;
-    options.length = strlen(draft->text);
-    Diagnostics *errors = diagnostics_new(draft->arena);
-    const Program *program = program_check(draft->arena, &options, errors);
-    return errors->list.count == 0 ? format_source(draft->arena, program->entry->source, errors) : NULL;
+    return g_string_free(g_string_append(text, r->best.source->text + done), FALSE);
 }
 
 static bool is_interesting(Reducer *r, const char *text) {
     if (!g_hash_table_add(r->tried, g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1))) return false;
-    CandidateVerdict verdict = r->reduction->test(text, r->reduction->context);
-    r->stopped = verdict == CANDIDATE_STOP;
-    return verdict == CANDIDATE_INTERESTING;
+    return r->reduction->test(text, r->reduction->context) && !session_interrupted(r->reduction->session);
+}
+
+static void adopt(Reducer *r, const char *text) {
+    r->best = draft_read(r->reduction->program.path, text);
+    draft_study(&r->best, r->reduction->program);
+    memset(&r->edits, 0, sizeof r->edits);
 }
 
 bool reducer_try(Reducer *r) {
+    r->stopped = r->stopped || session_interrupted(r->reduction->session);
+    if (r->stopped || r->edits.count == 0) return false;
     g_autofree char *edited = apply_edits(r);
-    if (r->stopped) return false;
-    Draft candidate = draft_read(r, edited);
-    const char *text = candidate.size < r->best.size ? checked_and_formatted(r, &candidate) : NULL;
+    Draft candidate = draft_read(r->reduction->program.path, edited);
+    const char *text =
+        candidate.size < r->best.size && draft_check(&candidate, r->reduction->program)
+            ? format_source(candidate.arena, candidate.source, diagnostics_new(candidate.arena))
+            : NULL;
     bool is_better = text && is_interesting(r, text);
     if (is_better) {
         arena_free(r->best.arena);
-        r->best = draft_read(r, text);
-        memset(&r->edits, 0, sizeof r->edits);
+        adopt(r, text);
     }
     arena_free(candidate.arena);
     return is_better;
@@ -134,23 +95,32 @@ static Shrinker *const FINE[] = {
 
 static bool sweep(Reducer *r, Shrinker *const *shrinkers, size_t count) {
     uint64_t before = r->best.size;
-    for (uint32_t index = 0; index < r->best.nodes.count && !r->stopped; index++) {
-        size_t next = 0;
-        while (next < count && index < r->best.nodes.count)
-            if (!shrinkers[next](r, r->best.nodes.items[index])) next++;
+    bool may_drop = true; /* until the test turns out to need something unused */
+    for (r->at = 0; r->at < r->best.nodes.count && !r->stopped; r->at++) {
+        for (size_t next = 0; next < count && r->at < r->best.nodes.count;) {
+            if (may_drop && r->best.unused.count > 0)
+                may_drop = reducer_drop_unused(r);
+            else if (!shrinkers[next](r, r->best.nodes.items[r->at]))
+                next++;
+        }
     }
     return r->best.size < before;
 }
 
+/* Each candidate costs a check of the whole text. So a large program is first cut down by the edits that its
+ * types allow, which are few, and only what is left gets all the others. */
 char *reduce_program(const Reduction *reduction) {
     Reducer r = {.reduction = reduction,
                  .tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    r.best = draft_read(&r, reduction->program.text);
+    adopt(&r, reduction->program.text);
+    r.is_typed = true;
+    while (sweep(&r, COARSE, G_N_ELEMENTS(COARSE))) continue;
+    r.is_typed = false;
     for (bool gained = true; gained;) {
         gained = sweep(&r, COARSE, G_N_ELEMENTS(COARSE));
         gained |= sweep(&r, FINE, G_N_ELEMENTS(FINE));
     }
-    char *text = g_strdup(r.best.text);
+    char *text = g_strdup(r.best.source->text);
     arena_free(r.best.arena);
     g_hash_table_unref(r.tried);
     return text;

@@ -2,25 +2,16 @@
 #ifndef DIFFERENTIAL_REDUCE_REDUCER_H
 #define DIFFERENTIAL_REDUCE_REDUCER_H
 
-#include "base/sexp.h"
+#include "differential/reduce/draft.h"
 #include "differential/reduce/reduce.h"
-
-typedef VEC(const Sexp *) Nodes;
-
-/* A program's text, read. Everything in it lives in its arena. */
-typedef struct {
-    Arena *arena;
-    const char *text;
-    SexpFile *file;
-    Nodes nodes;   /* breadth first, so that large parts are tried before small ones */
-    uint64_t size; /* nodes count most, then their spelling */
-} Draft;
 
 typedef struct {
     const Reduction *reduction;
     Draft best;
     VEC(Edit) edits;   /* of the candidate that is being made; in the best draft's arena */
     GHashTable *tried; /* checksums of the texts that have been turned down */
+    uint32_t at;       /* the place among the nodes of the one in hand, which edits inside it do not change */
+    bool is_typed;     /* only edits that the types allow are wanted */
     bool stopped;
 } Reducer;
 
@@ -35,15 +26,19 @@ bool reducer_try_replacing(Reducer *r, Span span, const char *text);
 
 /* Items `first` up to, and without, `end`. There is at least one. */
 Span items_span(const Sexp *list, uint32_t first, uint32_t end);
-/* The node and everything inside it, breadth first, down to `depth` levels below it. */
-Nodes nodes_within(Arena *arena, const Sexp *node, uint32_t depth);
 /* The first item that starts with the word, or NULL. */
 const Sexp *clause_of(const Sexp *list, const char *head);
+bool is_module(const Reducer *r, const Sexp *node);
 bool is_call_of(const Sexp *node, const char *name);
 
+/* deletions.c */
+Shrinker shrink_comments, shrink_by_deleting;
+bool reducer_drop_unused(Reducer *r);
+
 /* local_edits.c: each changes one place. */
-Shrinker shrink_comments, shrink_by_deleting, shrink_by_hoisting, shrink_by_splicing, shrink_to_constant,
-    shrink_to_variable, shrink_to_self_call;
+/* NULL if no short term has that type. */
+const char *constant_of_type(Type *type);
+Shrinker shrink_by_hoisting, shrink_by_splicing, shrink_to_constant, shrink_to_variable, shrink_to_self_call;
 
 /* linked_edits.c: each changes a definition together with its uses. */
 Shrinker shrink_import, shrink_parameter, shrink_binder, shrink_by_substituting, shrink_by_inlining,

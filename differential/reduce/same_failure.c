@@ -41,17 +41,17 @@ Verdict *diff_candidate(const Session *session, DiffOptions options, const char 
     return diff_program(session, &options);
 }
 
-static CandidateVerdict test_candidate(const char *text, void *context) {
+static bool test_candidate(const char *text, void *context) {
     const Target *target = context;
     g_autoptr(Verdict) verdict = diff_candidate(target->session, target->options, text);
-    if (session_interrupted(target->session)) return CANDIDATE_STOP;
-    if (!is_same_failure(verdict, target->failure)) return CANDIDATE_DULL;
+    if (!is_same_failure(verdict, target->failure)) return false;
     if (target->kept) g_ptr_array_add(target->kept, g_strdup(text));
-    return CANDIDATE_INTERESTING;
+    return true;
 }
 
 static char *reduce_target(Target *target) {
-    return reduce_program(&(Reduction){target->options.compile.source, test_candidate, target});
+    return reduce_program(
+        &(Reduction){target->session, target->options.compile.source, test_candidate, target});
 }
 
 /* Many edits make a loop endless, so candidates get little more time than the work is known to need. */
@@ -64,10 +64,10 @@ static void hurry(Target *target, double seconds_needed) {
 static const char *last_interesting(Target *target, const GPtrArray *texts) {
     guint low = 0, high = texts->len - 1;
     for (guint next = high; low < high; next = (low + high + 1) / 2) {
-        if (test_candidate(texts->pdata[next], target) == CANDIDATE_DULL)
-            high = next - 1;
-        else
+        if (test_candidate(texts->pdata[next], target) || session_interrupted(target->session))
             low = next;
+        else
+            high = next - 1;
     }
     return texts->pdata[low];
 }

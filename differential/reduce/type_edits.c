@@ -37,8 +37,8 @@ static bool try_fewer_fields(Reducer *r, const Sexp *data, const Sexp *ctor) {
     const Sexp *vars = clause_of(data, "vars");
     const char *arguments =
         vars && vars->count > 1 ? span_text(r->best.arena, items_span(vars, 1, vars->count)) : "";
-    Sample recursive = {arena_printf(r->best.arena, "(con Option (con %s %s))", data->items[1].text, arguments),
-                        "None"};
+    Sample recursive = {
+        arena_printf(r->best.arena, "(con Option (con %s %s))", data->items[1].text, arguments), "None"};
     const Sample *const replacements[] = {NULL, &SIMPLE[0], &SIMPLE[1], &recursive};
     uint32_t count = ctor->count - 2;
     for (uint32_t length = count; length > 0; length /= 2)

@@ -22,13 +22,12 @@ static int run_command(void *context) {
     return EXIT_NOT_STARTED;
 }
 
-static CandidateVerdict test_candidate(const char *text, void *context) {
+static bool test_candidate(const char *text, void *context) {
     const Judge *judge = context;
     if (!g_file_set_contents_full(judge->candidate, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
-        return CANDIDATE_STOP;
+        return false;
     ChildResult result = child_run(&judge->child);
-    if (result.end == CHILD_INTERRUPTED) return CANDIDATE_STOP;
-    return result.end == CHILD_EXITED && result.code == 0 ? CANDIDATE_INTERESTING : CANDIDATE_DULL;
+    return result.end == CHILD_EXITED && result.code == 0;
 }
 
 /* Beside the candidate, where a command that compiles it looks for them. */
@@ -44,7 +43,7 @@ static bool copy_imports(Arena *arena, const CheckOptions *options, const char *
 }
 
 static bool accepts_original(Judge *judge, const CheckOptions *program, GError **error) {
-    if (test_candidate(program->text, judge) == CANDIDATE_INTERESTING) return true;
+    if (test_candidate(program->text, judge)) return true;
     g_autoptr(GBytes) said = child_output(judge->child.folder, STREAM_ERR);
     write_bytes(stderr, said);
     g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED,
@@ -65,7 +64,7 @@ char *reduce_by_command(const Session *session, const CheckOptions *program, cha
     PUSH(arena, judge.words, NULL);
 
     bool is_ready = copy_imports(arena, program, sources, error) && accepts_original(&judge, program, error);
-    char *text = is_ready ? reduce_program(&(Reduction){*program, test_candidate, &judge}) : NULL;
+    char *text = is_ready ? reduce_program(&(Reduction){session, *program, test_candidate, &judge}) : NULL;
     arena_free(arena);
     return text;
 }

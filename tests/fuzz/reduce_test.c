@@ -44,6 +44,43 @@ static void the_result_is_well_typed_whatever_the_command_accepts(void **state) 
     g_auto(Finished) checked = expect_status(0, AIL("check", "result.ail"));
 }
 
+static void assert_reduced_in_few_tests(const char *program) {
+    enum { MOST_TESTS = 200 };
+    write_file("large.ail", program);
+    write_file("tests", "");
+    g_auto(Finished) run =
+        expect_status(0, AIL("reduce", "large.ail", "--test",
+                             "sh -c 'echo >> tests; \"$0\" eval \"$1\" | grep -q NEEDLE' '" AIL_BINARY "'"));
+    assert_contains(run.out, "(body (app print (app str_upper \"needle\")))");
+    g_autofree char *tests = read_file("tests");
+    assert_in_range(strlen(tests), 1, MOST_TESTS);
+}
+
+#define MAIN "(fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
+#define INT_TO_STR "(type (fn-type (params (con Int)) (ret (con Str)))) (params n)"
+enum { LINKS = 500 };
+
+static void a_long_chain_of_lets_is_cut_in_halves(void **state) {
+    (void)state;
+    g_autoptr(GString) text = g_string_new("(module m " MAIN "(body (let v0 0)");
+    for (int i = 0; i < LINKS; i++)
+        g_string_append_printf(text, "(let v%d (app + v%d 1)) (app print v%d)", i + 1, i, i);
+    g_string_append_printf(text, "(if (app gt v%d 5) (app print (app str_upper \"needle\"))))))", LINKS);
+    assert_reduced_in_few_tests(text->str);
+}
+
+static void a_long_chain_of_calls_is_cut_at_its_start(void **state) {
+    (void)state;
+    g_autoptr(GString) text = g_string_new("(module m (fn f0 " INT_TO_STR "(body \"\"))");
+    for (int i = 0; i < LINKS; i++)
+        g_string_append_printf(text,
+                               "(fn f%d " INT_TO_STR
+                               "(body (if (app eq n 400) (app str_upper \"needle\") (app f%d (app + n 1)))))",
+                               i + 1, i);
+    g_string_append_printf(text, MAIN "(body (app print (app f%d 0)))))", LINKS);
+    assert_reduced_in_few_tests(text->str);
+}
+
 static void an_import_is_reduced_with_the_program(void **state) {
     (void)state;
     write_file("lib/words.ail", "(module words (const unused (type (con Int)) (body 1))"
@@ -102,6 +139,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_command_decides_what_is_kept),
         cmocka_unit_test(the_result_is_well_typed_whatever_the_command_accepts),
+        cmocka_unit_test(a_long_chain_of_lets_is_cut_in_halves),
+        cmocka_unit_test(a_long_chain_of_calls_is_cut_at_its_start),
         cmocka_unit_test(an_import_is_reduced_with_the_program),
         cmocka_unit_test(without_a_command_it_keeps_the_failure_of_diff),
         cmocka_unit_test(an_endless_program_stays_endless),
