@@ -81,6 +81,19 @@ static void parse_again(Parser *parser, Arena *scratch, uint32_t earlier_errors)
     if (!file->abandoned) parse_file(parser, &file->top, &patches);
 }
 
+/* The `;` in a colour code starts a comment, so the errors that follow from one point elsewhere. */
+static bool blame_colour_codes(Parser *parser, uint32_t earlier_errors) {
+    const Source *source = parser->module->source;
+    uint32_t at = strcspn(source->text, "\"\033");
+    if (!g_str_has_prefix(source->text + at, "\033[")) return false;
+    diagnostics_rewind(parser->errors, earlier_errors);
+    diag_help(diag_error(parser->errors, ERROR_ENCODING, span_within(source_span(source), at, at + 2),
+                         "the file holds a terminal's colour codes"),
+              "save it again as plain text");
+    *parser->module = (Module){.source = source, .is_damaged = true};
+    return true;
+}
+
 static void parse_source(void *context) {
     Parser *parser = context;
     Arena *scratch = arena_new();
@@ -88,7 +101,8 @@ static void parse_source(void *context) {
     const SexpFile *file = sexp_read(scratch, parser->module->source, parser->errors);
     parser->module->is_damaged = file->abandoned || file->unbalanced;
     if (!parser->module->is_damaged) parse_file(parser, &file->top, &(ParenPatches){0});
-    if (!file->abandoned && parser->errors->list.count > earlier_errors)
+    if (!file->abandoned && parser->errors->list.count > earlier_errors &&
+        !blame_colour_codes(parser, earlier_errors))
         parse_again(parser, scratch, earlier_errors);
     arena_free(scratch);
 }

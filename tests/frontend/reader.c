@@ -116,6 +116,8 @@ static void a_file_that_cannot_be_read_gives_the_cause(G_GNUC_UNUSED void **stat
         assert_one_error(program->errors, ERROR_UNREADABLE_FILE, "", cases[i][1]);
     }
     assert_one_error(check_file("; comment\r(module m)\r")->errors, ERROR_SYNTAX, "", "CR alone");
+    assert_one_error(check_file("(\033[1;31mmodule\033[0m m)\n")->errors, ERROR_ENCODING, "\033[",
+                     "colour codes");
     assert_one_error(check_file("")->errors, ERROR_SYNTAX, "", "empty");
 }
 
