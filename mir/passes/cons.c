@@ -1,7 +1,7 @@
 /* Tail recursion modulo cons. The function becomes a loop that carries the result so far (`root`), the field
- * of it that is still to be filled (`hole`), and how deep the recursion would be. */
-#include "mir/build.h"
+ * of it that is still to be filled (`hole`), and perhaps its depth (see depth.h). */
 #include "mir/graph.h"
+#include "mir/passes/depth.h"
 #include "mir/passes/passes.h"
 
 /* How many empty blocks may lie between a value and its `return`. */
@@ -67,14 +67,12 @@ static bool find_step(const MirFunction *function, MirBlock *block, Step *step) 
 static Loop open_loop(MirProgram *program, MirFunction *function) {
     Loop loop = {.builder = {.program = program, .function = function}};
     MirType *result = function->signature.results.items[0];
-    MirInstr *start = mir_make_entry_a_loop(program, function);
+    MirInstr *start = mir_open_recursion(&loop.builder, &loop.depth);
     loop.header = start->arms.items[0].target;
     loop.root = mir_block_param(&loop.builder, loop.header, result);
     loop.hole = mir_block_param(&loop.builder, loop.header, program->hole_type);
-    loop.depth = mir_block_param(&loop.builder, loop.header, program->int_type);
-    mir_values_append(
-        program->arena, &start->args,
-        VALUES(mir_word(program, result, 0), mir_word(program, program->hole_type, 0), mir_int(program, 0)));
+    mir_values_append(program->arena, &start->args,
+                      VALUES(mir_word(program, result, 0), mir_word(program, program->hole_type, 0)));
     return loop;
 }
 
@@ -103,10 +101,9 @@ static void close_loop(Loop *loop, Step step) {
     mir_remove(step.block, step.block->last);
     builder->before = NULL;
     MirValue *root = emit_link(loop, step.outer);
-    MirInstr *deeper = mir_emit_prim(builder, PRIM_WRAP_ADD, VALUES(loop->depth, mir_int(program, 1)));
-    mir_emit_prim(builder, PRIM_CHECK_DEPTH, deeper->results);
+    if (loop->depth) PUSH(program->arena, step.call->args, mir_emit_deeper(builder, loop->depth));
     MirInstr *jump = mir_emit_jump(builder, loop->header, step.call->args);
-    mir_values_append(program->arena, &jump->args, VALUES(root, hole, deeper->results.items[0]));
+    mir_values_append(program->arena, &jump->args, VALUES(root, hole));
 }
 
 /* A tail call must stay one, and could not if its result had to be linked in. */

@@ -102,6 +102,21 @@ static void a_plain_one_counts_its_depth(G_GNUC_UNUSED void **state) {
     assert_int_equal(count_prim(f, PRIM_CHECK_DEPTH), 1);
 }
 
+#define TWO_WAYS(first, second)                                                                              \
+    PANICKING_FN(                                                                                            \
+        "(%a Chain) (%b Chain) (%k int)", "int",                                                             \
+        "(%x = field Link 1 %a) (%y = field Link 1 %b) (%n = new Link %k %b) (switch %k (0 l) (else r))"     \
+        "l: (%p = call f " first " 1) (return %p) r: (%q = call f " second " 0) (return %q)")
+
+static void unless_its_data_only_shrinks(G_GNUC_UNUSED void **state) {
+    assert_int_equal(count_prim(optimised_function("simplify", TWO_WAYS("%x %b", "%a %y")), PRIM_CHECK_DEPTH),
+                     0);
+    assert_int_equal(count_prim(optimised_function("simplify", TWO_WAYS("%x %n", "%a %y")), PRIM_CHECK_DEPTH),
+                     2);
+    assert_int_equal(count_prim(optimised_function("simplify", TWO_WAYS("%x %b", "%a %b")), PRIM_CHECK_DEPTH),
+                     2);
+}
+
 static void a_pure_call_is_shared_and_one_that_acts_is_not(G_GNUC_UNUSED void **state) {
     const MirFunction *f = optimised_function(
         "simplify", PANICKING_FN("(%x int)", "int int",
@@ -174,6 +189,7 @@ int test_simplify(void) {
         cmocka_unit_test(one_that_leaves_the_loop_is),
         cmocka_unit_test(a_self_tail_call_is_a_loop),
         cmocka_unit_test(a_plain_one_counts_its_depth),
+        cmocka_unit_test(unless_its_data_only_shrinks),
         cmocka_unit_test(a_pure_call_is_shared_and_one_that_acts_is_not),
         cmocka_unit_test(a_length_outlasts_updates_in_a_loop),
         cmocka_unit_test(but_not_a_push),

@@ -11,15 +11,21 @@ static uint32_t calls_left(const char *functions) {
 }
 
 static void the_object_is_made_first_and_filled_by_the_next_turn(G_GNUC_UNUSED void **state) {
-    assert_becomes(
-        "cons", COPY("(%d = new Link %h %r) (return %d)"),
-        FN("(%first Chain)", "Chain",
-           "(jump loop %first End (null hole) 0)"
-           "(loop: (%c Chain) (%root Chain) (%hole hole) (%depth int)) (switch %c (Link more) (else done))"
-           "done: (%all = link %root %hole End) (return %all)"
-           "more: (%h = field Link 0 %c) (%t = field Link 1 %c) (%d = new Link %h End)"
-           "(%next = open Link 1 %d) (%more = link %root %hole %d) (%deeper = wrap_add %depth 1)"
-           "(check_depth %deeper) (jump loop %t %more %next %deeper)"));
+    assert_becomes("cons", COPY("(%d = new Link %h %r) (return %d)"),
+                   FN("(%first Chain)", "Chain",
+                      "(jump loop %first End (null hole))"
+                      "(loop: (%c Chain) (%root Chain) (%hole hole)) (switch %c (Link more) (else done))"
+                      "done: (%all = link %root %hole End) (return %all)"
+                      "more: (%h = field Link 0 %c) (%t = field Link 1 %c) (%d = new Link %h End)"
+                      "(%next = open Link 1 %d) (%more = link %root %hole %d) (jump loop %t %more %next)"));
+}
+
+static void one_that_may_not_end_counts_its_depth(G_GNUC_UNUSED void **state) {
+    assert_becomes("cons", FN("", "Tree", "(%r = call f) (%d = new Node Tip 0 %r) (return %d)"),
+                   FN("", "Tree",
+                      "(jump loop 0 Tip (null hole)) (loop: (%depth int) (%root Tree) (%hole hole))"
+                      "(%d = new Node Tip 0 Tip) (%next = open Node 2 %d) (%more = link %root %hole %d)"
+                      "(%deeper = wrap_add %depth 1) (check_depth %deeper) (jump loop %deeper %more %next)"));
 }
 
 static void several_constructors_and_a_join_may_lie_between(G_GNUC_UNUSED void **state) {
@@ -50,6 +56,7 @@ static void a_tail_call_stays_one(G_GNUC_UNUSED void **state) {
 int test_cons(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_object_is_made_first_and_filled_by_the_next_turn),
+        cmocka_unit_test(one_that_may_not_end_counts_its_depth),
         cmocka_unit_test(several_constructors_and_a_join_may_lie_between),
         cmocka_unit_test(a_result_that_is_looked_at_or_dropped_needs_the_call),
         cmocka_unit_test(no_effect_or_panic_moves_ahead_of_the_call),

@@ -1,0 +1,78 @@
+#include "mir/passes/depth.h"
+
+#include "mir/forward.h"
+
+/* What a variable is, or is a part of: the number of a parameter counted from 1, or one of these. */
+enum { UNSEEN = 0, FOREIGN = UINT32_MAX };
+
+static uint32_t whole_of(const uint32_t *wholes, const MirValue *value) {
+    return value->kind == MIR_VARIABLE && value->type->kind == MIR_DATA ? wholes[value->id] : FOREIGN;
+}
+
+static bool merge(uint32_t *known, uint32_t whole) {
+    if (whole == UNSEEN || whole == *known || *known == FOREIGN) return false;
+    *known = *known == UNSEEN ? whole : FOREIGN;
+    return true;
+}
+
+static bool pass_on(uint32_t *wholes, const MirInstr *instr) {
+    bool changed = false;
+    EACH (i, instr->results)
+        changed |= merge(&wholes[instr->results.items[i]->id],
+                         instr->op == MIR_FIELD ? whole_of(wholes, instr->args.items[0]) : FOREIGN);
+    for (uint32_t i = 0; instr->op == MIR_JUMP && i < instr->args.count; i++)
+        changed |= merge(&wholes[instr->arms.items[0].target->params.items[i]->id],
+                         whole_of(wholes, instr->args.items[i]));
+    return changed;
+}
+
+static uint32_t *find_wholes(const MirFunction *function) {
+    uint32_t *wholes = g_new0(uint32_t, function->variable_count);
+    MirValues params = function->blocks.items[0]->params;
+    EACH (i, params) wholes[params.items[i]->id] = i + 1;
+    for (bool changed = true; changed;) {
+        changed = false;
+        EACH_BLOCK (block, function)
+            EACH_INSTR (instr, block) changed |= pass_on(wholes, instr);
+    }
+    return wholes;
+}
+
+static bool is_self_call(const MirFunction *function, const MirInstr *instr) {
+    return (instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL) && instr->callee == function;
+}
+
+static bool shrinks_one(const MirInstr *call, const bool *may_grow) {
+    EACH (i, call->args)
+        if (!may_grow[i] && mir_made_by(call->args.items[i], MIR_FIELD)) return true;
+    return false;
+}
+
+/* Data has no cycles. So a recursion ends if each call shrinks one of the parameters that none lets grow. */
+static bool must_end(const MirFunction *function) {
+    g_autofree uint32_t *wholes = find_wholes(function);
+    g_autofree bool *may_grow = g_new0(bool, function->signature.params.count);
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            for (uint32_t i = 0; is_self_call(function, instr) && i < instr->args.count; i++)
+                may_grow[i] |= whole_of(wholes, instr->args.items[i]) != i + 1;
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            if (is_self_call(function, instr) && !shrinks_one(instr, may_grow)) return false;
+    return true;
+}
+
+MirInstr *mir_open_recursion(MirBuilder *builder, MirValue **depth) {
+    MirProgram *program = builder->program;
+    bool is_counted = !must_end(builder->function);
+    MirInstr *start = mir_make_entry_a_loop(program, builder->function);
+    *depth = is_counted ? mir_block_param(builder, start->arms.items[0].target, program->int_type) : NULL;
+    if (is_counted) PUSH(program->arena, start->args, mir_int(program, 0));
+    return start;
+}
+
+MirValue *mir_emit_deeper(MirBuilder *builder, MirValue *depth) {
+    MirInstr *step = mir_emit_prim(builder, PRIM_WRAP_ADD, VALUES(depth, mir_int(builder->program, 1)));
+    mir_emit_prim(builder, PRIM_CHECK_DEPTH, step->results);
+    return step->results.items[0];
+}
