@@ -49,7 +49,7 @@ static LLVMTargetMachineRef create_machine(const Module *module, GError **error)
 }
 
 static void optimise(const Module *module, LLVMTargetMachineRef machine) {
-    static const char *const pipelines[] = {"globaldce", "globaldce,default<O1>", "globaldce,default<O2>"};
+    static const char *const pipelines[] = {"globaldce", "globaldce,default<O1>", "globaldce,default<O3>"};
     const char *passes = arena_printf(module->arena, "%s%s", pipelines[module->level],
                                       module->options->sanitize_address ? ",asan" : "");
     LLVMPassBuilderOptionsRef tuning = llvm.CreatePassBuilderOptions();
