@@ -162,6 +162,27 @@ static bool emit_unit_term(Generator *g, Place place) {
                              : emit_library_call(g, place, g->plain[BUILTIN_UNIT]);
 }
 
+/* Enough live values around a few statements that an early exit among those shares its releases. */
+static bool emit_crowd(Generator *g, Place place) {
+    enum { CROWD = 26 };
+    if (!gen_chance(g, 20)) return false;
+    const char *stem = gen_name(g, "many");
+    uint32_t outer = g->scope.count;
+    emit(g, "(seq");
+    for (int i = 0; i < CROWD; i++) emit(g, " (let %s_%d (str %d))", stem, i, i);
+    gen_declare(g, (Variable){.name = arena_printf(g->arena, "%s_0", stem), .type = g->plain[BUILTIN_STR]});
+    for (int i = 0; i < 2; i++) {
+        emit(g, " ");
+        emit_early_exit(g, place);
+        emit_statements(g, place_of_branch(place), 1);
+    }
+    emit(g, " (let _ (app trace (str");
+    for (int i = 0; i < CROWD; i++) emit(g, " %s_%d", stem, i);
+    emit(g, "))))");
+    g->scope.count = outer;
+    return true;
+}
+
 Variable emit_var(Generator *g, Place place, const GenType *type) {
     Variable variable = gen_fresh(g, type, true);
     variable.is_var = true;
@@ -191,7 +212,7 @@ static const struct {
     {emit_attempt, 5, true, false},      {emit_unit_term, 6, true, false},
     {emit_let_checked, 8, false, false}, {emit_discard, 6, false, false},
     {emit_kernel, 7, true, false},       {emit_for, 9, true, false},
-    {emit_while, 5, true, false},
+    {emit_while, 5, true, false},        {emit_crowd, 3, true, false},
 };
 
 void gen_swarm_statements(Generator *g) {

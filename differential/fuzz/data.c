@@ -116,6 +116,13 @@ static void emit_builtin_instances(Generator *g, GenData *data) {
     data->traits |= structural;
 }
 
+void emit_data_declaration(Generator *g, const GenData *data) {
+    emit(g, "(data %s", data->name);
+    if (data->arity > 0) emit(g, data->arity == 1 ? " (vars a)" : " (vars a b)");
+    EACH (c, data->ctors) emit_ctor_declaration(g, data, &data->ctors.items[c]);
+    emit(g, ")");
+}
+
 void emit_data(Generator *g) {
     GenData *data = NEW(g->arena, GenData);
     data->name = gen_global_name(g, "T");
@@ -123,10 +130,7 @@ void emit_data(Generator *g) {
     data->is_record = gen_chance(g, 45);
     set_type_vars(g, data->arity, 0);
     choose_ctors(g, data);
-    emit(g, "(data %s", data->name);
-    if (data->arity > 0) emit(g, data->arity == 1 ? " (vars a)" : " (vars a b)");
-    EACH (c, data->ctors) emit_ctor_declaration(g, data, &data->ctors.items[c]);
-    emit(g, ")");
+    emit_data_declaration(g, data);
     set_type_vars(g, 0, 0);
     if (gen_chance(g, 15)) emit_builtin_instances(g, data);
 

@@ -42,17 +42,30 @@ void emit_limited(Generator *g, Place place, const GenType *type) {
 
 static bool emit_update(Generator *g, Place place, Variable old);
 
-/* `(with r (field UPDATE))`, where the update starts from the field's own value if it can. */
+/* `(with r (field UPDATE))`, where the update starts from the field's own value if it can; or the same as a
+ * constructor around a `get` of every field. */
 static void emit_field_update(Generator *g, Place place, Variable old) {
-    GenTypes fields = gen_fields(g->arena, old.type, &old.type->data->ctors.items[0]);
+    const GenCtor *ctor = &old.type->data->ctors.items[0];
+    GenTypes fields = gen_fields(g->arena, old.type, ctor);
     uint32_t index = random_below(&g->random, fields.count);
-    const char *name = gen_field_name(g->arena, old.type->data, index);
-    Variable field = {.name = arena_printf(g->arena, "(get %s %s)", old.name, name),
-                      .type = fields.items[index]};
-    emit(g, "(with ");
-    emit_use(g, &old);
-    emit(g, " (%s ", name);
-    if (!emit_update(g, place_of_operand(place), field)) emit_term(g, place_of_operand(place), field.type);
+    bool is_spelled_out = gen_chance(g, 35);
+    g->growing_uses += old.may_grow;
+    g->unbounded_uses++;
+    emit_the(g, old.type);
+    emit(g, is_spelled_out ? "(app %s" : "(with %s", is_spelled_out ? ctor->name : old.name);
+    EACH (i, fields) {
+        const char *name = gen_field_name(g->arena, old.type->data, i);
+        Variable field = {.name = arena_printf(g->arena, "(get %s %s)", old.name, name),
+                          .type = fields.items[i]};
+        if (i != index) {
+            if (is_spelled_out) emit(g, " %s", field.name);
+            continue;
+        }
+        emit(g, is_spelled_out ? " " : " (%s ", name);
+        if (!emit_update(g, place_of_operand(place), field))
+            emit_term(g, place_of_operand(place), field.type);
+        if (!is_spelled_out) emit(g, ")");
+    }
     emit(g, "))");
 }
 

@@ -128,7 +128,7 @@ static GenFn choose_signature(Generator *g, const GenType *result, EffectSet eff
     return function;
 }
 
-static void emit_signature(Generator *g, const GenType *type) {
+void emit_signature(Generator *g, const GenType *type) {
     bool is_generic = g->type_vars.count > 0 || type->effects & EFFECT_FIRST_VARIABLE;
     emit(g, "(type ");
     if (is_generic) emit_forall(g, type->effects);

@@ -56,7 +56,9 @@ static void emit_declarations(Generator *g) {
         PUSH(g->arena, g->favourites, gen_new_type(g, 0, 2));
     if (gen_chance(g, 20)) emit_alias(g);
     if (gen_chance(g, 15)) emit_class(g);
-    for (uint32_t left = gen_between(g, 1, 3); left > 0; left--) {
+    bool has_structure = gen_chance(g, 35);
+    if (has_structure) emit_structure_functions(g);
+    for (uint32_t left = gen_between(g, 1, has_structure ? 1 : 3); left > 0; left--) {
         if (gen_chance(g, 15)) emit_const(g);
         if (gen_chance(g, 35))
             emit_recursive_group(g);

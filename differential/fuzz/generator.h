@@ -179,6 +179,9 @@ bool emit_for(Generator *g, Place place);
 /* kernels.c */
 bool emit_kernel(Generator *g, Place place);
 
+/* structures.c */
+void emit_structure_functions(Generator *g);
+
 /* blocks.c */
 void gen_swarm_statements(Generator *g);
 void emit_statements(Generator *g, Place place, uint32_t count);
@@ -193,6 +196,7 @@ void emit_print(Generator *g, Place place, Variable variable);
 
 /* data.c, functions.c */
 void emit_data(Generator *g);
+void emit_data_declaration(Generator *g, const GenData *data);
 void emit_alias(Generator *g);
 void emit_class(Generator *g);
 void emit_const(Generator *g);
@@ -200,6 +204,8 @@ void emit_function(Generator *g);
 void emit_recursive_group(Generator *g);
 /* Starts a declaration's body, with nothing in scope. */
 Place gen_begin_body(Generator *g, EffectSet effects, int budget);
+/* The `type` clause of a function. */
+void emit_signature(Generator *g, const GenType *type);
 /* The `params` and `body` of a function or a method. */
 void emit_definition(Generator *g, const GenType *type, int budget);
 /* `(forall (vars …) (where …) `, for the current type variables. The caller closes it. */

@@ -22,7 +22,22 @@ static const char *const BOUNDS[] = {
 };
 
 static const char *const INDICES[] = {
-    "$k", "$k", "$k", "$k", "0", "(app + $k 1)", "(app - $k 1)", "(app / $k 2)", "(app - (app - $n 1) $k)",
+    "$k",
+    "$k",
+    "$k",
+    "$k",
+    "0",
+    "(app + $k 1)",
+    "(app - $k 1)",
+    "(app / $k 2)",
+    "(app - (app - $n 1) $k)",
+    "(app % $k $n)",
+    "(app % (app - $k 1) $n)",
+    "(app bit_and $k 1)",
+    "(app shr $k 1)",
+    "(app - $n 1)",
+    "$k",
+    "$k",
 };
 
 static const char *const OPERATIONS[] = {
@@ -108,9 +123,13 @@ bool emit_kernel(Generator *g, Place place) {
     emit(g, "(mut");
     kernel.list = emit_var(g, place_of_leaf(place), type);
     kernel.other = emit_var(g, place_of_leaf(place), type);
-    /* Read after the `catch`, a List must keep its old value on a panic; read inside, it need not. */
+    /* Read after the `catch`, a List must keep its old value on a panic; read inside, it need not. With the
+     * `catch` further out, the optimiser can do more. */
     bool is_read_inside = gen_chance(g, 50);
-    emit(g, place.effects & EFFECT_IO ? " (app print (catch " : " (let _ (catch ");
+    if (is_read_inside && gen_chance(g, 60))
+        emit(g, " (let _ (seq ");
+    else
+        emit(g, place.effects & EFFECT_IO ? " (app print (catch " : " (let _ (catch ");
     expand(g, &kernel, RANDOM_ITEM(&g->random, LOOPS));
     if (!is_read_inside) emit(g, "))");
     emit_print(g, place, kernel.list);
