@@ -123,15 +123,18 @@ bool emit_match(Generator *g, Place place, const GenType *type) {
         .depth = 3, .may_fail = true, .may_bind = true, .may_grow = g->growing_uses != uses};
 
     bool by_ctor = subject->kind == TYPE_CON && subject->data->ctors.count > 0 && gen_chance(g, 60);
-    for (uint32_t left = gen_between(g, !by_ctor, 2 - by_ctor); left > 0; left--) {
+    bool is_wide = subject->kind == TYPE_CON && subject->data->ctors.count == 0 &&
+                   subject->data->arity == 0 && gen_chance(g, 30);
+    for (uint32_t left = is_wide ? gen_between(g, 4, 7) : gen_between(g, !by_ctor, 2 - by_ctor); left > 0;
+         left--) {
         emit(g, " (case ");
         emit_pattern(g, pattern, subject);
-        if (gen_chance(g, 40)) {
+        if (gen_chance(g, is_wide ? 10 : 40)) {
             emit(g, " (when ");
             emit_condition(g, place);
             emit(g, ")");
         }
-        finish_case(g, place, type, outer, variable);
+        finish_case(g, is_wide ? place_of_leaf(place) : place, type, outer, variable);
     }
     pattern.may_fail = false;
     for (uint32_t i = 0; i < (by_ctor ? subject->data->ctors.count : 1); i++) {

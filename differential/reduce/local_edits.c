@@ -69,6 +69,16 @@ bool shrink_by_splicing(Reducer *r, const Sexp *node) {
     return false;
 }
 
+bool shrink_to_if(Reducer *r, const Sexp *node) {
+    if (!sexp_has_head(node, "cond") || node->count != 3) return false;
+    const Sexp *first = &node->items[1], *second = &node->items[2];
+    return reducer_try_replacing(
+        r, node->span,
+        arena_printf(r->best.arena, "(if %s %s)",
+                     span_text(r->best.arena, items_span(first, 1, first->count)),
+                     span_text(r->best.arena, items_span(second, 1, second->count))));
+}
+
 static bool try_declared_ctors(Reducer *r, const Sexp *node) {
     EACH (i, r->best.nodes) {
         const Sexp *ctor = r->best.nodes.items[i];

@@ -89,8 +89,9 @@ bool reducer_try_replacing(Reducer *r, Span span, const char *text) {
 static Shrinker *const COARSE[] = {shrink_comments, shrink_import, shrink_by_deleting, shrink_to_constant,
                                    shrink_by_hoisting};
 static Shrinker *const FINE[] = {
-    shrink_by_splicing,     shrink_parameter,   shrink_ctors, shrink_binder,      shrink_scope,
-    shrink_by_substituting, shrink_by_inlining, shrink_type,  shrink_to_variable, shrink_to_self_call,
+    shrink_by_splicing, shrink_parameter,       shrink_ctors,       shrink_binder,
+    shrink_scope,       shrink_by_substituting, shrink_by_inlining, shrink_type,
+    shrink_to_variable, shrink_to_self_call,    shrink_to_if,
 };
 
 static bool sweep(Reducer *r, Shrinker *const *shrinkers, size_t count) {

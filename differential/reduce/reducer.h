@@ -38,7 +38,8 @@ bool reducer_drop_unused(Reducer *r);
 /* local_edits.c: each changes one place. */
 /* NULL if no short term has that type. */
 const char *constant_of_type(Type *type);
-Shrinker shrink_by_hoisting, shrink_by_splicing, shrink_to_constant, shrink_to_variable, shrink_to_self_call;
+Shrinker shrink_by_hoisting, shrink_by_splicing, shrink_to_constant, shrink_to_variable, shrink_to_self_call,
+    shrink_to_if;
 
 /* linked_edits.c: each changes a definition together with its uses. */
 Shrinker shrink_import, shrink_parameter, shrink_binder, shrink_by_substituting, shrink_by_inlining,

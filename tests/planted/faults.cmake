@@ -16,6 +16,12 @@ fault(pass-dead-check-dropped mir/passes/optimise/dead.c
       "effect <= PRIM_IS_FRESH || mir_prims[instr->prim].effect == PRIM_IS_CHECKS;")
 fault(pass-length-survives-a-push mir/passes/optimise/lengths.c
       "PRIM_LIST_REVERSE" "PRIM_LIST_EXTEND")
+fault(pass-cons-skips-an-effect mir/passes/cons.c
+      "effect == PRIM_IS_PURE;" "effect != PRIM_IS_RAISES;")
+fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
+      "end->op == MIR_UNPACK && read->layout != end->layout" "false")
+fault(pass-taken-from-any-slot mir/passes/optimise/vacate.c
+      "mir_same_value(read->args.items[1], search->index)" "true")
 
 fault(native-ref-get-does-not-retain aot/objects.c
       "instr->op == MIR_LOAD && mir_is_reference" "false && mir_is_reference")
