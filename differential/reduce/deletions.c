@@ -60,7 +60,9 @@ bool shrink_by_deleting(Reducer *r, const Sexp *node) {
             const char *rest = r->is_typed ? stand_ins(r, run) : "";
             if (!rest || !reducer_try_replacing(r, run, rest)) continue;
             gained = true;
-            node = r->best.nodes.items[r->at];
+            node = r->at < r->best.nodes.count ? r->best.nodes.items[r->at] : NULL;
+            if (!node || node->kind != SEXP_LIST || node->count < end - length)
+                return true; /* it has moved */
         }
     }
     return gained;

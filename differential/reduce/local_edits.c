@@ -70,7 +70,7 @@ bool shrink_by_splicing(Reducer *r, const Sexp *node) {
 }
 
 bool shrink_to_if(Reducer *r, const Sexp *node) {
-    if (!sexp_has_head(node, "cond") || node->count != 3) return false;
+    if (!sexp_has_head(node, "cond") || node->count != 3 || !draft_type(&r->best, node)) return false;
     const Sexp *first = &node->items[1], *second = &node->items[2];
     return reducer_try_replacing(
         r, node->span,
@@ -82,7 +82,7 @@ bool shrink_to_if(Reducer *r, const Sexp *node) {
 static bool try_declared_ctors(Reducer *r, const Sexp *node) {
     EACH (i, r->best.nodes) {
         const Sexp *ctor = r->best.nodes.items[i];
-        if (!sexp_has_head(ctor, "ctor") || ctor->count != 2) continue;
+        if (!sexp_has_head(ctor, "ctor") || ctor->count != 2 || ctor->items[1].kind != SEXP_NAME) continue;
         if (reducer_try_replacing(r, node->span, ctor->items[1].text)) return true;
     }
     return false;

@@ -81,6 +81,16 @@ static void a_long_chain_of_calls_is_cut_at_its_start(void **state) {
     assert_reduced_in_few_tests(text->str);
 }
 
+static void a_binder_may_be_named_like_a_form(void **state) {
+    (void)state;
+    write_main("names.ail", "(let f (lam (params (ctor (con Int))) (body ctor)))"
+                            "(app print (loop (cond (con Int) 0) (app f cond)))");
+    g_auto(Finished) run =
+        expect_status(0, AIL("reduce", "names.ail", "--test",
+                             "sh -c 'grep -q \"(cond (con\" $0 && grep -q \"(ctor (con\" $0'"));
+    assert_contains(run.out, "(cond (con Int) 0)");
+}
+
 static void an_import_is_reduced_with_the_program(void **state) {
     (void)state;
     write_file("lib/words.ail", "(module words (const unused (type (con Int)) (body 1))"
@@ -141,6 +151,7 @@ int main(void) {
         cmocka_unit_test(the_result_is_well_typed_whatever_the_command_accepts),
         cmocka_unit_test(a_long_chain_of_lets_is_cut_in_halves),
         cmocka_unit_test(a_long_chain_of_calls_is_cut_at_its_start),
+        cmocka_unit_test(a_binder_may_be_named_like_a_form),
         cmocka_unit_test(an_import_is_reduced_with_the_program),
         cmocka_unit_test(without_a_command_it_keeps_the_failure_of_diff),
         cmocka_unit_test(an_endless_program_stays_endless),
