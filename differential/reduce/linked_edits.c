@@ -183,15 +183,31 @@ static void edit_in_body(Reducer *r, const Sexp *call, const Sexp *function) {
     reducer_edit(r, call->span, with_lets(r->best.arena, lets, body, 1));
 }
 
-/* Writes a function's body in place of its calls, or a `lam`'s where it is called at once. */
+/* Removes the method from its class and every instance, and those too if it is their only one. */
+static void delete_method(Reducer *r, const char *name) {
+    const Sexp *module = r->best.nodes.items[0];
+    for (const Sexp *owner = module->items + 2; owner < module->items + module->count; owner++) {
+        if (!sexp_has_head(owner, "class") && !sexp_has_head(owner, "instance")) continue;
+        const Sexp *first = clause_of(owner, "method"), *last = &owner->items[owner->count - 1];
+        for (const Sexp *method = first; method && method <= last; method++)
+            if (sexp_has_head(method, "method") && sexp_is_name(&method->items[1], name))
+                reducer_edit(r, first == last ? owner->span : method->span, "");
+    }
+}
+
+/* Writes a function's or a method's body in place of its calls, or a `lam`'s where it is called at once. */
 bool shrink_by_inlining(Reducer *r, const Sexp *node) {
     if (sexp_has_head(node, "tail-app")) return reducer_try_replacing(r, node->items[0].span, "app");
     if (sexp_has_head(node, "app") && node->count > 1 && sexp_has_head(&node->items[1], "lam")) {
         edit_in_body(r, node, &node->items[1]);
         return reducer_try(r);
     }
-    if (!sexp_has_head(node, "fn") || !clause_of(node, "body")) return false;
-    reducer_edit(r, node->span, "");
+    bool is_method = sexp_has_head(node, "method");
+    if (!(is_method || sexp_has_head(node, "fn")) || !clause_of(node, "body")) return false;
+    if (is_method)
+        delete_method(r, node->items[1].text);
+    else
+        reducer_edit(r, node->span, "");
     EACH (i, r->best.nodes)
         if (is_call_of(r->best.nodes.items[i], node->items[1].text))
             edit_in_body(r, r->best.nodes.items[i], node);

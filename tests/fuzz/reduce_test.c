@@ -91,6 +91,17 @@ static void a_binder_may_be_named_like_a_form(void **state) {
     assert_contains(run.out, "(cond (con Int) 0)");
 }
 
+static void methods_are_inlined_and_their_class_goes(void **state) {
+    (void)state;
+    write_file("loud.ail",
+               "(module loud (class Loud (param a) (method shout (fn-type (params a) (ret (con Str))))"
+               "(method spare (fn-type (params a) (ret a))))"
+               "(instance Loud (con Str) (method shout (params s) (body (app str_upper s)))"
+               "(method spare (params s) (body s)))" MAIN "(body (app print (app shout \"needle\")))))");
+    g_auto(Finished) run = expect_status(0, AIL("reduce", "loud.ail", "--test", PRINTS_NEEDLE));
+    assert_null(strstr(run.out, "Loud"));
+}
+
 static void an_import_is_reduced_with_the_program(void **state) {
     (void)state;
     write_file("lib/words.ail", "(module words (const unused (type (con Int)) (body 1))"
@@ -152,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_long_chain_of_lets_is_cut_in_halves),
         cmocka_unit_test(a_long_chain_of_calls_is_cut_at_its_start),
         cmocka_unit_test(a_binder_may_be_named_like_a_form),
+        cmocka_unit_test(methods_are_inlined_and_their_class_goes),
         cmocka_unit_test(an_import_is_reduced_with_the_program),
         cmocka_unit_test(without_a_command_it_keeps_the_failure_of_diff),
         cmocka_unit_test(an_endless_program_stays_endless),
