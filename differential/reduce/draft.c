@@ -16,14 +16,13 @@ Nodes nodes_within(Arena *arena, const Sexp *node, uint32_t depth) {
 }
 
 /* A name weighs more than any short literal, so that variables give way to constants and never the reverse.
- * `trace` weighs least, so that any other call can give way to it. */
+ */
 static uint64_t size_of(const Draft *draft) {
     enum { NODE = 64, NAME = 8, IMPORT = 1 << 30 };
     uint64_t size = draft->file->comments.count;
     EACH (i, draft->nodes) {
         const Sexp *node = draft->nodes.items[i];
         size += NODE;
-        if (sexp_is_name(node, "trace")) continue;
         if (node->kind != SEXP_LIST) size += node->span.end - node->span.start;
         if (node->kind == SEXP_NAME) size += NAME;
         if (sexp_has_head(node, "import")) size += IMPORT; /* more than the module that it stands for */

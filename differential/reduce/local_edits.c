@@ -79,18 +79,11 @@ bool shrink_to_if(Reducer *r, const Sexp *node) {
                      span_text(r->best.arena, items_span(second, 1, second->count))));
 }
 
-/* The least that keeps a value alive, and hides it from the optimiser. */
-static const char *traced(const Reducer *r, const char *term) {
-    return arena_printf(r->best.arena, "(app trace %s)", term);
-}
-
 static bool try_declared_ctors(Reducer *r, const Sexp *node) {
     EACH (i, r->best.nodes) {
         const Sexp *ctor = r->best.nodes.items[i];
         if (!sexp_has_head(ctor, "ctor") || ctor->count != 2 || ctor->items[1].kind != SEXP_NAME) continue;
-        if (reducer_try_replacing(r, node->span, ctor->items[1].text) ||
-            reducer_try_replacing(r, node->span, traced(r, ctor->items[1].text)))
-            return true;
+        if (reducer_try_replacing(r, node->span, ctor->items[1].text)) return true;
     }
     return false;
 }
@@ -149,7 +142,7 @@ bool shrink_to_constant(Reducer *r, const Sexp *node) {
     return reducer_try_replacing(r, node->span, "(app panic \"\")") || try_declared_ctors(r, node);
 }
 
-/* Tries names from earlier in the same declaration. */
+/* Tries names from earlier in the same declaration. `trace` is the least that keeps a value alive. */
 bool shrink_to_variable(Reducer *r, const Sexp *node) {
     if (node->kind != SEXP_LIST || !may_be_term(node)) return false;
     Nodes names = nodes_within(r->best.arena, draft_declaration_at(&r->best, node->span.start), UINT32_MAX);
@@ -166,7 +159,8 @@ bool shrink_to_variable(Reducer *r, const Sexp *node) {
             const Sexp *name = &list->items[k];
             if (name->kind != SEXP_NAME || !g_hash_table_add(seen, (char *)name->text)) continue;
             if (reducer_try_replacing(r, node->span, name->text) ||
-                reducer_try_replacing(r, node->span, traced(r, name->text)))
+                reducer_try_replacing(r, node->span,
+                                      arena_printf(r->best.arena, "(app trace %s)", name->text)))
                 return true;
         }
     }

@@ -69,14 +69,23 @@ static bool try_positional(Reducer *r, const Sexp *ctor) {
     return reducer_try(r);
 }
 
-static bool try_without_ctor(Reducer *r, const Sexp *ctor) {
-    const char *name = ctor->items[1].text;
+/* The name of another constructor without fields, or NULL. */
+static const char *other_constant(const Sexp *data, const Sexp *ctor) {
+    for (const Sexp *other = data->items; other < data->items + data->count; other++)
+        if (other != ctor && sexp_has_head(other, "ctor") && other->count == 2) return other->items[1].text;
+    return NULL;
+}
+
+static bool try_without_ctor(Reducer *r, const Sexp *data, const Sexp *ctor) {
+    const char *name = ctor->items[1].text, *heir = other_constant(data, ctor);
     reducer_edit(r, ctor->span, "");
     EACH (i, r->best.nodes) {
-        const Sexp *arm = r->best.nodes.items[i];
-        if (sexp_has_head(arm, "case") && arm->count > 1 &&
-            (sexp_is_name(&arm->items[1], name) || sexp_has_head(&arm->items[1], name)))
-            reducer_edit(r, arm->span, "");
+        const Sexp *use = r->best.nodes.items[i];
+        if (sexp_has_head(use, "case") && use->count > 1 &&
+            (sexp_is_name(&use->items[1], name) || sexp_has_head(&use->items[1], name)))
+            reducer_edit(r, use->span, "");
+        if (heir && (is_call_of(use, name) || (ctor->count == 2 && sexp_is_name(use, name))))
+            reducer_edit(r, use->span, heir);
     }
     return reducer_try(r);
 }
@@ -86,7 +95,7 @@ bool shrink_ctors(Reducer *r, const Sexp *node) {
     for (uint32_t i = 2; sexp_has_head(node, "data") && i < node->count; i++) {
         const Sexp *ctor = &node->items[i];
         if (!sexp_has_head(ctor, "ctor") || ctor->count < 2 || ctor->items[1].kind != SEXP_NAME) continue;
-        if (try_without_ctor(r, ctor) || try_fewer_fields(r, node, ctor) || try_positional(r, ctor))
+        if (try_without_ctor(r, node, ctor) || try_fewer_fields(r, node, ctor) || try_positional(r, ctor))
             return true;
     }
     return false;

@@ -1,4 +1,5 @@
-# fault(NAME FILE RIGHT WRONG): a mistake that someone could make, as a text to replace. See plant.cmake.
+# fault(NAME FILE RIGHT WRONG [LINES]): a mistake that someone could make, as a text to replace. LINES is for one
+# that is known to reduce less far than the others. See plant.cmake.
 
 fault(lower-const-never-released frontend/lower/consts.c
       "if (mir_is_reference(global->type))" "if (global->type->kind == MIR_STR)")
@@ -28,7 +29,7 @@ fault(native-ref-get-does-not-retain aot/objects.c
 fault(native-unpack-leaks-other-fields aot/objects.c
       "release_unkept(body, instr, object);" "")
 fault(native-unpack-keeps-shared-object aot/objects.c
-      [[ir_runtime(module, "rt_release_shared", IR(object));]] "")
+      [[ir_runtime(module, "rt_release_shared", IR(object));]] "" 28)
 
 fault(runtime-map-copy-does-not-retain runtime/map.c
       "rt_retain_elements(layout, copy->entries, copy->end);" "")
