@@ -3,9 +3,10 @@
  * Programs are well typed because a term is made to order for a type, from what its Place allows, and carries
  * an annotation wherever it would not determine that type by itself.
  *
- * They end because loops count, functions call only earlier ones, and recursion burns fuel. They end *soon*
- * because a value that is fed back (into a `var`, a binder, a Ref or a recursive call) cannot double at each
- * turn, and no term multiplies the sizes of two variables: see feedback.c. */
+ * They end because loops count, functions call only earlier ones, and recursion burns fuel or goes into a
+ * part of its argument. They end *soon* because a value that is fed back (into a `var`, a binder, a Ref or a
+ * recursive call) cannot double at each turn, and no term multiplies the sizes of two variables: see
+ * feedback.c. */
 #ifndef DIFFERENTIAL_FUZZ_GENERATOR_H
 #define DIFFERENTIAL_FUZZ_GENERATOR_H
 

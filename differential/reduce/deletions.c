@@ -41,12 +41,10 @@ static const char *stand_ins(Reducer *r, Span span) {
 }
 
 static bool has_runs(const Sexp *node) {
-    static const char *const HEADS[] = {"module", "body", "seq",       "let",   "mut",   "case",
-                                        "else",   "for",  "for-yield", "while", "catch", "test",
-                                        "match",  "cond", "list",      "str",   "and",   "or"};
-    for (size_t i = 0; i < G_N_ELEMENTS(HEADS); i++)
-        if (sexp_has_head(node, HEADS[i])) return true;
-    return false;
+    static const char *const HEADS[] = {"module", "body",      "seq",   "let",   "mut",  "case",  "else",
+                                        "for",    "for-yield", "while", "catch", "test", "match", "cond",
+                                        "list",   "str",       "and",   "or",    NULL};
+    return sexp_head(node) && g_strv_contains(HEADS, sexp_head(node));
 }
 
 /* Runs of items, long ones first; from the end, because later items use earlier ones. It goes on after a

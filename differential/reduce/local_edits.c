@@ -74,9 +74,7 @@ bool shrink_to_if(Reducer *r, const Sexp *node) {
     const Sexp *first = &node->items[1], *second = &node->items[2];
     return reducer_try_replacing(
         r, node->span,
-        arena_printf(r->best.arena, "(if %s %s)",
-                     span_text(r->best.arena, items_span(first, 1, first->count)),
-                     span_text(r->best.arena, items_span(second, 1, second->count))));
+        arena_printf(r->best.arena, "(if %s %s)", operands_text(r, first), operands_text(r, second)));
 }
 
 static bool try_declared_ctors(Reducer *r, const Sexp *node) {
@@ -173,9 +171,7 @@ bool shrink_to_self_call(Reducer *r, const Sexp *node) {
     const Sexp *function = draft_declaration_at(&r->best, node->span.start),
                *params = clause_of(function, "params");
     if (!sexp_has_head(function, "fn") || !params) return false;
-    const char *arguments =
-        params->count > 1 ? span_text(r->best.arena, items_span(params, 1, params->count)) : "";
-    return reducer_try_replacing(
-        r, node->span,
-        arena_printf(r->best.arena, "(for _ \"\" (let _ (app %s %s)))", function->items[1].text, arguments));
+    return reducer_try_replacing(r, node->span,
+                                 arena_printf(r->best.arena, "(for _ \"\" (let _ (app %s %s)))",
+                                              function->items[1].text, operands_text(r, params)));
 }

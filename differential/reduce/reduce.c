@@ -18,6 +18,10 @@ const Sexp *clause_of(const Sexp *list, const char *head) {
     return NULL;
 }
 
+const char *operands_text(const Reducer *r, const Sexp *list) {
+    return list && list->count > 1 ? span_text(r->best.arena, items_span(list, 1, list->count)) : "";
+}
+
 bool is_module(const Reducer *r, const Sexp *node) {
     return node == r->best.nodes.items[0];
 }

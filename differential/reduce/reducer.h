@@ -28,6 +28,8 @@ bool reducer_try_replacing(Reducer *r, Span span, const char *text);
 Span items_span(const Sexp *list, uint32_t first, uint32_t end);
 /* The first item that starts with the word, or NULL. */
 const Sexp *clause_of(const Sexp *list, const char *head);
+/* All that follows the head. Empty if the list is NULL. */
+const char *operands_text(const Reducer *r, const Sexp *list);
 bool is_module(const Reducer *r, const Sexp *node);
 bool is_call_of(const Sexp *node, const char *name);
 

@@ -34,9 +34,7 @@ static bool try_replacing_fields(Reducer *r, const Sexp *ctor, uint32_t first, u
 
 /* A failure often needs a type to be on the heap. One recursive field does that as well as many others. */
 static bool try_fewer_fields(Reducer *r, const Sexp *data, const Sexp *ctor) {
-    const Sexp *vars = clause_of(data, "vars");
-    const char *arguments =
-        vars && vars->count > 1 ? span_text(r->best.arena, items_span(vars, 1, vars->count)) : "";
+    const char *arguments = operands_text(r, clause_of(data, "vars"));
     Sample recursive = {
         arena_printf(r->best.arena, "(con Option (con %s %s))", data->items[1].text, arguments), "None"};
     const Sample *const replacements[] = {NULL, &SIMPLE[0], &SIMPLE[1], &recursive};

@@ -1,6 +1,6 @@
 #include "mir/passes/depth.h"
 
-#include "mir/forward.h"
+#include "mir/passes/optimise/steps.h"
 
 /* What a variable is, or is a part of: the number of a parameter counted from 1, or one of these. */
 enum { UNSEEN = 0, FOREIGN = UINT32_MAX };
@@ -21,7 +21,7 @@ static bool pass_on(uint32_t *wholes, const MirInstr *instr) {
         changed |= merge(&wholes[instr->results.items[i]->id],
                          instr->op == MIR_FIELD ? whole_of(wholes, instr->args.items[0]) : FOREIGN);
     for (uint32_t i = 0; instr->op == MIR_JUMP && i < instr->args.count; i++)
-        changed |= merge(&wholes[instr->arms.items[0].target->params.items[i]->id],
+        changed |= merge(&wholes[mir_jump_target(instr)->params.items[i]->id],
                          whole_of(wholes, instr->args.items[i]));
     return changed;
 }
@@ -38,10 +38,6 @@ static uint32_t *find_wholes(const MirFunction *function) {
     return wholes;
 }
 
-static bool is_self_call(const MirFunction *function, const MirInstr *instr) {
-    return (instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL) && instr->callee == function;
-}
-
 static bool shrinks_one(const MirInstr *call, const bool *may_grow) {
     EACH (i, call->args)
         if (!may_grow[i] && mir_made_by(call->args.items[i], MIR_FIELD)) return true;
@@ -54,11 +50,11 @@ static bool must_end(const MirFunction *function) {
     g_autofree bool *may_grow = g_new0(bool, function->signature.params.count);
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block)
-            for (uint32_t i = 0; is_self_call(function, instr) && i < instr->args.count; i++)
+            for (uint32_t i = 0; mir_is_call_of(instr, function) && i < instr->args.count; i++)
                 may_grow[i] |= whole_of(wholes, instr->args.items[i]) != i + 1;
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block)
-            if (is_self_call(function, instr) && !shrinks_one(instr, may_grow)) return false;
+            if (mir_is_call_of(instr, function) && !shrinks_one(instr, may_grow)) return false;
     return true;
 }
 
@@ -66,7 +62,7 @@ MirInstr *mir_open_recursion(MirBuilder *builder, MirValue **depth) {
     MirProgram *program = builder->program;
     bool is_counted = !must_end(builder->function);
     MirInstr *start = mir_make_entry_a_loop(program, builder->function);
-    *depth = is_counted ? mir_block_param(builder, start->arms.items[0].target, program->int_type) : NULL;
+    *depth = is_counted ? mir_block_param(builder, mir_jump_target(start), program->int_type) : NULL;
     if (is_counted) PUSH(program->arena, start->args, mir_int(program, 0));
     return start;
 }

@@ -46,7 +46,7 @@ typedef struct {
 static bool calls_itself(const MirFunction *function) {
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block)
-            if (mir_is_direct_call(instr) && instr->callee == function) return true;
+            if (mir_is_call_of(instr, function)) return true;
     return false;
 }
 

@@ -59,6 +59,10 @@ static inline bool mir_is_direct_call(const MirInstr *instr) {
     return instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
 }
 
+static inline bool mir_is_call_of(const MirInstr *instr, const MirFunction *function) {
+    return mir_is_direct_call(instr) && instr->callee == function;
+}
+
 static inline bool mir_is_prim(const MirInstr *instr, MirPrim prim) {
     return instr->op == MIR_PRIM && instr->prim == prim;
 }
