@@ -1,1 +1,1 @@
-ail_folder(base LINKS PkgConfig::GLIB)
+ail_folder(base LINKS PkgConfig::GLIB PkgConfig::JANSSON)

@@ -1,4 +1,4 @@
-ail_folder(cli USES base frontend mir runtime interp aot differential)
+ail_folder(cli USES base frontend mir runtime interp aot driver differential fuzz lsp)
 target_compile_definitions(ail_cli PRIVATE AIL_VERSION="${PROJECT_VERSION}")
 
 add_executable(ail $<TARGET_OBJECTS:ail_cli>)

@@ -1,8 +1,8 @@
 /* `ail aot`: build a native executable, or run one. */
 #include "cli/files.h"
 #include "cli/program.h"
-#include "differential/child.h"
-#include "differential/native.h"
+#include "driver/child.h"
+#include "driver/native.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* `ail check`: report errors, as text or as JSON, and run nothing. */
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/files.h"
-#include "differential/compile.h"
-#include "differential/json.h"
+#include "driver/compile.h"
 
 static json_t *span_json(Span span) {
     if (span.line == 0) return json_null();

@@ -1,7 +1,7 @@
 /* `ail fmt`: rewrite files in the canonical layout. */
 #include "cli/command.h"
 #include "cli/files.h"
-#include "differential/compile.h"
+#include "driver/compile.h"
 #include "frontend/syntax/format.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* `ail fuzz`: generate programs, and put each through the checks of `ail diff`. */
 #include "aot/aot.h"
 #include "cli/command.h"
-#include "differential/fuzz/campaign.h"
+#include "fuzz/campaign.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* `ail lsp`: the language server, on stdin and stdout. */
 #include "cli/command.h"
-#include "cli/lsp/server.h"
+#include "lsp/server.h"
 
 int command_lsp(Invocation *call) {
     gboolean on_stdio = TRUE;

@@ -3,7 +3,7 @@
 #define CLI_PROGRAM_H
 
 #include "cli/command.h"
-#include "differential/compile.h"
+#include "driver/compile.h"
 #include "runtime/options.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/files.h"
 #include "differential/companions.h"
-#include "differential/reduce/predicates.h"
+#include "fuzz/reduce/predicates.h"
 
 #include <string.h>
 #include <unistd.h>

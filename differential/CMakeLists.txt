@@ -1,1 +1,1 @@
-ail_folder(differential USES base frontend mir runtime interp aot LINKS PkgConfig::JANSSON)
+ail_folder(differential USES base frontend mir runtime interp aot driver)

@@ -8,9 +8,9 @@
 #ifndef DIFFERENTIAL_DIFF_H
 #define DIFFERENTIAL_DIFF_H
 
-#include "differential/child.h"
-#include "differential/compile.h"
 #include "differential/verdict.h"
+#include "driver/child.h"
+#include "driver/compile.h"
 #include "interp/interp.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef DIFFERENTIAL_POOL_H
 #define DIFFERENTIAL_POOL_H
 
-#include "differential/session.h"
+#include "driver/session.h"
 
 #include <jansson.h>
 #include <stdint.h>

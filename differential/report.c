@@ -1,7 +1,7 @@
 #include "differential/report.h"
 
 #include "base/diagnostics.h"
-#include "differential/json.h"
+#include "base/json.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "differential/run.h"
 
-#include "differential/native.h"
+#include "driver/native.h"
 #include "interp/interp.h"
 #include "mir/print.h"
 

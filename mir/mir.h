@@ -239,7 +239,7 @@ struct MirFunction {
         is_pure; /* inside the optimiser only: known to depend on nothing but its arguments, and not to act */
 };
 
-typedef struct {
+typedef struct MirProgram {
     Arena *arena;
     MirType *int_type, *float_type, *hole_type, *token_type, *str_type;
     MirTypes types;

@@ -1,6 +1,6 @@
 /* Every program of the corpus is sound after every pass, and its MIR survives printing and reading. */
 #include "cli/files.h"
-#include "differential/compile.h"
+#include "driver/compile.h"
 #include "mir/pipeline.h"
 #include "tests/verifier/texts.h"
 

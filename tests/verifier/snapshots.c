@@ -1,6 +1,6 @@
 /* The MIR of a few small programs is what we last saw and approved. After a change that is meant,
  * `AIL_UPDATE_SNAPSHOTS=1 ctest --test-dir build -R verifier` writes the new ones, for review as a diff. */
-#include "differential/compile.h"
+#include "driver/compile.h"
 #include "tests/verifier/texts.h"
 
 #include <string.h>

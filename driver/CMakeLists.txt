@@ -1,0 +1,1 @@
+ail_folder(driver USES base frontend mir runtime aot)

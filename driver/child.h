@@ -1,0 +1,50 @@
+/* Running a function in a child process, within limits of time, memory and output. */
+#ifndef DRIVER_CHILD_H
+#define DRIVER_CHILD_H
+
+#include "driver/session.h"
+
+typedef struct {
+    double seconds;
+    int memory_mib; /* resident */
+    int output_mib; /* in any one file */
+} Limits;
+
+#define DEFAULT_LIMITS ((Limits){.seconds = 30, .memory_mib = 4096, .output_mib = 256})
+#define NO_LIMITS ((Limits){.seconds = G_MAXDOUBLE, .memory_mib = G_MAXINT, .output_mib = G_MAXINT})
+
+/* Each is the child's descriptor of that number, and a file in its folder. */
+typedef enum { STREAM_IN, STREAM_OUT, STREAM_ERR, STREAM_COUNTERS, STREAM_TRACE, STREAM_COUNT } Stream;
+
+extern const char *const stream_names[STREAM_COUNT];
+
+typedef struct {
+    const Session *session;
+    const char *folder; /* exists; the child's temporary files go there too */
+    GBytes *input;      /* may be NULL */
+    Limits limits;
+    int (*main)(void *context); /* gives the exit status */
+    void *context;
+} Child;
+
+typedef enum {
+    CHILD_EXITED,
+    CHILD_SIGNALLED,
+    CHILD_TIMED_OUT,
+    CHILD_FLOODED,
+    CHILD_TOO_LARGE,
+    CHILD_INTERRUPTED,
+    CHILD_NOT_STARTED,
+} ChildEnd;
+
+typedef struct {
+    ChildEnd end;
+    int code; /* the exit status, the signal, or for a child that did not start, errno */
+} ChildResult;
+
+/* Returns when the child and all that it started are gone. */
+ChildResult child_run(const Child *child);
+/* What a child wrote; never NULL. */
+GBytes *child_output(const char *folder, Stream stream);
+
+#endif

@@ -1,0 +1,120 @@
+#include "driver/compile.h"
+
+#include "base/stack.h"
+#include "frontend/lower/lower.h"
+#include "mir/pipeline.h"
+#include "mir/read.h"
+#include "mir/verify.h"
+
+#include <string.h>
+
+typedef struct {
+    Arena *arena;
+    const CompileOptions *options;
+    const char *stage;
+    Compiled result;
+} Compilation;
+
+const char *level_last_pass(uint32_t level) {
+    for (uint32_t i = 0; i < mir_pass_count; i++)
+        if (!mir_passes[i].required && --level == 0) return mir_passes[i].name;
+    return NULL;
+}
+
+static void enter_stage(Compilation *work, const char *stage) {
+    work->stage = stage;
+    if (work->options->stage) *work->options->stage = stage;
+}
+
+static MirProgram *read_mir(const Compilation *work) {
+    const CheckOptions *input = &work->options->source;
+    const Source *source = input->text
+                               ? source_from_text(work->arena, input->path, input->text, input->length)
+                               : source_load(work->arena, input->path, work->result.errors);
+    return source ? mir_read(work->arena, source, work->result.errors) : NULL;
+}
+
+static MirProgram *lower_source(Compilation *work) {
+    const CompileOptions *options = work->options;
+    Program *program = program_check(work->arena, &options->source, work->result.errors);
+    work->result.program = program;
+    if (work->result.errors->list.count > 0) return NULL;
+    LowerOptions lowering = {.marks = options->marks};
+    if (options->test > 0 && options->test <= program->tests.count)
+        lowering.test = program->tests.items[options->test - 1];
+    else if (options->test > 0 || !program->main)
+        work->result.status = COMPILE_NO_MAIN;
+    return lower_program(program, &lowering);
+}
+
+static bool verify(Compilation *work) {
+    const MirFault *fault = mir_verify(work->result.mir);
+    if (!fault) return true;
+    work->result.status = COMPILE_FAULTY;
+    if (is_mir_path(work->options->source.path)) {
+        mir_fault_report(work->result.errors, work->result.mir, fault);
+        return false;
+    }
+    GString *report = g_string_new(NULL);
+    mir_fault_append(report, work->result.mir, fault);
+    g_string_append_printf(report, "note: this is a fault in the compiler, found after `%s`\n", work->stage);
+    work->result.fault = arena_adopt(work->arena, g_string_free(report, FALSE), g_free);
+    return false;
+}
+
+/* Text printed after `cons` or `reuse` has objects that change after their `new`, which no optimisation
+ * expects. */
+static bool has_holes_or_tokens(const MirProgram *mir) {
+    EACH (i, mir->functions)
+        EACH_BLOCK (block, mir->functions.items[i])
+            EACH_INSTR (instr, block)
+                if (instr->op == MIR_OPEN || instr->op == MIR_UNPACK) return true;
+    return false;
+}
+
+static bool run_passes(Compilation *work) {
+    const CompileOptions *options = work->options;
+    uint32_t level = has_holes_or_tokens(work->result.mir) ? LEVEL_O0 : options->level;
+    uint32_t optional = 0;
+    for (uint32_t i = 0; i < mir_pass_count && g_strcmp0(work->stage, options->last_stage) != 0; i++) {
+        const MirPass *pass = &mir_passes[i];
+        if (!pass->required && ++optional > level) continue;
+        if (options->verification == VERIFY_EACH_PASS && !verify(work)) return false;
+        enter_stage(work, pass->name);
+        pass->run(work->result.mir);
+    }
+    return true;
+}
+
+static void run_stages(void *context) {
+    Compilation *work = context;
+    enter_stage(work, STAGE_LOWER);
+    MirProgram *mir = is_mir_path(work->options->source.path) ? read_mir(work) : lower_source(work);
+    work->result.mir = mir;
+    if (!mir) {
+        diagnostics_sort(work->result.errors);
+        work->result.status = COMPILE_REFUSED;
+        return;
+    }
+    if (!mir->counted && !run_passes(work)) return;
+    if (work->options->verification != VERIFY_NEVER) verify(work);
+}
+
+Compiled compile(Arena *arena, const CompileOptions *options) {
+    Compilation work = {.arena = arena, .options = options, .result.errors = diagnostics_new(arena)};
+    run_on_large_stack(run_stages, &work);
+    return work.result;
+}
+
+void compiled_explain(FILE *stream, const Compiled *compiled, const char *path) {
+    if (compiled->status == COMPILE_NO_MAIN) {
+        Source *source = source_from_text(compiled->errors->arena, path, "", 0);
+        Diagnostic *error = diag_error(compiled->errors, ERROR_MAIN, (Span){.source = source},
+                                       "the module has no `main`, so there is nothing to run");
+        diag_help(
+            error,
+            "add `(fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params) (body ...))`");
+    }
+    diagnostics_print(stream, compiled->errors);
+    if (compiled->fault) fputs(compiled->fault, stream);
+}

@@ -1,0 +1,1 @@
+ail_folder(fuzz USES base frontend mir runtime interp aot driver differential)

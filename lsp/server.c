@@ -1,0 +1,115 @@
+/* The server's life, and the table from a method to what handles it. */
+#include "lsp/server.h"
+
+#include "base/stack.h"
+
+#include <string.h>
+
+/* JSON-RPC's and the protocol's error codes. */
+enum { PARSE_ERROR = -32700, INVALID_REQUEST = -32600, METHOD_NOT_FOUND = -32601, NOT_INITIALISED = -32002 };
+enum { SYNC_WHOLE_TEXT = 1 };
+
+static const struct {
+    const char *method;
+    void (*handle)(Server *server, const json_t *params);
+} notifications[] = {
+    {"textDocument/didOpen", open_document},
+    {"textDocument/didChange", change_document},
+    {"textDocument/didClose", close_document},
+    {"textDocument/didSave", forget_checks},
+    {"workspace/didChangeWatchedFiles", forget_checks},
+};
+
+static const struct {
+    const char *method;
+    json_t *(*answer)(Document *document, const json_t *params);
+} requests[] = {
+    {"textDocument/hover", answer_hover},
+    {"textDocument/definition", answer_definition},
+    {"textDocument/completion", answer_completion},
+    {"textDocument/formatting", answer_formatting},
+    {"textDocument/codeAction", answer_code_action},
+};
+
+static void reply(json_t *id, json_t *result) {
+    send_message(json_pack("{sO so?}", "id", id, "result", result));
+}
+
+static void refuse(json_t *id, int code, const char *message) {
+    send_message(json_pack("{sO? s{si ss}}", "id", id, "error", "code", code, "message", message));
+}
+
+static json_t *capabilities(void) {
+    return json_pack("{s{s{sb si sb} sb sb sb sb s{s[sss]}} s{ss ss}}", "capabilities", "textDocumentSync",
+                     "openClose", true, "change", SYNC_WHOLE_TEXT, "save", true, "hoverProvider", true,
+                     "definitionProvider", true, "documentFormattingProvider", true, "codeActionProvider",
+                     true, "completionProvider", "triggerCharacters", "(", ".", "/", "serverInfo", "name",
+                     "ail", "version", AIL_VERSION);
+}
+
+static void answer_about_document(Server *server, json_t *id, const char *method, const json_t *params) {
+    for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
+        if (strcmp(method, requests[i].method) != 0) continue;
+        Document *document = checked_document(server, params);
+        reply(id, document ? requests[i].answer(document, params) : NULL);
+        return;
+    }
+    refuse(id, METHOD_NOT_FOUND, "the server has no such method");
+}
+
+static void handle_request(Server *server, json_t *id, const char *method, const json_t *params) {
+    if (server->shut_down) {
+        refuse(id, INVALID_REQUEST, "the server has been shut down");
+    } else if (strcmp(method, "initialize") == 0) {
+        server->initialised = true;
+        reply(id, capabilities());
+    } else if (!server->initialised) {
+        refuse(id, NOT_INITIALISED, "`initialize` must come first");
+    } else if (strcmp(method, "shutdown") == 0) {
+        check_all_documents(server);
+        server->shut_down = true;
+        reply(id, NULL);
+    } else {
+        answer_about_document(server, id, method, params);
+    }
+}
+
+static void handle_notification(Server *server, const char *method, const json_t *params) {
+    for (size_t i = 0; server->initialised && i < G_N_ELEMENTS(notifications); i++)
+        if (strcmp(method, notifications[i].method) == 0) notifications[i].handle(server, params);
+}
+
+/* Returns false for `exit`. */
+static bool handle_message(Server *server, json_t *message) {
+    const char *method = json_string_value(json_object_get(message, "method"));
+    json_t *id = json_object_get(message, "id"), *params = json_object_get(message, "params");
+    if (!method)
+        refuse(id, message ? INVALID_REQUEST : PARSE_ERROR, "the message is not a JSON-RPC request");
+    else if (id)
+        handle_request(server, id, method, params);
+    else
+        handle_notification(server, method, params);
+    return g_strcmp0(method, "exit") != 0;
+}
+
+static void serve(void *context) {
+    Server *server = context;
+    for (json_t *message; receive_message(&message);) {
+        bool goes_on = handle_message(server, message);
+        json_decref(message);
+        if (!goes_on) return;
+        /* Changes that arrive faster than they are checked are checked once. */
+        if (!input_is_waiting()) check_all_documents(server);
+    }
+    check_all_documents(server);
+    if (!server->shut_down)
+        fputs("ail: error: the client's messages ended, or lost their framing, before `shutdown`\n", stderr);
+}
+
+int lsp_serve(const char *const *import_folders) {
+    g_autoptr(GHashTable) documents = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, document_free);
+    Server server = {documents, .import_folders = import_folders};
+    transport_open();
+    run_on_large_stack(serve, &server);
+    return server.shut_down ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,78 @@
+/* The language server. It holds each open document's text, and checks it when the client pauses or asks. */
+#ifndef LSP_SERVER_H
+#define LSP_SERVER_H
+
+#include "frontend/check/program.h"
+
+#include <jansson.h>
+
+/* A text with the start of each line, to convert between offsets and the protocol's UTF-16 positions. */
+typedef struct {
+    const Source *source;
+    VEC(uint32_t) starts;
+} Lines;
+
+typedef struct {
+    char *uri, *path;
+    GString *text;
+    json_int_t version;
+    /* The latest check, or NULL if a text has changed since. */
+    Arena *arena;
+    Lines lines;
+    Program *program;
+    Diagnostics *errors;
+} Document;
+
+typedef struct {
+    GHashTable *documents; /* by URI */
+    const char *const *import_folders;
+    bool initialised, shut_down;
+} Server;
+
+/* server.c. Returns the exit status. */
+int lsp_serve(const char *const *import_folders);
+
+/* transport.c */
+
+/* Call first: it lets input_is_waiting see all that has not been read. */
+void transport_open(void);
+/* False at the end of the input, or if its framing is broken. `*message` is NULL for a body that is no JSON.
+ */
+bool receive_message(json_t **message);
+bool input_is_waiting(void);
+/* Takes the message. */
+void send_message(json_t *message);
+
+/* positions.c */
+
+Lines lines_of(Arena *arena, const Source *source);
+uint32_t offset_at(const Lines *lines, const json_t *position);
+json_t *range_json(const Lines *lines, uint32_t start, uint32_t end);
+
+/* documents.c */
+
+void document_free(void *pointer);
+/* Each takes a notification's parameters. */
+void open_document(Server *server, const json_t *params);
+void change_document(Server *server, const json_t *params);
+void close_document(Server *server, const json_t *params);
+void forget_checks(Server *server, const json_t *params);
+/* The document that the parameters name, checked; NULL if it is not open. */
+Document *checked_document(Server *server, const json_t *params);
+void check_all_documents(Server *server);
+/* Where a span is; NULL if that is in no file. */
+json_t *location_json(const Document *document, Span span);
+
+/* diagnostics.c */
+
+void publish_diagnostics(const Document *document);
+json_t *answer_code_action(Document *document, const json_t *params);
+
+/* queries.c and completion.c; each gives a request's result */
+
+json_t *answer_hover(Document *document, const json_t *params);
+json_t *answer_definition(Document *document, const json_t *params);
+json_t *answer_formatting(Document *document, const json_t *params);
+json_t *answer_completion(Document *document, const json_t *params);
+
+#endif
