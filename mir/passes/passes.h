@@ -1,4 +1,4 @@
-/* The passes that decide ownership, in the order in which they run. docs/architecture.md gives the rules. */
+/* The passes that decide ownership, in the order in which they run. See docs/internals/passes.md. */
 #ifndef MIR_PASSES_PASSES_H
 #define MIR_PASSES_PASSES_H
 
