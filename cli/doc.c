@@ -64,11 +64,15 @@ static void add_section(const Page *page, Arena *arena, Span comment) {
 }
 
 static void add_declarations(const Page *page, Arena *arena, const Module *module) {
-    const SexpFile *file = sexp_read(arena, module->source, diagnostics_new(arena));
+    const SexpFile *file = NULL;
     uint32_t comment = 0;
     EACH (i, module->decls) {
         const Decl *decl = module->decls.items[i];
         if (decl->is_private || decl->kind == DECL_TEST) continue;
+        if (!file || file->top.span.source != decl->span.source) { /* the prelude has several files */
+            file = sexp_read(arena, decl->span.source, diagnostics_new(arena));
+            comment = 0;
+        }
         for (; comment < file->comments.count && file->comments.items[comment].start < decl->span.start;
              comment++)
             add_section(page, arena, file->comments.items[comment]);
@@ -95,7 +99,7 @@ static int document_prelude(const Page *page, const Program *program) {
     g_string_append(page->out,
                     "Every module sees these names. Those that start with `io/` are run with `do`.\n");
     if (page->markdown)
-        g_string_append(page->out, "`ail doc --markdown` generates this page from `std/prelude.ail`.\n");
+        g_string_append(page->out, "`ail doc --markdown` generates this page from `std/prelude/`.\n");
     add_heading(page, 2, "Built-in types");
     for (BuiltinType builtin = BUILTIN_INT; builtin <= BUILTIN_REF; builtin++)
         add_entry(page, program->builtin_types[builtin]);

@@ -79,6 +79,12 @@ static const char *open_text(const char *path, void *server) {
     return document ? document->text->str : NULL;
 }
 
+static bool is_prelude_file(const Program *program, const char *path) {
+    EACH (i, program->prelude->prelude_files)
+        if (g_str_has_suffix(path, program->prelude->prelude_files.items[i]->path)) return true;
+    return false;
+}
+
 static void check_document(Server *server, Document *document) {
     if (document->arena) return;
     Arena *arena = document->arena = arena_new();
@@ -96,7 +102,7 @@ static void check_document(Server *server, Document *document) {
     document->lines =
         lines_of(arena, document->program ? document->program->entry->source
                                           : source_from_text(arena, source.path, source.text, source.length));
-    if (document->program && g_str_has_suffix(document->path, document->program->prelude->source->path)) {
+    if (document->program && is_prelude_file(document->program, document->path)) {
         document->errors =
             diagnostics_new(arena); /* the prelude is no module of a user's: only its syntax counts */
         parse_module_or_prelude(arena, document->lines.source, document->errors);
@@ -133,7 +139,7 @@ json_t *location_json(const Document *document, Span span) {
     if (span.source == document->lines.source)
         return json_pack("{ss so}", "uri", document->uri, "range",
                          range_json(&document->lines, span.start, span.end));
-    bool in_prelude = document->program && span.source == document->program->prelude->source;
+    bool in_prelude = document->program && is_prelude_file(document->program, span.source->path);
     g_autofree char *path =
         in_prelude ? export_prelude(span.source) : g_canonicalize_filename(span.source->path, NULL);
     if (!path) return NULL;

@@ -3,9 +3,6 @@
 #include "frontend/check/body.h"
 #include "frontend/syntax/parser.h"
 
-extern const char prelude_text[];
-extern const size_t prelude_text_size;
-
 /* Those without a `doc` are declared in the prelude. */
 static const struct {
     const char *name, *vars[2], *doc;
@@ -66,9 +63,7 @@ static void resolve_module(Checker *checker, const Module *module) {
 
 static void load_prelude(Checker *checker) {
     Program *program = checker->program;
-    Source *source = NEW(checker->arena, Source);
-    *source = (Source){"std/prelude.ail", prelude_text, prelude_text_size};
-    program->prelude = skim_prelude(checker->arena, source, checker->errors);
+    program->prelude = skim_prelude(checker->arena, checker->errors);
     declare_names(checker, program->prelude);
     for (BuiltinType builtin = BUILTIN_INT; builtin < BUILTIN_COUNT; builtin++) {
         if (builtin_types[builtin].doc) declare_primitive_type(checker, builtin);

@@ -132,7 +132,8 @@ typedef enum { SPACE_VALUE, SPACE_CTOR, SPACE_TYPE, SPACE_CLASS, SPACE_COUNT } N
 
 struct Module {
     Ident ident;
-    const Source *source;
+    const Source *source; /* NULL for the built-in prelude, which has `prelude_files` */
+    VEC(const Source *) prelude_files;
     bool is_prelude;
     bool is_damaged;    /* a declaration may be missing because its text is broken */
     bool may_lack_ctor; /* likewise, but only a constructor */

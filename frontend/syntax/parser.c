@@ -1,11 +1,10 @@
-/* Parsing whole files: a user's module, with a second attempt if its parentheses are wrong, and the prelude.
- */
+/* Parsing a whole file, with a second attempt if its parentheses are wrong. */
 #include "base/stack.h"
 #include "frontend/syntax/parsing.h"
 
 #include <string.h>
 
-static Parser parser_new(Arena *arena, const Source *source, Diagnostics *errors) {
+Parser parser_new(Arena *arena, const Source *source, Diagnostics *errors) {
     Module *module = NEW(arena, Module);
     module->source = source;
     return (Parser){.arena = arena, .errors = errors, .module = module};
@@ -119,50 +118,4 @@ Module *parse_module_or_prelude(Arena *arena, const Source *source, Diagnostics 
     run_on_large_stack(parse_source, &parser);
     diagnostics_sort(errors);
     return parser.module;
-}
-
-static const Sexp *read_one_form(Parser *parser, Span span) {
-    return sexp_read_span(parser->arena, span, NULL, parser->errors)->top.items;
-}
-
-static void skim_declaration(Parser *parser, Span span) {
-    static const char function[] = "(fn ";
-    const char *text = span.source->text + span.start;
-    if (strncmp(text, function, strlen(function)) != 0) {
-        parse_declaration(parser, read_one_form(parser, span));
-        return;
-    }
-    uint32_t start = span.start + strlen(function);
-    Span name = span_within(span, start, start + strcspn(span.source->text + start, " \n"));
-    Ident ident = {arena_intern(parser->arena, span_text(parser->arena, name)), name};
-    PUSH(parser->arena, parser->module->decls, new_decl(parser, DECL_FN, ident, span));
-    parser->decl->stage = STAGE_SKIMMED;
-}
-
-/* The prelude is in the canonical layout, where a line starts with two spaces and a `(` only at a
- * declaration. A span runs on to the next one; the last ends before the module's own `)`. */
-Module *skim_prelude(Arena *arena, const Source *source, Diagnostics *errors) {
-    static const char indent[] = "  (";
-    Parser parser = parser_new(arena, source, errors);
-    parser.module->is_prelude = true;
-    parser.module->ident = (Ident){arena_intern(arena, "prelude"), span_start(source_span(source))};
-    Span open = {0};
-    uint32_t line = 2;
-    for (const char *at = strchr(source->text, '\n'); at; at = strchr(at + 1, '\n'), line++) {
-        if (strncmp(at + 1, indent, strlen(indent)) != 0) continue;
-        open.end = at - source->text;
-        if (open.source) skim_declaration(&parser, open);
-        open = (Span){source, open.end + strlen(indent), .line = line, .column = strlen(indent)};
-    }
-    open.end = strrchr(source->text, ')') - source->text;
-    if (open.source) skim_declaration(&parser, open);
-    return parser.module;
-}
-
-void parse_skimmed(Arena *arena, Decl *decl, Diagnostics *errors) {
-    Parser parser = {arena, errors, decl->module, .decl = decl};
-    const Sexp *form = read_one_form(&parser, decl->span);
-    decl->span = form->span;
-    decl->stage = STAGE_PARSED;
-    parse_fn(&parser, form);
 }

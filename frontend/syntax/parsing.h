@@ -74,6 +74,8 @@ void parse_declaration(Parser *parser, const Sexp *form);
 void parse_fn(Parser *parser, const Sexp *form);
 
 /* parser.c */
+/* A parser of a new, empty module. */
+Parser parser_new(Arena *arena, const Source *source, Diagnostics *errors);
 /* Whether the text, a declaration or a whole module, parses once it is patched. */
 bool parses_cleanly(Span text, const ParenPatches *patches);
 

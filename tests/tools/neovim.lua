@@ -89,7 +89,7 @@ local function definitions_are_found_here_in_imports_and_in_the_prelude()
   same({ vim.fn.expand("%:t"), vim.fn.expand("<cword>") }, { "shapes.ail", "sides" })
   open("main.ail")
   jump_from(4, "print")
-  same({ vim.fn.expand("%:t"), vim.trim(line(".")) }, { "prelude.ail", "(fn print" })
+  same({ vim.fn.expand("%:t"), vim.trim(line(".")) }, { "general.ail", "(fn print" })
   request("hover", vim.lsp.util.make_position_params()) -- its diagnostics come before the reply
   same(vim.diagnostic.get(0), {})
   open("main.ail")
