@@ -56,8 +56,9 @@ void rt_report_counters(void) {
         rt_print((int)rt_options.stats_fd,
                  "allocs=%" PRId64 " frees=%" PRId64 " live=%" PRId64 " peak_live=%" PRId64
                  " peak_bytes=%" PRId64 " retains=%" PRId64 " releases=%" PRId64 " reuses=%" PRId64
-                 " copies=%" PRId64 "\n",
+                 " copies=%" PRId64 " total_bytes=%" PRId64 "\n",
                  events[RT_ALLOC], events[RT_FREE], rt_live(), rt_counters.peak_live, rt_counters.peak_bytes,
-                 events[RT_RETAIN], events[RT_RELEASE], events[RT_REUSE], events[RT_COPY]);
+                 events[RT_RETAIN], events[RT_RELEASE], events[RT_REUSE], events[RT_COPY],
+                 rt_counters.total_bytes);
     rt_flush();
 }

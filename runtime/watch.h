@@ -10,6 +10,7 @@ typedef enum { RT_ALLOC, RT_FREE, RT_RETAIN, RT_RELEASE, RT_REUSE, RT_COPY, RT_E
 typedef struct {
     int64_t events[RT_EVENT_COUNT]; /* on objects that are not immortal */
     int64_t bytes, peak_bytes, peak_live;
+    int64_t total_bytes; /* of every allocation, and what each growth added */
 } RtCounters;
 
 /* Stands right before each object of a watched heap, and moves with it when it grows. */
@@ -55,6 +56,7 @@ RT_INLINE void rt_note(RtEvent event, RtObject *object) {
 RT_INLINE void rt_note_growth(int64_t bytes) {
     if (!RT_COUNTS) return;
     rt_counters.bytes += bytes;
+    if (bytes > 0) rt_counters.total_bytes += bytes;
     if (RT_UNLIKELY(rt_counters.bytes > rt_counters.peak_bytes)) rt_counters.peak_bytes = rt_counters.bytes;
     if (RT_UNLIKELY(rt_live() > rt_counters.peak_live)) rt_counters.peak_live = rt_live();
 }

@@ -1,8 +1,9 @@
 /* Each program under tests/conformance does what its header comments say:
  *
  *     ; exit: N          the exit status (default 0)
+ *     ; levels: 0 2      the optimisation levels to run (default 2)
  *     ; stats: TEXT      what the counters' line starts with
- *     ; max-allocs: N    an upper bound on allocs
+ *     ; max-allocs: N    an upper bound on that counter; likewise max-total-bytes and any other
  *     ; stderr: TEXT     text that stderr holds
  *     ; error: LINE      the program is refused, with an error on that line
  *
@@ -34,9 +35,21 @@ static void expect_refusal(const char *path, const char *source, long line) {
     assert_contains(message->str, text);
 }
 
-static void expect_run(const char *path, const char *source) {
+static void expect_bounds(const char *source, const char *counters) {
+    static const char marker[] = "; max-";
+    for (const char *at = strstr(source, marker); at; at = strstr(at, marker)) {
+        at += strlen(marker);
+        g_autofree char *name = g_strdelimit(g_strndup(at, strcspn(at, ":")), "-", '_');
+        g_autofree char *label = g_strconcat(name, "=", NULL);
+        long count = number_after(counters, label, -1);
+        long bound = number_after(at, ": ", -1);
+        if (count < 0 || count > bound) fail_msg("expected %s of at most %ld: %s", name, bound, counters);
+    }
+}
+
+static void expect_run(const char *path, const char *source, const char *level) {
     g_autofree char *input = path_with_suffix(path, ".stdin");
-    g_auto(Finished) run = process_run(AIL("eval", "--stats", path),
+    g_auto(Finished) run = process_run(AIL("eval", level, "--stats", path),
                                        g_file_test(input, G_FILE_TEST_EXISTS) ? input : "/dev/null");
     if (run.status != number_after(source, "; exit: ", 0)) fail_msg("exit %d:\n%s", run.status, run.err);
 
@@ -51,9 +64,14 @@ static void expect_run(const char *path, const char *source) {
     assert_non_null(counters);
     g_autofree char *stats = header(source, "; stats: ");
     if (!g_str_has_prefix(counters, stats)) fail_msg("expected %s, not %s", stats, counters);
-    assert_in_range(number_after(counters, "allocs=", -1), 0,
-                    number_after(source, "; max-allocs: ", G_MAXLONG));
+    expect_bounds(source, counters);
     assert_int_equal(number_after(counters, " live=", -1), 0);
+}
+
+static void expect_runs(const char *path, const char *source) {
+    g_autofree char *levels = header(source, "; levels: ");
+    for (const char *digit = *levels ? levels : "2"; *digit; digit++)
+        if (*digit != ' ') expect_run(path, source, (char[]){'-', 'O', *digit, '\0'});
 }
 
 static void keeps_its_header(void **state) {
@@ -63,7 +81,7 @@ static void keeps_its_header(void **state) {
     if (line)
         expect_refusal(path, source, line);
     else
-        expect_run(path, source);
+        expect_runs(path, source);
 }
 
 /* The others are modules that a case imports. */

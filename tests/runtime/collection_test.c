@@ -54,6 +54,14 @@ static void an_object_keeps_its_bytes_through_every_kind_of_storage(void **state
     rt_free((RtObject *)bytes, size);
 }
 
+static void total_bytes_counts_allocation_and_growth(void **state) {
+    (void)state;
+    int64_t before = rt_counters.total_bytes;
+    void *object = rt_resize(rt_alloc(16, RT_STATIC_STR), 16, 1024);
+    rt_free(rt_resize(object, 1024, 64), 64);
+    assert_int_equal(rt_counters.total_bytes - before, 1024); /* shrinking and freeing take nothing off */
+}
+
 /* Every thousandth cell stays, and must not be handed out again. */
 static void cells_of_one_size_come_back_as_another(void **state) {
     (void)state;
@@ -138,6 +146,7 @@ int run_collection_tests(void) {
         HEAP_TEST(a_count_that_overflows_sticks),
         HEAP_TEST(updating_a_shared_list_leaves_the_original),
         HEAP_TEST(an_object_keeps_its_bytes_through_every_kind_of_storage),
+        HEAP_TEST(total_bytes_counts_allocation_and_growth),
         HEAP_TEST(cells_of_one_size_come_back_as_another),
         HEAP_TEST(a_map_keeps_the_order_of_insertion_as_it_grows_and_shrinks),
     };
