@@ -38,6 +38,14 @@ int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+char *resolved_path(const char *path) {
+    char *whole = realpath(path, NULL);
+    if (whole) return whole;
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    return real_folder ? g_build_filename(real_folder, name, NULL) : g_canonicalize_filename(path, NULL);
+}
+
 bool is_mir_path(const char *path) {
     return g_str_has_suffix(path, ".mir");
 }

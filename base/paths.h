@@ -15,6 +15,9 @@ bool write_bytes(FILE *stream, GBytes *bytes);
 void remove_tree(const char *path);
 /* Orders an array of paths by their bytes. */
 int compare_paths(const void *a, const void *b);
+/* One spelling for all the paths that reach a file through symbolic links, also if the file is yet to be
+ * written. The caller frees it. */
+char *resolved_path(const char *path);
 bool is_mir_path(const char *path);
 bool is_source_path(const char *path);
 /* The path with `suffix` in place of its `.ail` or `.mir`. The caller frees it. */

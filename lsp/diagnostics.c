@@ -30,16 +30,16 @@ static json_t *own_error_json(const Document *document, const Diagnostic *error)
 /* Shown at the `import` of that file, or at the module's name if it is imported indirectly. */
 static json_t *foreign_error_json(const Document *document, const Diagnostic *error) {
     const Module *module = document->program->entry;
-    Span place = module->ident.span;
+    Span shown_at = module->ident.span;
     EACH (i, module->imports) {
         const Import *import = &module->imports.items[i];
-        if (import->module && import->module->source == error->span.source) place = import->name.span;
+        if (import->module && import->module->source == error->span.source) shown_at = import->name.span;
     }
     json_t *related = json_array();
     add_related(related, document, error->span, error->message);
     g_autofree char *message =
         g_strdup_printf("%s:%u: %s", error->span.source->path, error->span.line, error->message);
-    return diagnostic_json(document, error->code, place, message, related);
+    return diagnostic_json(document, error->code, shown_at, message, related);
 }
 
 static bool is_own(const Document *document, const Diagnostic *error) {

@@ -35,10 +35,23 @@ static Document *find_document(const Server *server, const json_t *params) {
     return uri ? g_hash_table_lookup(server->documents, uri) : NULL;
 }
 
+void mark_all_stale(Server *server) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, server->documents);
+    for (void *document; g_hash_table_iter_next(&iterator, NULL, &document);)
+        ((Document *)document)->is_stale = true;
+}
+
+/* Editors do not agree on how many UTF-16 units a stray byte counts for. */
+bool can_be_edited(const Document *document) {
+    return !document->is_stale && g_utf8_validate_len(document->text->str, document->text->len, NULL);
+}
+
+/* `text` is the whole new text, if the client sent one. */
 static void set_text(Server *server, Document *document, const json_t *text, const json_t *params) {
-    if (!document || !json_is_string(text)) return;
-    g_string_append_len(g_string_truncate(document->text, 0), json_string_value(text),
-                        (gssize)json_string_length(text));
+    document->is_stale = !json_is_string(text);
+    if (document->is_stale) return;
+    append_sent_bytes(g_string_truncate(document->text, 0), text);
     document->version = json_integer_value(document_field(params, "version"));
     forget_checks(server, params);
 }
@@ -48,7 +61,7 @@ void open_document(Server *server, const json_t *params) {
     if (!uri) return;
     g_autofree char *file = g_filename_from_uri(uri, NULL, NULL);
     Document *document = g_new(Document, 1);
-    *document = (Document){g_strdup(uri), g_canonicalize_filename(file ? file : "untitled", NULL),
+    *document = (Document){server, g_strdup(uri), g_canonicalize_filename(file ? file : "untitled", NULL),
                            .text = g_string_new(NULL)};
     g_hash_table_replace(server->documents, document->uri, document);
     set_text(server, document, document_field(params, "text"), params);
@@ -57,8 +70,10 @@ void open_document(Server *server, const json_t *params) {
 /* The server asks for whole texts, so only the last change counts. */
 void change_document(Server *server, const json_t *params) {
     const json_t *changes = json_object_get(params, "contentChanges");
-    set_text(server, find_document(server, params),
-             json_object_get(json_array_get(changes, json_array_size(changes) - 1), "text"), params);
+    const json_t *last = json_array_get(changes, json_array_size(changes) - 1);
+    bool is_partial = json_is_object(json_object_get(last, "range"));
+    Document *document = find_document(server, params);
+    if (document) set_text(server, document, is_partial ? NULL : json_object_get(last, "text"), params);
 }
 
 void close_document(Server *server, const json_t *params) {
@@ -69,19 +84,36 @@ void close_document(Server *server, const json_t *params) {
     g_hash_table_remove(server->documents, document->uri);
 }
 
-static gboolean has_path(G_GNUC_UNUSED void *uri, void *document, void *path) {
-    return strcmp(((Document *)document)->path, path) == 0;
+static bool is_same_file(const char *path, const char *other) {
+    g_autofree char *first = resolved_path(path), *second = resolved_path(other);
+    return strcmp(first, second) == 0;
+}
+
+static gboolean holds_file(G_GNUC_UNUSED void *uri, void *document, void *path) {
+    return is_same_file(((Document *)document)->path, path);
+}
+
+/* NULL if the file is not open. */
+static const Document *document_of_file(const Server *server, const char *path) {
+    return g_hash_table_find(server->documents, holds_file, (void *)path);
 }
 
 static const char *open_text(const char *path, void *server) {
-    g_autofree char *canonical = g_canonicalize_filename(path, NULL);
-    const Document *document = g_hash_table_find(((Server *)server)->documents, has_path, canonical);
+    const Document *document = document_of_file(server, path);
     return document ? document->text->str : NULL;
 }
 
-static bool is_prelude_file(const Program *program, const char *path) {
-    EACH (i, program->prelude->prelude_files)
-        if (g_str_has_suffix(path, program->prelude->prelude_files.items[i]->path)) return true;
+/* The prelude is inside `ail`, so an editor is shown read-only copies of its files in the user's cache. */
+static char *path_of_copy(const Source *prelude_file) {
+    return g_build_filename(g_get_user_cache_dir(), "ail", prelude_file->path, NULL);
+}
+
+static bool is_copy_of_prelude(const Document *document) {
+    const Module *prelude = document->program->prelude;
+    EACH (i, prelude->prelude_files) {
+        g_autofree char *copy = path_of_copy(prelude->prelude_files.items[i]);
+        if (is_same_file(document->path, copy)) return true;
+    }
     return false;
 }
 
@@ -102,9 +134,9 @@ static void check_document(Server *server, Document *document) {
     document->lines =
         lines_of(arena, document->program ? document->program->entry->source
                                           : source_from_text(arena, source.path, source.text, source.length));
-    if (document->program && is_prelude_file(document->program, document->path)) {
-        document->errors =
-            diagnostics_new(arena); /* the prelude is no module of a user's: only its syntax counts */
+    if (document->program && is_copy_of_prelude(document)) {
+        /* The prelude is no module of a user's, so only its syntax counts. */
+        document->errors = diagnostics_new(arena);
         parse_module_or_prelude(arena, document->lines.source, document->errors);
     }
     publish_diagnostics(document);
@@ -123,9 +155,8 @@ void check_all_documents(Server *server) {
         check_document(server, document);
 }
 
-/* The prelude is inside `ail`, so an editor is shown a read-only copy in the user's cache. */
 static char *export_prelude(const Source *prelude) {
-    g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "ail", prelude->path, NULL);
+    g_autofree char *path = path_of_copy(prelude);
     g_autofree char *folder = g_path_get_dirname(path), *existing = NULL;
     bool current = g_file_get_contents(path, &existing, NULL, NULL) && strcmp(existing, prelude->text) == 0;
     bool ready = current || (g_mkdir_with_parents(folder, S_IRWXU) == 0 &&
@@ -134,16 +165,26 @@ static char *export_prelude(const Source *prelude) {
     return ready ? g_steal_pointer(&path) : NULL;
 }
 
+/* That of the open document, if there is one, so that the editor shows the text that was checked. */
+static char *uri_of(const Document *document, const Source *source) {
+    const Module *prelude = document->program->prelude;
+    EACH (i, prelude->prelude_files) {
+        if (prelude->prelude_files.items[i] != source) continue;
+        g_autofree char *copy = export_prelude(source);
+        return copy ? g_filename_to_uri(copy, NULL, NULL) : NULL;
+    }
+    const Document *open = document_of_file(document->server, source->path);
+    g_autofree char *path = g_canonicalize_filename(source->path, NULL);
+    return open ? g_strdup(open->uri) : g_filename_to_uri(path, NULL, NULL);
+}
+
 json_t *location_json(const Document *document, Span span) {
     if (!span.source) return NULL;
     if (span.source == document->lines.source)
         return json_pack("{ss so}", "uri", document->uri, "range",
                          range_json(&document->lines, span.start, span.end));
-    bool in_prelude = document->program && is_prelude_file(document->program, span.source->path);
-    g_autofree char *path =
-        in_prelude ? export_prelude(span.source) : g_canonicalize_filename(span.source->path, NULL);
-    if (!path) return NULL;
-    g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+    g_autofree char *uri = document->program ? uri_of(document, span.source) : NULL;
+    if (!uri) return NULL;
     Arena *scratch = arena_new();
     Lines lines = lines_of(scratch, span.source);
     json_t *location = json_pack("{ss so}", "uri", uri, "range", range_json(&lines, span.start, span.end));

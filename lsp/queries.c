@@ -16,7 +16,7 @@ static const Mention *mention_at(const Document *document, const json_t *params)
     return NULL;
 }
 
-/* The type at this place, then the declaration that it comes from. */
+/* The type at this position, then the declaration that it comes from. */
 static void describe(GString *out, Arena *arena, const Mention *mention) {
     const Decl *decl = mention->decl;
     bool is_declaration = decl && decl->ident.span.source == mention->span.source &&

@@ -13,22 +13,21 @@ static const struct {
     const char *method;
     void (*handle)(Server *server, const json_t *params);
 } notifications[] = {
-    {"textDocument/didOpen", open_document},
-    {"textDocument/didChange", change_document},
-    {"textDocument/didClose", close_document},
-    {"textDocument/didSave", forget_checks},
-    {"workspace/didChangeWatchedFiles", forget_checks},
+    {"initialized", register_watchers},          {"textDocument/didOpen", open_document},
+    {"textDocument/didChange", change_document}, {"textDocument/didClose", close_document},
+    {"textDocument/didSave", forget_checks},     {"workspace/didChangeWatchedFiles", forget_checks},
 };
 
 static const struct {
     const char *method;
     json_t *(*answer)(Document *document, const json_t *params);
+    bool offers_edits;
 } requests[] = {
-    {"textDocument/hover", answer_hover},
-    {"textDocument/definition", answer_definition},
-    {"textDocument/completion", answer_completion},
-    {"textDocument/formatting", answer_formatting},
-    {"textDocument/codeAction", answer_code_action},
+    {"textDocument/hover", answer_hover, false},
+    {"textDocument/definition", answer_definition, false},
+    {"textDocument/completion", answer_completion, true},
+    {"textDocument/formatting", answer_formatting, true},
+    {"textDocument/codeAction", answer_code_action, true},
 };
 
 static void reply(json_t *id, json_t *result) {
@@ -51,7 +50,8 @@ static void answer_about_document(Server *server, json_t *id, const char *method
     for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
         if (strcmp(method, requests[i].method) != 0) continue;
         Document *document = checked_document(server, params);
-        reply(id, document ? requests[i].answer(document, params) : NULL);
+        bool can_answer = document && (!requests[i].offers_edits || can_be_edited(document));
+        reply(id, can_answer ? requests[i].answer(document, params) : NULL);
         return;
     }
     refuse(id, METHOD_NOT_FOUND, "the server has no such method");
@@ -62,6 +62,7 @@ static void handle_request(Server *server, json_t *id, const char *method, const
         refuse(id, INVALID_REQUEST, "the server has been shut down");
     } else if (strcmp(method, "initialize") == 0) {
         server->initialised = true;
+        note_watching_capabilities(server, params);
         reply(id, capabilities());
     } else if (!server->initialised) {
         refuse(id, NOT_INITIALISED, "`initialize` must come first");
@@ -83,6 +84,9 @@ static void handle_notification(Server *server, const char *method, const json_t
 static bool handle_message(Server *server, json_t *message) {
     const char *method = json_string_value(json_object_get(message, "method"));
     json_t *id = json_object_get(message, "id"), *params = json_object_get(message, "params");
+    bool is_response = json_object_get(message, "result") || json_object_get(message, "error");
+    if (!method && is_response) return true;
+    if (!message) mark_all_stale(server);
     if (!method)
         refuse(id, message ? INVALID_REQUEST : PARSE_ERROR, "the message is not a JSON-RPC request");
     else if (id)

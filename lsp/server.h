@@ -12,9 +12,13 @@ typedef struct {
     VEC(uint32_t) starts;
 } Lines;
 
+typedef struct Server Server;
+
 typedef struct {
+    Server *server;
     char *uri, *path;
     GString *text;
+    bool is_stale; /* a change may have been missed, so the editor may hold another text */
     json_int_t version;
     /* The latest check, or NULL if a text has changed since. */
     Arena *arena;
@@ -23,11 +27,12 @@ typedef struct {
     Diagnostics *errors;
 } Document;
 
-typedef struct {
+struct Server {
     GHashTable *documents; /* by URI */
     const char *const *import_folders;
     bool initialised, shut_down;
-} Server;
+    bool client_watches_files, client_takes_relative_patterns;
+};
 
 /* server.c. Returns the exit status. */
 int lsp_serve(const char *const *import_folders);
@@ -43,6 +48,20 @@ bool input_is_waiting(void);
 /* Takes the message. */
 void send_message(json_t *message);
 
+/* bytes.c */
+
+/* Parses a message even if its strings hold bytes that are not UTF-8, or lone surrogates. NULL if it is no
+ * JSON. */
+json_t *parse_message(const char *body, size_t length);
+/* The bytes that the client sent as this string of a message. */
+void append_sent_bytes(GString *out, const json_t *string);
+
+/* watching.c */
+
+void note_watching_capabilities(Server *server, const json_t *params);
+/* Asks the client to report changes to the files that a document may import. */
+void register_watchers(Server *server, const json_t *params);
+
 /* positions.c */
 
 Lines lines_of(Arena *arena, const Source *source);
@@ -57,6 +76,10 @@ void open_document(Server *server, const json_t *params);
 void change_document(Server *server, const json_t *params);
 void close_document(Server *server, const json_t *params);
 void forget_checks(Server *server, const json_t *params);
+/* After a message that could not be read, which may have changed any document. */
+void mark_all_stale(Server *server);
+/* Whether offsets into the server's text mean the same in the editor's. */
+bool can_be_edited(const Document *document);
 /* The document that the parameters name, checked; NULL if it is not open. */
 Document *checked_document(Server *server, const json_t *params);
 void check_all_documents(Server *server);

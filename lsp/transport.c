@@ -32,7 +32,7 @@ bool receive_message(json_t **message) {
     size_t length = read_headers();
     g_autofree char *body = g_malloc(length);
     if (length == 0 || fread(body, 1, length, stdin) < length) return false;
-    *message = json_loadb(body, length, JSON_ALLOW_NUL, NULL);
+    *message = parse_message(body, length);
     return true;
 }
 

@@ -52,7 +52,7 @@ Type *instantiate_ctor(Body *body, const Ctor *ctor, Ident use, Types *type_args
 
 static bool is_prelude_name(const Term *term, const char *name) {
     return term->kind == TERM_GLOBAL && term->name.decl->module->is_prelude &&
-           strcmp(term->name.text, name) == 0;
+           strcmp(term->name.decl->ident.name, name) == 0;
 }
 
 static Type *use_global(Body *body, Term *term, Decl *decl) {

@@ -1,9 +1,9 @@
 /* Finding and parsing the entry module and all that it imports. A file is loaded once, however it is reached.
  */
+#include "base/paths.h"
 #include "frontend/check/checker.h"
 #include "frontend/syntax/parser.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct Loaded {
@@ -18,8 +18,7 @@ typedef struct {
 } Loader;
 
 static Name canonical_path(Arena *arena, const char *path) {
-    g_autofree char *real = realpath(path, NULL);
-    if (!real) real = g_canonicalize_filename(path, NULL);
+    g_autofree char *real = resolved_path(path);
     return arena_intern(arena, real);
 }
 

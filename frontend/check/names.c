@@ -76,10 +76,16 @@ static bool is_operation(Name name) {
     return g_str_has_prefix(name, "io/");
 }
 
-/* What other modules see of `home`. */
-static void *find_exported(const Module *home, NameSpace space, Name name) {
+/* A skimmed function does not say whether it is private until it is parsed. */
+static void *find_public(Checker *checker, const Module *home, NameSpace space, Name name) {
     void *entry = g_hash_table_lookup(home->names[space], name);
-    return entry && !is_private(entry, space) && !(home->is_prelude && is_operation(name)) ? entry : NULL;
+    if (entry && space == SPACE_VALUE) parse_if_skimmed(checker->arena, entry, checker->errors);
+    return entry && !is_private(entry, space) ? entry : NULL;
+}
+
+/* What other modules see of `home`. */
+static void *find_exported(Checker *checker, const Module *home, NameSpace space, Name name) {
+    return home->is_prelude && is_operation(name) ? NULL : find_public(checker, home, space, name);
 }
 
 /* The two halves of `m.x`; `alias` is NULL for a plain name. */
@@ -99,11 +105,11 @@ static Qualified split_name(Checker *checker, const Module *module, Name name) {
 
 void *find_name(Checker *checker, const Module *module, NameSpace space, Name name) {
     void *entry = g_hash_table_lookup(module->names[space], name);
-    if (!entry) entry = find_exported(checker->program->prelude, space, name);
+    if (!entry) entry = find_exported(checker, checker->program->prelude, space, name);
     if (entry) return entry;
     Qualified qualified = split_name(checker, module, name);
     return qualified.import && qualified.import->module
-               ? find_exported(qualified.import->module, space, qualified.name)
+               ? find_exported(checker, qualified.import->module, space, qualified.name)
                : NULL;
 }
 
@@ -115,7 +121,7 @@ static void offer_names(Checker *checker, Spelling *spelling, GHashTable *names,
     for (void *name;
          checker->spelling_offers < MOST_SPELLING_OFFERS && g_hash_table_iter_next(&iterator, &name, NULL);) {
         checker->spelling_offers++;
-        if (!home || find_exported(home, space, name)) spelling_offer(spelling, name);
+        if (!home || find_exported(checker, home, space, name)) spelling_offer(spelling, name);
     }
 }
 
@@ -167,7 +173,7 @@ static const char *nearest_name(Checker *checker, const Module *module, NameSpac
                                 GHashTable *locals) {
     EACH (i, module->imports) {
         const Import *import = &module->imports.items[i];
-        if (import->module && find_exported(import->module, space, name))
+        if (import->module && find_exported(checker, import->module, space, name))
             return arena_printf(checker->arena, "%s.%s", import->alias.name, name);
     }
     if (translate(name, space)) return translate(name, space);
@@ -253,7 +259,7 @@ void *require_name(Checker *checker, const Module *module, NameSpace space, Iden
 Decl *require_operation(Checker *checker, Ident ident) {
     const Module *prelude = checker->program->prelude;
     Decl *operation =
-        is_operation(ident.name) ? prelude_find(checker->program, SPACE_VALUE, ident.name) : NULL;
+        is_operation(ident.name) ? find_public(checker, prelude, SPACE_VALUE, ident.name) : NULL;
     if (operation) return operation;
     Diagnostic *error =
         diag_error(checker->errors, ERROR_UNKNOWN_NAME, ident.span, "unknown operation `%s`", ident.name);
@@ -262,11 +268,11 @@ Decl *require_operation(Checker *checker, Ident ident) {
         .word = is_operation(ident.name) ? ident.name : arena_printf(checker->arena, "io/%s", ident.name)};
     EACH (i, prelude->decls) {
         Name name = prelude->decls.items[i]->ident.name;
-        if (!is_operation(name)) continue;
+        if (!is_operation(name) || !find_public(checker, prelude, SPACE_VALUE, name)) continue;
         g_string_append_printf(known, " %s", name);
         spelling_offer(&spelling, name);
     }
-    if (find_exported(prelude, SPACE_VALUE, ident.name))
+    if (find_exported(checker, prelude, SPACE_VALUE, ident.name))
         diag_help(error, "`%s` is a function: write `(app %s ...)`", ident.name, ident.name);
     else if (!suggest_spelling(error, ident.span, spelling.best))
         diag_help(error, "the operations are%s", known->str);

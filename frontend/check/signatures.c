@@ -267,7 +267,7 @@ void resolve_decl(Checker *checker, Decl *decl) {
     if (decl->stage >= STAGE_RESOLVING) return;
     bool was_muted = checker->errors->muted;
     checker->errors->muted = decl->is_damaged;
-    if (decl->stage == STAGE_SKIMMED) parse_skimmed(checker->arena, decl, checker->errors);
+    parse_if_skimmed(checker->arena, decl, checker->errors);
     decl->stage = STAGE_RESOLVING;
     decl->var_uses = NEW_ARRAY(checker->arena, uint8_t, decl->vars.count);
     EACH (i, decl->vars) {

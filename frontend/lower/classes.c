@@ -81,6 +81,8 @@ MirValue *emit_relation(Body *body, Shape *shape, MirValues a, MirValues b, Rela
 }
 
 MirValue *emit_hash(Body *body, Shape *shape, MirValue *hash, MirValues value) {
+    /* `Eq` of a Map asks only for `Eq` of its keys. If they lack `Hash`, no such Map has an entry. */
+    if (shape->can_reach_code) return hash;
     if (shape_kind(shape) == BUILTIN_STR) return emit_prim(body, PRIM_HASH_STR, VALUES(hash, value.items[0]));
     MirValue *integer = as_int(body, shape, value);
     if (integer) return emit_prim(body, PRIM_HASH_INT, VALUES(hash, integer));

@@ -13,7 +13,7 @@ Module *parse_module_or_prelude(Arena *arena, const Source *source, Diagnostics 
 
 /* Parses the prelude's types and classes, and leaves its functions at STAGE_SKIMMED. */
 Module *skim_prelude(Arena *arena, Diagnostics *errors);
-void parse_skimmed(Arena *arena, Decl *decl, Diagnostics *errors);
+void parse_if_skimmed(Arena *arena, Decl *decl, Diagnostics *errors);
 
 /* The words that start a term; NULL past the last. */
 const char *term_head_word(size_t index);

@@ -57,7 +57,8 @@ Module *skim_prelude(Arena *arena, Diagnostics *errors) {
     return parser.module;
 }
 
-void parse_skimmed(Arena *arena, Decl *decl, Diagnostics *errors) {
+void parse_if_skimmed(Arena *arena, Decl *decl, Diagnostics *errors) {
+    if (decl->stage != STAGE_SKIMMED) return;
     Parser parser = {arena, errors, decl->module, .decl = decl};
     const Sexp *form = read_one_form(&parser, decl->span);
     decl->span = form->span;

@@ -51,6 +51,7 @@ int test_diagnostics(void);
 int test_syntax(void);
 int test_parens(void);
 int test_names(void);
+int test_safety(void);
 int test_types(void);
 int test_effects(void);
 int test_classes(void);

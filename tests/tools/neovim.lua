@@ -1,5 +1,5 @@
 -- Drives `ail lsp` from a real Neovim, set up with the Lua block of docs/editor.md.
--- The lines that are asked about hold characters of two, three and four bytes before the place in question.
+-- The lines that are asked about hold characters of two, three and four bytes before the position in question.
 local folder = vim.fn.tempname() .. " é"
 local TIMEOUT_MS = 60000
 
@@ -123,6 +123,16 @@ local function formatting_equals_ail_fmt(main)
   same(vim.fn.getline(1, "$"), wanted)
 end
 
+local function lines_typed_beside_a_stray_byte_survive_formatting(main)
+  vim.fn.append(0, { "; typed", "; caf\233" })
+  same(await_error(main, "byte 0xE9 is not valid UTF-8").lnum, 1)
+  same(request("formatting", vim.lsp.util.make_formatting_params()), nil)
+  vim.fn.setline(2, "; café   ")
+  await_error(main, "shapes.ail:2")
+  vim.lsp.util.apply_text_edits(request("formatting", vim.lsp.util.make_formatting_params()), main, "utf-16")
+  same(vim.fn.getline(1, 2), { "; typed", "; café" })
+end
+
 local function run()
   vim.fn.mkdir(folder)
   vim.fn.writefile(library, folder .. "/shapes.ail")
@@ -139,6 +149,7 @@ local function run()
   completion_works_in_an_unfinished_line(main)
   an_import_sees_unsaved_text(main)
   formatting_equals_ail_fmt(main)
+  lines_typed_beside_a_stray_byte_survive_formatting(main)
 end
 
 local passed, failure = xpcall(run, debug.traceback)
