@@ -18,11 +18,11 @@ enum {
     ITEM_CONSTANT = 21
 };
 
-typedef enum { AT_HEAD, AT_TYPE, AT_OPERATION, AT_TERM } Context;
+typedef enum { AT_HEAD, AT_TYPE, AT_OPERATION, AT_TERM } NameWanted;
 
 typedef struct {
     Document *document;
-    Context context;
+    NameWanted context;
     uint32_t start; /* of the word being typed */
     const char *typed;
     json_t *range, *items;
@@ -131,7 +131,7 @@ static bool follows(const char *text, uint32_t end, const char *word) {
     return end >= strlen(word) && strncmp(text + end - strlen(word), word, strlen(word)) == 0;
 }
 
-static Context context_before(const char *text, uint32_t start) {
+static NameWanted context_before(const char *text, uint32_t start) {
     while (start > 0 && g_ascii_isspace(text[start - 1])) start--;
     if (follows(text, start, "(con") || follows(text, start, "(instance")) return AT_TYPE;
     if (follows(text, start, "(do")) return AT_OPERATION;

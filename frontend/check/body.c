@@ -3,16 +3,16 @@
 
 #include <string.h>
 
-Type *give_up(Body *body) {
+Type *give_up(CheckedBody *body) {
     body->tainted = true;
     return body->checker->invalid;
 }
 
-Type *resolve_annotation(Body *body, const TypeExpr *written) {
+Type *resolve_annotation(CheckedBody *body, const TypeExpr *written) {
     return resolve_type(body->checker, body->decl, written);
 }
 
-const char *show_type(Body *body, Type *type) {
+const char *show_type(CheckedBody *body, Type *type) {
     return type_text(body->checker, type, body->decl);
 }
 
@@ -20,7 +20,7 @@ static bool is_ignored(const Local *local) {
     return strcmp(local->ident.name, "_") == 0;
 }
 
-void bind_local(Body *body, Local *local, Type *type) {
+void bind_local(CheckedBody *body, Local *local, Type *type) {
     local->type = type;
     local->index = body->decl->local_count++;
     local->lam_depth = body->function->lam_depth;
@@ -32,7 +32,7 @@ void bind_local(Body *body, Local *local, Type *type) {
                 (Mention){local->ident.span, local->ident.span, type, NULL, body->decl, local});
 }
 
-void report_repeated_locals(Body *body, uint32_t first) {
+void report_repeated_locals(CheckedBody *body, uint32_t first) {
     for (uint32_t i = first; i < body->scope.count; i++) {
         const Local *local = body->scope.items[i];
         if (!local->shadowed || local->shadowed->index < body->scope.items[first]->index) continue;
@@ -42,7 +42,7 @@ void report_repeated_locals(Body *body, uint32_t first) {
     }
 }
 
-void leave_scope(Body *body, uint32_t first, const Term *last) {
+void leave_scope(CheckedBody *body, uint32_t first, const Term *last) {
     while (body->scope.count > first) {
         Local *local = body->scope.items[--body->scope.count];
         local->scope_end = last->span.end;
@@ -53,7 +53,7 @@ void leave_scope(Body *body, uint32_t first, const Term *last) {
     }
 }
 
-static void bind_params(Body *body) {
+static void bind_params(CheckedBody *body) {
     Decl *decl = body->decl;
     bool typed = decl->type->kind == TYPE_FN;
     if (typed && decl->params.count != decl->type->args.count) {
@@ -70,31 +70,31 @@ static void bind_params(Body *body) {
     report_repeated_locals(body, 0);
 }
 
-static Function outermost_function(Body *body) {
+static EnclosingFunction outermost_function(CheckedBody *body) {
     const Decl *decl = body->decl;
-    if (decl->kind == DECL_CONST) return (Function){.result = decl->type};
+    if (decl->kind == DECL_CONST) return (EnclosingFunction){.result = decl->type};
     if (decl->kind == DECL_TEST)
-        return (Function){.result = decl->type, .effects.known = EFFECT_IO | EFFECT_MUT};
+        return (EnclosingFunction){.result = decl->type, .effects.known = EFFECT_IO | EFFECT_MUT};
     if (decl->type->kind != TYPE_FN)
-        return (Function){.result = give_up(body), .effects.known = ~(EffectSet)0};
-    return (Function){.result = decl->type->result, .effects = decl->type->effects};
+        return (EnclosingFunction){.result = give_up(body), .effects.known = ~(EffectSet)0};
+    return (EnclosingFunction){.result = decl->type->result, .effects = decl->type->effects};
 }
 
 /* The vectors keep their room from one body to the next. */
-static Body *begin_body(Checker *checker, Decl *decl) {
+static CheckedBody *begin_body(Checker *checker, Decl *decl) {
     if (!checker->body) {
-        checker->body = NEW(checker->arena, Body);
-        *checker->body = (Body){checker, checker->arena, checker->errors,
-                                .locals = arena_table(checker->arena, NULL, NULL)};
+        checker->body = NEW(checker->arena, CheckedBody);
+        *checker->body = (CheckedBody){checker, checker->arena, checker->errors,
+                                       .locals = arena_table(checker->arena, NULL, NULL)};
     }
-    Body *body = checker->body;
+    CheckedBody *body = checker->body;
     body->decl = decl;
     body->tainted = body->too_large = false;
     body->unknowns.count = body->demands.count = body->obligations.count = body->bounds.count = 0;
     return body;
 }
 
-static void finish_body(Body *body) {
+static void finish_body(CheckedBody *body) {
     leave_scope(body, 0, body->decl->body);
     report_unsettled_demands(body);
     finish_unknowns(body);
@@ -112,14 +112,14 @@ void check_body(Checker *checker, Decl *decl) {
     decl->stage = STAGE_CHECKED;
     bool was_muted = diagnostics_mute(checker->errors, decl->is_damaged);
     uint32_t earlier_errors = checker->errors->list.count;
-    Body *body = begin_body(checker, decl);
-    Function function = outermost_function(body);
+    CheckedBody *body = begin_body(checker, decl);
+    EnclosingFunction function = outermost_function(body);
     body->function = &function;
     if (decl->kind == DECL_FN) bind_params(body);
     const char *why = decl->kind == DECL_TEST
                           ? "a test gives Unit; check a condition with `assert`"
                           : "this is the declaration's result, whose type its signature gives";
-    check_term(body, decl->body, (Place){function.result, .is_tail = true, .why = why});
+    check_term(body, decl->body, (Expectation){function.result, .is_tail = true, .why = why});
     body->tainted |= checker->errors->list.count > earlier_errors;
     finish_body(body);
     checker->errors->muted = was_muted;

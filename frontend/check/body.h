@@ -1,4 +1,4 @@
-/* Checking one body. A term is checked against the type that its place expects, which may be an unknown.
+/* Checking one body. A term is checked against the type that its position expects, which may be an unknown.
  * What cannot be decided on the spot waits: demands for their subject's type, classes and effects for the
  * end. */
 #ifndef FRONTEND_CHECK_BODY_H
@@ -7,8 +7,8 @@
 #include "frontend/check/checker.h"
 
 /* The `fn`, method, constant, test or `lam` around a term. */
-typedef struct Function {
-    struct Function *outer; /* NULL unless it is a `lam` */
+typedef struct EnclosingFunction {
+    struct EnclosingFunction *outer; /* NULL unless it is a `lam` */
     const Term *lam;
     uint32_t lam_depth;
     Type *result;
@@ -16,9 +16,9 @@ typedef struct Function {
     const Term *loop;           /* the innermost `loop` in it, or NULL */
     bool can_break;             /* in the block of a `while` or a `for` */
     VEC(Local *) captured_vars; /* those that have been reported */
-} Function;
+} EnclosingFunction;
 
-/* Where a term stands. */
+/* What the position of a term asks of it. */
 typedef struct {
     Type *type;
     bool is_tail, is_loop_tail;
@@ -26,7 +26,7 @@ typedef struct {
         *statement;     /* set if the value is thrown away: the term of the block that it is the value of */
     const Term *callee; /* set for an argument */
     const char *why;    /* explains the type to the user, or NULL */
-} Place;
+} Expectation;
 
 typedef enum { DEMAND_SOURCE, DEMAND_FIELDS, DEMAND_TRY } DemandKind;
 
@@ -55,7 +55,7 @@ typedef struct EffectBound {
     struct EffectBound *next_flow;
 } EffectBound;
 
-struct Body {
+struct CheckedBody {
     Checker *checker;
     Arena *arena;
     Diagnostics *errors;
@@ -63,7 +63,7 @@ struct Body {
     VEC(Local *) scope;
 
     Decl *decl;
-    Function *function;
+    EnclosingFunction *function;
     bool tainted; /* an error may be the reason why a type stays unknown */
     bool too_large;
     const Term *last_discarded;
@@ -77,76 +77,76 @@ struct Body {
 /* body.c */
 
 void check_body(Checker *checker, Decl *decl);
-void bind_local(Body *body, Local *local, Type *type);
+void bind_local(CheckedBody *body, Local *local, Type *type);
 /* Reports a name bound twice by the locals that came into scope since `first`. */
-void report_repeated_locals(Body *body, uint32_t first);
+void report_repeated_locals(CheckedBody *body, uint32_t first);
 /* After the term `last`, drops the locals that came into scope since `body->scope.count` was `first`. */
-void leave_scope(Body *body, uint32_t first, const Term *last);
+void leave_scope(CheckedBody *body, uint32_t first, const Term *last);
 /* The invalid type, for something that has been reported. */
-Type *give_up(Body *body);
-Type *resolve_annotation(Body *body, const TypeExpr *written);
-const char *show_type(Body *body, Type *type);
+Type *give_up(CheckedBody *body);
+Type *resolve_annotation(CheckedBody *body, const TypeExpr *written);
+const char *show_type(CheckedBody *body, Type *type);
 
 /* unify.c */
 
-Type *new_unknown(Body *body);
-Types new_unknowns(Body *body, uint32_t count);
+Type *new_unknown(CheckedBody *body);
+Types new_unknowns(CheckedBody *body, uint32_t count);
 /* Makes the types equal. On failure the caller reports it. */
-bool unify(Body *body, Type *left, Type *right, Span span);
+bool unify(CheckedBody *body, Type *left, Type *right, Span span);
 /* Like unify, but a function may have fewer effects than is expected. */
-bool fits(Body *body, Type *found, Type *expected, Span span);
+bool fits(CheckedBody *body, Type *found, Type *expected, Span span);
 /* What is still unknown becomes Unit. */
-void finish_unknowns(Body *body);
+void finish_unknowns(CheckedBody *body);
 
 /* effects.c */
 
-Effects new_effects(Body *body);
-void bound_effects(Body *body, Effects fewer, Effects more, Span span, const Term *call);
-void report_effects(Body *body);
+Effects new_effects(CheckedBody *body);
+void bound_effects(CheckedBody *body, Effects fewer, Effects more, Span span, const Term *call);
+void report_effects(CheckedBody *body);
 
 /* demands.c */
 
-void add_demand(Body *body, Demand demand);
-void settle_ready_demands(Body *body);
-void report_unsettled_demands(Body *body);
+void add_demand(CheckedBody *body, Demand demand);
+void settle_ready_demands(CheckedBody *body);
+void report_unsettled_demands(CheckedBody *body);
 
 /* terms.c */
 
-void check_term(Body *body, Term *term, Place place);
+void check_term(CheckedBody *body, Term *term, Expectation wanted);
 /* Checks a term that is in no tail position. */
-void check_operand(Body *body, Term *term, Type *expected);
-Type *infer_term(Body *body, Term *term);
-Type *literal_type(const Body *body, Literal literal);
+void check_operand(CheckedBody *body, Term *term, Type *expected);
+Type *infer_term(CheckedBody *body, Term *term);
+Type *literal_type(const CheckedBody *body, Literal literal);
 
 /* calls.c */
 
-Type *infer_name(Body *body, Term *term);
-Type *infer_call(Body *body, Term *term, Place place);
-Type *infer_lam(Body *body, Term *term, Type *expected);
-Type *infer_assign(Body *body, Term *term);
+Type *infer_name(CheckedBody *body, Term *term);
+Type *infer_call(CheckedBody *body, Term *term, Expectation wanted);
+Type *infer_lam(CheckedBody *body, Term *term, Type *expected);
+Type *infer_assign(CheckedBody *body, Term *term);
 /* The type of a constructor, with an unknown for each variable. */
-Type *instantiate_ctor(Body *body, const Ctor *ctor, Ident use, Types *type_args);
+Type *instantiate_ctor(CheckedBody *body, const Ctor *ctor, Ident use, Types *type_args);
 /* How an error names the function that is called. */
-const char *callee_title(Body *body, const Term *call);
+const char *callee_title(CheckedBody *body, const Term *call);
 /* Reports `word`, a way out of a function, directly in a constant or a test. */
-bool require_function(Body *body, const Term *term, const char *word);
+bool require_function(CheckedBody *body, const Term *term, const char *word);
 
 /* mismatch.c */
 
-/* Reports it, with a hint, unless a term of the type `found` fits its place. */
-void expect_type(Body *body, const Term *term, Type *found, Place place);
-Diagnostic *report_mismatch(Body *body, Span span, Type *found, Type *expected);
+/* Reports it, with a hint, unless a term of the type `found` meets the expectation. */
+void expect_type(CheckedBody *body, const Term *term, Type *found, Expectation wanted);
+Diagnostic *report_mismatch(CheckedBody *body, Span span, Type *found, Type *expected);
 
 /* patterns.c */
 
 /* Brings the pattern's names into scope. Returns false after an error that hides what it covers. */
-bool check_pattern(Body *body, Pattern *pattern, Type *type);
+bool check_pattern(CheckedBody *body, Pattern *pattern, Type *type);
 /* `binder` is the head word that binds it. */
-void check_irrefutable(Body *body, Pattern *pattern, Type *type, const char *binder);
+void check_irrefutable(CheckedBody *body, Pattern *pattern, Type *type, const char *binder);
 
 /* exhaustive.c */
 
 /* A pattern for values that none of these matches, or NULL. Reports patterns that are too hard to decide. */
-const char *find_missing_pattern(Body *body, Patterns patterns, Span span);
+const char *find_missing_pattern(CheckedBody *body, Patterns patterns, Span span);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-bool require_function(Body *body, const Term *term, const char *word) {
+bool require_function(CheckedBody *body, const Term *term, const char *word) {
     if (body->function->lam || body->decl->kind == DECL_FN) return true;
     diag_error(body->errors, ERROR_MISPLACED_JUMP, term->span,
                "`%s` leaves a function, so it cannot stand directly in a `%s`", word,
@@ -14,8 +14,8 @@ bool require_function(Body *body, const Term *term, const char *word) {
 }
 
 /* Reports a `var` that belongs outside the current `lam`, once for each `lam` that captures it. */
-static void check_capture(Body *body, const Term *use, Local *local, bool assigns) {
-    Function *captor = body->function;
+static void check_capture(CheckedBody *body, const Term *use, Local *local, bool assigns) {
+    EnclosingFunction *captor = body->function;
     if (!local->is_var || local->lam_depth == captor->lam_depth || !diagnostics_listening(body->errors))
         return;
     while (captor->lam_depth > local->lam_depth + 1) captor = captor->outer;
@@ -34,7 +34,7 @@ static void check_capture(Body *body, const Term *use, Local *local, bool assign
     diag_wrap(error, captor->lam->span, arena_printf(body->arena, "(let %s %s ", name, name), ")");
 }
 
-static Type *use_local(Body *body, Term *term, Local *local, bool assigns) {
+static Type *use_local(CheckedBody *body, Term *term, Local *local, bool assigns) {
     term->kind = TERM_LOCAL;
     term->name.local = local;
     check_capture(body, term, local, assigns);
@@ -43,7 +43,7 @@ static Type *use_local(Body *body, Term *term, Local *local, bool assigns) {
     return local->type;
 }
 
-Type *instantiate_ctor(Body *body, const Ctor *ctor, Ident use, Types *type_args) {
+Type *instantiate_ctor(CheckedBody *body, const Ctor *ctor, Ident use, Types *type_args) {
     *type_args = new_unknowns(body, ctor->data->vars.count);
     Type *type = substitute(body->checker, ctor->type, &(Substitution){.types = *type_args});
     add_mention(body->checker, (Mention){use.span, ctor->ident.span, type, ctor->data, .within = body->decl});
@@ -55,7 +55,7 @@ static bool is_prelude_name(const Term *term, const char *name) {
            strcmp(term->name.decl->ident.name, name) == 0;
 }
 
-static Type *use_global(Body *body, Term *term, Decl *decl) {
+static Type *use_global(CheckedBody *body, Term *term, Decl *decl) {
     resolve_decl(body->checker, decl);
     term->kind = TERM_GLOBAL;
     term->name.decl = decl;
@@ -81,12 +81,12 @@ static Type *use_global(Body *body, Term *term, Decl *decl) {
     return decl->is_damaged ? give_up(body) : type;
 }
 
-static Type *reject_name(Body *body, Term *term) {
+static Type *reject_name(CheckedBody *body, Term *term) {
     term->kind = TERM_INVALID;
     return give_up(body);
 }
 
-Type *infer_name(Body *body, Term *term) {
+Type *infer_name(CheckedBody *body, Term *term) {
     Ident ident = {term->name.text, term->span};
     Local *local = g_hash_table_lookup(body->locals, ident.name);
     if (local) return use_local(body, term, local, false);
@@ -106,7 +106,7 @@ Type *infer_name(Body *body, Term *term) {
     return instantiate_ctor(body, term->name.ctor, ident, &term->name.type_args);
 }
 
-Type *infer_assign(Body *body, Term *term) {
+Type *infer_assign(CheckedBody *body, Term *term) {
     Term *target = term->assign.target;
     Name name = target->name.text;
     Local *local = g_hash_table_lookup(body->locals, name);
@@ -123,7 +123,7 @@ Type *infer_assign(Body *body, Term *term) {
 }
 
 /* The parser took `(f x)` for a call. If there is no `f`, it may rather be a head word that is misspelt. */
-static bool reword_as_head_word(Body *body, const Term *term) {
+static bool reword_as_head_word(CheckedBody *body, const Term *term) {
     const Term *callee = term->call.callee;
     const char *word = callee->kind == TERM_NAME ? suggest_head_word(callee->name.text) : NULL;
     if (!word || g_hash_table_contains(body->locals, callee->name.text)) return false;
@@ -142,7 +142,7 @@ static bool reword_as_head_word(Body *body, const Term *term) {
     return true;
 }
 
-static Type *infer_callee(Body *body, const Term *term) {
+static Type *infer_callee(CheckedBody *body, const Term *term) {
     Term *callee = term->call.callee;
     if (callee->kind != TERM_NAME) return infer_term(body, callee);
     if (!term->call.is_do) return callee->type = infer_name(body, callee);
@@ -150,7 +150,7 @@ static Type *infer_callee(Body *body, const Term *term) {
     return callee->type = operation ? use_global(body, callee, operation) : reject_name(body, callee);
 }
 
-const char *callee_title(Body *body, const Term *call) {
+const char *callee_title(CheckedBody *body, const Term *call) {
     const Term *callee = call->call.callee;
     bool named = callee->kind == TERM_GLOBAL || callee->kind == TERM_LOCAL || callee->kind == TERM_CTOR;
     return named ? arena_printf(body->arena, "`%s`", callee->name.text) : "the callee";
@@ -168,7 +168,7 @@ static bool is_no_number(Type *type) {
            type_builtin(type) != BUILTIN_FLOAT;
 }
 
-static void report_argument_count(Body *body, const Term *term, Type *type) {
+static void report_argument_count(CheckedBody *body, const Term *term, Type *type) {
     const Term *callee = term->call.callee;
     uint32_t given = term->call.args.count, wanted = type->args.count;
     Diagnostic *error =
@@ -186,7 +186,7 @@ static void report_argument_count(Body *body, const Term *term, Type *type) {
                                               : show_type(body, type));
 }
 
-static void report_bad_call(Body *body, const Term *term, Type *type) {
+static void report_bad_call(CheckedBody *body, const Term *term, Type *type) {
     const Term *callee = term->call.callee;
     if (type->kind == TYPE_FN) {
         report_argument_count(body, term, type);
@@ -206,17 +206,17 @@ static void report_bad_call(Body *body, const Term *term, Type *type) {
     }
 }
 
-static void check_tail_call(Body *body, const Term *term, Place place) {
-    if (!require_function(body, term, "tail-app") || place.is_tail) return;
+static void check_tail_call(CheckedBody *body, const Term *term, Expectation wanted) {
+    if (!require_function(body, term, "tail-app") || wanted.is_tail) return;
     diag_help(diag_error(body->errors, ERROR_NOT_IN_TAIL_POSITION, term->span,
                          "call marked `tail` is not in tail position"),
               "use `app`, or make the call the last term of the function, outside any `catch`, `return`, "
               "`while` or `for`");
 }
 
-Type *infer_call(Body *body, Term *term, Place place) {
+Type *infer_call(CheckedBody *body, Term *term, Expectation wanted) {
     if (term->call.lacks_app && reword_as_head_word(body, term)) return reject_name(body, term);
-    if (term->call.is_tail) check_tail_call(body, term, place);
+    if (term->call.is_tail) check_tail_call(body, term, wanted);
     Terms args = term->call.args;
     Type *type = type_resolve(infer_callee(body, term));
     if (term->call.lacks_app && type->kind == TYPE_INVALID)
@@ -235,14 +235,15 @@ Type *infer_call(Body *body, Term *term, Place place) {
     }
     EACH (i, args) {
         bool hopeless = i > 0 && is_arithmetic(term->call.callee) && is_no_number(type->args.items[0]);
-        check_term(body, args.items[i],
-                   (Place){hopeless ? give_up(body) : type->args.items[i], .callee = term->call.callee});
+        check_term(
+            body, args.items[i],
+            (Expectation){hopeless ? give_up(body) : type->args.items[i], .callee = term->call.callee});
     }
     bound_effects(body, type->effects, body->function->effects, term->span, term);
     return type->result;
 }
 
-static void bind_lam_params(Body *body, const Term *term, Types types) {
+static void bind_lam_params(CheckedBody *body, const Term *term, Types types) {
     uint32_t first = body->scope.count, earlier_errors = body->errors->list.count;
     EACH (i, term->lam.params) {
         Pattern *param = term->lam.params.items[i];
@@ -255,16 +256,17 @@ static void bind_lam_params(Body *body, const Term *term, Types types) {
 }
 
 /* Takes what it can from the expected type, so that errors show inside the `lam`, where their causes are. */
-Type *infer_lam(Body *body, Term *term, Type *expected) {
+Type *infer_lam(CheckedBody *body, Term *term, Type *expected) {
     expected = type_resolve(expected);
     bool guided = expected->kind == TYPE_FN && expected->args.count == term->lam.params.count;
     Types params = guided ? expected->args : new_unknowns(body, term->lam.params.count);
-    Function function = {body->function, term, body->function->lam_depth + 1,
-                         guided ? expected->result : new_unknown(body), .effects = new_effects(body)};
+    EnclosingFunction function = {body->function, term, body->function->lam_depth + 1,
+                                  guided ? expected->result : new_unknown(body),
+                                  .effects = new_effects(body)};
     uint32_t scope = body->scope.count;
     body->function = &function;
     bind_lam_params(body, term, params);
-    check_term(body, term->lam.body, (Place){function.result, .is_tail = true});
+    check_term(body, term->lam.body, (Expectation){function.result, .is_tail = true});
     body->function = function.outer;
     leave_scope(body, scope, term);
     return new_fn_type(body->checker, params, function.result, function.effects);

@@ -5,7 +5,7 @@
 
 #include "frontend/check/program.h"
 
-typedef struct Body Body;
+typedef struct CheckedBody CheckedBody;
 
 typedef struct Checker {
     Program *program;
@@ -18,7 +18,7 @@ typedef struct Checker {
     uint32_t type_depth;   /* of the written type being resolved, through aliases */
     size_t spelling_offers;
     bool out_of_room;
-    Body *body; /* reused for each body */
+    CheckedBody *body; /* reused for each body */
 } Checker;
 
 /* imports.c */

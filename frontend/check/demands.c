@@ -3,13 +3,13 @@
 #include "base/spelling.h"
 #include "frontend/check/body.h"
 
-static void abandon(Body *body, const Demand *demand) {
+static void abandon(CheckedBody *body, const Demand *demand) {
     EACH (i, demand->parts)
         if (demand->kind != DEMAND_TRY || i == 0)
             unify(body, demand->parts.items[i], give_up(body), demand->span);
 }
 
-static Type *element_of(Body *body, const Type *source, SourceKind *kind) {
+static Type *element_of(CheckedBody *body, const Type *source, SourceKind *kind) {
     switch (source->kind == TYPE_CON ? source->decl->builtin : BUILTIN_NONE) {
     case BUILTIN_LIST: *kind = SOURCE_LIST; return source->args.items[0];
     case BUILTIN_SET: *kind = SOURCE_SET; return source->args.items[0];
@@ -22,11 +22,11 @@ static Type *element_of(Body *body, const Type *source, SourceKind *kind) {
     }
 }
 
-static void provide(Body *body, Type *actual, Type *wanted, Span span) {
+static void provide(CheckedBody *body, Type *actual, Type *wanted, Span span) {
     if (!fits(body, actual, wanted, span)) report_mismatch(body, span, actual, wanted);
 }
 
-static bool settle_source(Body *body, const Demand *demand, Type *source) {
+static bool settle_source(CheckedBody *body, const Demand *demand, Type *source) {
     SourceKind kind;
     Type *element = element_of(body, source, &kind);
     if (!element) {
@@ -42,7 +42,7 @@ static bool settle_source(Body *body, const Demand *demand, Type *source) {
 }
 
 /* The one constructor of a type with named fields. Reports any other type. */
-static const Ctor *require_record(Body *body, Type *type, Ident field) {
+static const Ctor *require_record(CheckedBody *body, Type *type, Ident field) {
     const Decl *data = type->kind == TYPE_CON ? type->decl : NULL;
     if (data && data->is_damaged) return NULL;
     if (data && data->is_private && data->module != body->decl->module) {
@@ -61,7 +61,7 @@ static const Ctor *require_record(Body *body, Type *type, Ident field) {
     return NULL;
 }
 
-static const Field *require_field(Body *body, const Ctor *ctor, Ident name) {
+static const Field *require_field(CheckedBody *body, const Ctor *ctor, Ident name) {
     enum { LONGEST_LISTING = 200 };
     const Field *field = g_hash_table_lookup(ctor->field_by_name, name.name);
     if (field) return field;
@@ -79,7 +79,7 @@ static const Field *require_field(Body *body, const Ctor *ctor, Ident name) {
     return NULL;
 }
 
-static bool settle_fields(Body *body, const Demand *demand, Type *record) {
+static bool settle_fields(CheckedBody *body, const Demand *demand, Type *record) {
     const Term *term = demand->term;
     const Ctor *ctor = require_record(body, record, term->record.fields.items[0].name);
     if (!ctor) return false;
@@ -102,7 +102,7 @@ static bool settle_fields(Body *body, const Demand *demand, Type *record) {
     return all_known;
 }
 
-static bool settle_try(Body *body, const Demand *demand, Type *subject) {
+static bool settle_try(CheckedBody *body, const Demand *demand, Type *subject) {
     BuiltinType builtin = type_builtin(subject);
     if (builtin != BUILTIN_OPTION && builtin != BUILTIN_RESULT) {
         diag_error(body->errors, ERROR_TYPE_MISMATCH, demand->span,
@@ -120,8 +120,8 @@ static bool settle_try(Body *body, const Demand *demand, Type *subject) {
     return true;
 }
 
-static void attempt(Body *body, Demand *demand) {
-    static bool (*const rules[])(Body *, const Demand *, Type *) = {
+static void attempt(CheckedBody *body, Demand *demand) {
+    static bool (*const rules[])(CheckedBody *, const Demand *, Type *) = {
         [DEMAND_SOURCE] = settle_source, [DEMAND_FIELDS] = settle_fields, [DEMAND_TRY] = settle_try};
     Type *subject = type_resolve(demand->subject);
     if (subject->kind == TYPE_UNKNOWN) {
@@ -133,7 +133,7 @@ static void attempt(Body *body, Demand *demand) {
     if (subject->kind == TYPE_INVALID || !rules[demand->kind](body, demand, subject)) abandon(body, demand);
 }
 
-void add_demand(Body *body, Demand demand) {
+void add_demand(CheckedBody *body, Demand demand) {
     if (type_resolve(demand.subject)->kind != TYPE_UNKNOWN) {
         attempt(body, &demand);
         return;
@@ -143,11 +143,11 @@ void add_demand(Body *body, Demand demand) {
     attempt(body, waiting);
 }
 
-void settle_ready_demands(Body *body) {
+void settle_ready_demands(CheckedBody *body) {
     while (body->ready.count > 0) attempt(body, body->ready.items[--body->ready.count]);
 }
 
-void report_unsettled_demands(Body *body) {
+void report_unsettled_demands(CheckedBody *body) {
     settle_ready_demands(body);
     bool explained = body->tainted;
     EACH (i, body->demands) {

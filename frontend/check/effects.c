@@ -1,4 +1,4 @@
-/* Effects. Each call, and each place where a function meets a function type, bounds one set of effects by
+/* Effects. Each call, and each position where a function meets a function type, bounds one set of effects by
  * another. Unknown sets start empty and grow only as the bounds force them to, which gives each `lam` the
  * fewest effects that fit. A bound whose larger side is written in a signature cannot give way, so that is
  * where errors show. */
@@ -11,7 +11,7 @@ typedef struct EffectCause {
     struct EffectCause *next;
 } EffectCause;
 
-Effects new_effects(Body *body) {
+Effects new_effects(CheckedBody *body) {
     return (Effects){.rest = NEW(body->arena, EffectUnknown)};
 }
 
@@ -23,7 +23,7 @@ static EffectSet excess_of(const EffectBound *bound) {
     return least_of(bound->fewer) & ~least_of(bound->more);
 }
 
-static void propagate(Body *body, const EffectBound *first) {
+static void propagate(CheckedBody *body, const EffectBound *first) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     g_ptr_array_add(pending, (void *)first);
     while (pending->len > 0) {
@@ -39,7 +39,7 @@ static void propagate(Body *body, const EffectBound *first) {
     }
 }
 
-void bound_effects(Body *body, Effects fewer, Effects more, Span span, const Term *call) {
+void bound_effects(CheckedBody *body, Effects fewer, Effects more, Span span, const Term *call) {
     if (!(fewer.known & ~more.known) && (!fewer.rest || fewer.rest == more.rest)) return;
     EffectBound *bound = NEW(body->arena, EffectBound);
     *bound = (EffectBound){fewer, more, span, .call = call};
@@ -52,7 +52,7 @@ void bound_effects(Body *body, Effects fewer, Effects more, Span span, const Ter
 }
 
 /* Points at the call, inside some `lam`, that the effect comes from. */
-static void note_origin(Body *body, Diagnostic *error, const EffectBound *bound, EffectSet effect) {
+static void note_origin(CheckedBody *body, Diagnostic *error, const EffectBound *bound, EffectSet effect) {
     const EffectBound *origin = bound;
     while (!(origin->fewer.known & effect)) {
         const EffectCause *cause = origin->fewer.rest->causes;
@@ -64,7 +64,7 @@ static void note_origin(Body *body, Diagnostic *error, const EffectBound *bound,
                   callee_title(body, origin->call));
 }
 
-static void suggest_declaring(Body *body, Diagnostic *error, const char *effect) {
+static void suggest_declaring(CheckedBody *body, Diagnostic *error, const char *effect) {
     const TypeExpr *signature = body->decl->written;
     bool has_clause = signature->effects_clause.source != NULL;
     Span around = has_clause ? signature->effects_clause : signature->span;
@@ -76,7 +76,7 @@ static void suggest_declaring(Body *body, Diagnostic *error, const char *effect)
               arena_printf(body->arena, has_clause ? " %s" : " (effects %s)", effect));
 }
 
-static Diagnostic *report_call(Body *body, const EffectBound *bound, EffectSet effect) {
+static Diagnostic *report_call(CheckedBody *body, const EffectBound *bound, EffectSet effect) {
     const Decl *decl = body->decl;
     const char *name = effect_name(effect, decl);
     Diagnostic *error = diag_error(body->errors, ERROR_EFFECT, bound->span,
@@ -93,7 +93,7 @@ static Diagnostic *report_call(Body *body, const EffectBound *bound, EffectSet e
     return error;
 }
 
-static Diagnostic *report_function(Body *body, const EffectBound *bound, EffectSet effect) {
+static Diagnostic *report_function(CheckedBody *body, const EffectBound *bound, EffectSet effect) {
     const char *name = effect_name(effect, body->decl);
     Diagnostic *error = diag_error(body->errors, ERROR_EFFECT, bound->span,
                                    "a function with the effect `%s` meets a function type without it", name);
@@ -104,7 +104,7 @@ static Diagnostic *report_function(Body *body, const EffectBound *bound, EffectS
     return error;
 }
 
-void report_effects(Body *body) {
+void report_effects(CheckedBody *body) {
     EffectSet undeclared = 0; /* one signature lacks these, so each is reported once */
     Span last_function = {0};
     for (uint32_t i = 0; i < body->bounds.count; i++) {

@@ -8,27 +8,28 @@
 
 enum { BASE_BUDGET = 20000000, BUDGET_PER_PATTERN = 50, DEEPEST_SEARCH = 200000, LONGEST_EXAMPLE = 300 };
 
-/* A row is a list, so that rows share the columns that they have not reached. NULL is a row of wildcards. */
-typedef struct Cell {
+/* A row is a list, so that rows have the columns that they have not reached in common. NULL is a row of
+ * wildcards. */
+typedef struct RowCell {
     const Pattern *pattern; /* NULL for a wildcard */
-    const struct Cell *rest;
-} Cell;
+    const struct RowCell *rest;
+} RowCell;
 
 /* A row whose first column has been taken off. */
 typedef struct {
     uint64_t choice; /* which constructor, Bool or length of List; 0 for other literals */
     const Pattern *head;
-    const Cell *rest;
+    const RowCell *rest;
 } Split;
 
 typedef struct {
-    Body *body;
+    CheckedBody *body;
     int64_t budget;
     uint32_t depth;
     GPtrArray *example; /* the missing value's columns, last first; those that are absent read `_` */
-} Search;
+} GapSearch;
 
-static bool find_gap(Search *search, const Cell *const *rows, uint32_t count);
+static bool find_gap(GapSearch *search, const RowCell *const *rows, uint32_t count);
 
 static bool is_wildcard(const Pattern *pattern) {
     return !pattern || pattern->kind == PATTERN_ANY || pattern->kind == PATTERN_BIND;
@@ -46,7 +47,8 @@ static uint64_t choice_count(const Pattern *head) {
     return head->kind == PATTERN_LITERAL && head->literal.kind == LITERAL_BOOL ? 2 : UINT64_MAX;
 }
 
-static void split_row(Search *search, const Pattern *head, const Cell *rest, GArray *named, GPtrArray *open) {
+static void split_row(GapSearch *search, const Pattern *head, const RowCell *rest, GArray *named,
+                      GPtrArray *open) {
     search->budget--;
     if (is_wildcard(head))
         g_ptr_array_add(open, (void *)rest);
@@ -62,7 +64,7 @@ static int compare_choices(const void *left, const void *right) {
 }
 
 /* Adds a column to the example: the choice, whose fields are the columns added last if `has_fields`. */
-static void add_example(Search *search, const Pattern *head, uint64_t choice, bool has_fields) {
+static void add_example(GapSearch *search, const Pattern *head, uint64_t choice, bool has_fields) {
     GString *text = g_string_new(NULL);
     uint64_t fields = 0;
     if (head && head->kind == PATTERN_CTOR) {
@@ -89,20 +91,21 @@ static void add_example(Search *search, const Pattern *head, uint64_t choice, bo
 }
 
 /* Puts the head's fields, or wildcards without a head, before the rest. `cells` has room for them. */
-static const Cell *prepend_fields(Cell *cells, uint32_t arity, const Pattern *head, const Cell *rest) {
+static const RowCell *prepend_fields(RowCell *cells, uint32_t arity, const Pattern *head,
+                                     const RowCell *rest) {
     for (uint32_t i = arity; i-- > 0;) {
-        cells[i] = (Cell){head ? head->parts.items[i] : NULL, rest};
+        cells[i] = (RowCell){head ? head->parts.items[i] : NULL, rest};
         if (rest || !is_wildcard(cells[i].pattern)) rest = &cells[i];
     }
     return rest;
 }
 
-static bool find_gap_under(Search *search, const Split *group, uint32_t count, const GPtrArray *open) {
+static bool find_gap_under(GapSearch *search, const Split *group, uint32_t count, const GPtrArray *open) {
     uint32_t arity = group->head->parts.count, total = count + open->len;
     search->budget -= (int64_t)total * (arity + 1);
     if (search->budget < 0) return false;
-    g_autofree Cell *cells = g_new(Cell, (size_t)total * arity + 1);
-    g_autofree const Cell **rows = g_new(const Cell *, total);
+    g_autofree RowCell *cells = g_new(RowCell, (size_t)total * arity + 1);
+    g_autofree const RowCell **rows = g_new(const RowCell *, total);
     for (uint32_t i = 0; i < total; i++)
         rows[i] = prepend_fields(cells + (size_t)i * arity, arity, i < count ? group[i].head : NULL,
                                  i < count ? group[i].rest : open->pdata[i - count]);
@@ -112,11 +115,11 @@ static bool find_gap_under(Search *search, const Split *group, uint32_t count, c
 }
 
 /* `named` is sorted by choice. */
-static bool find_gap_in_column(Search *search, const Split *named, uint32_t count, const GPtrArray *open) {
+static bool find_gap_in_column(GapSearch *search, const Split *named, uint32_t count, const GPtrArray *open) {
     uint64_t unnamed = 0;
     for (uint32_t i = 0; i < count; i++) unnamed += named[i].choice == unnamed;
     if (count == 0 || unnamed < choice_count(named->head)) {
-        if (!find_gap(search, (const Cell *const *)open->pdata, open->len)) return false;
+        if (!find_gap(search, (const RowCell *const *)open->pdata, open->len)) return false;
         add_example(search, count ? named->head : NULL, unnamed, false);
         return true;
     }
@@ -127,7 +130,7 @@ static bool find_gap_in_column(Search *search, const Split *named, uint32_t coun
     return false;
 }
 
-static bool find_gap(Search *search, const Cell *const *rows, uint32_t count) {
+static bool find_gap(GapSearch *search, const RowCell *const *rows, uint32_t count) {
     if (count == 0) return true;
     for (uint32_t i = 0; i < count; i++)
         if (!rows[i]) return false;
@@ -149,17 +152,18 @@ static int64_t count_patterns(Patterns patterns) {
     return count;
 }
 
-const char *find_missing_pattern(Body *body, Patterns patterns, Span span) {
+const char *find_missing_pattern(CheckedBody *body, Patterns patterns, Span span) {
     EACH (i, patterns)
         if (is_wildcard(patterns.items[i])) return NULL;
-    g_autofree Cell *cells = g_new(Cell, patterns.count);
-    g_autofree const Cell **rows = g_new(const Cell *, patterns.count);
+    g_autofree RowCell *cells = g_new(RowCell, patterns.count);
+    g_autofree const RowCell **rows = g_new(const RowCell *, patterns.count);
     EACH (i, patterns) {
-        cells[i] = (Cell){patterns.items[i], NULL};
+        cells[i] = (RowCell){patterns.items[i], NULL};
         rows[i] = &cells[i];
     }
     g_autoptr(GPtrArray) example = g_ptr_array_new_with_free_func(g_free);
-    Search search = {body, BASE_BUDGET + BUDGET_PER_PATTERN * count_patterns(patterns), .example = example};
+    GapSearch search = {body, BASE_BUDGET + BUDGET_PER_PATTERN * count_patterns(patterns),
+                        .example = example};
     if (find_gap(&search, rows, patterns.count))
         return example->len ? arena_printf(body->arena, "%s", (char *)example->pdata[example->len - 1]) : "_";
     if (search.budget < 0)

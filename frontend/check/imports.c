@@ -15,7 +15,7 @@ typedef struct Loaded {
 typedef struct {
     Checker *checker;
     GHashTable *files; /* from a canonical path to its Loaded */
-} Loader;
+} ModuleLoader;
 
 static Name canonical_path(Arena *arena, const char *path) {
     g_autofree char *real = resolved_path(path);
@@ -63,9 +63,9 @@ static void report_cycle(Checker *checker, const Loaded *first, Ident name) {
         "move what these modules share into one that imports none of them");
 }
 
-static void load_imports(Loader *loader, Loaded *importer);
+static void load_imports(ModuleLoader *loader, Loaded *importer);
 
-static Loaded *load_source(Loader *loader, const Source *source, Loaded *importer) {
+static Loaded *load_source(ModuleLoader *loader, const Source *source, Loaded *importer) {
     Checker *checker = loader->checker;
     Loaded *loaded = NEW(checker->arena, Loaded);
     g_hash_table_insert(loader->files, (void *)canonical_path(checker->arena, source->path), loaded);
@@ -78,7 +78,7 @@ static Loaded *load_source(Loader *loader, const Source *source, Loaded *importe
 }
 
 /* NULL, having reported it, if the file cannot be read. */
-static const Loaded *load_once(Loader *loader, Loaded *importer, const char *path, Ident name) {
+static const Loaded *load_once(ModuleLoader *loader, Loaded *importer, const char *path, Ident name) {
     Checker *checker = loader->checker;
     const Loaded *loaded = g_hash_table_lookup(loader->files, canonical_path(checker->arena, path));
     if (loaded) return loaded;
@@ -91,7 +91,7 @@ static const Loaded *load_once(Loader *loader, Loaded *importer, const char *pat
     return NULL;
 }
 
-static Module *load_import(Loader *loader, Loaded *importer, Ident name) {
+static Module *load_import(ModuleLoader *loader, Loaded *importer, Ident name) {
     Checker *checker = loader->checker;
     const char *path = find_module_file(checker, importer->module, name.name);
     if (!path) report_not_found(checker, name);
@@ -110,7 +110,7 @@ static Module *load_import(Loader *loader, Loaded *importer, Ident name) {
     return loaded->module;
 }
 
-static void load_imports(Loader *loader, Loaded *importer) {
+static void load_imports(ModuleLoader *loader, Loaded *importer) {
     importer->is_loading = true;
     EACH (i, importer->module->imports) {
         Import *import = &importer->module->imports.items[i];
@@ -125,5 +125,5 @@ void load_modules(Checker *checker) {
     const Source *source =
         options->text ? source_from_text(checker->arena, options->path, options->text, options->length)
                       : source_load(checker->arena, options->path, checker->errors);
-    if (source) checker->program->entry = load_source(&(Loader){checker, files}, source, NULL)->module;
+    if (source) checker->program->entry = load_source(&(ModuleLoader){checker, files}, source, NULL)->module;
 }

@@ -72,7 +72,7 @@ static const Decl *require_method(Checker *checker, const Decl *class, Ident nam
     return NULL;
 }
 
-/* Gives each method its class's signature and place. Returns false if one is unknown or repeated. */
+/* Gives each method its class's signature and index. Returns false if one is unknown or repeated. */
 static bool match_methods(Checker *checker, Decl *instance, Decls ordered) {
     bool matched = true;
     EACH (i, instance->methods) {

@@ -1,7 +1,7 @@
-/* Wording a type that does not fit its place, with a hint for each common cause. */
+/* Wording a type that does not fit its position, with a hint for each common cause. */
 #include "frontend/check/body.h"
 
-Diagnostic *report_mismatch(Body *body, Span span, Type *found, Type *expected) {
+Diagnostic *report_mismatch(CheckedBody *body, Span span, Type *found, Type *expected) {
     body->tainted = true;
     Diagnostic *error = diag_error(body->errors, ERROR_TYPE_MISMATCH, span, "expected `%s`, found `%s`",
                                    show_type(body, expected), show_type(body, found));
@@ -31,7 +31,7 @@ static const Local *updated_local(const Term *term, Type *type) {
                                                                                     : NULL;
 }
 
-static bool suggest_keeping(Body *body, Diagnostic *error, const Term *term, Type *type) {
+static bool suggest_keeping(CheckedBody *body, Diagnostic *error, const Term *term, Type *type) {
     const Local *local = updated_local(term, type);
     if (!local) return false;
     bool named = term->kind == TERM_CALL && term->call.callee->kind == TERM_GLOBAL;
@@ -51,7 +51,7 @@ static bool suggest_keeping(Body *body, Diagnostic *error, const Term *term, Typ
 }
 
 /* A statement with several arms is reported once. */
-static void report_discarded(Body *body, const Term *term, Type *found, const Term *statement) {
+static void report_discarded(CheckedBody *body, const Term *term, Type *found, const Term *statement) {
     if (body->last_discarded == statement) return;
     body->last_discarded = statement;
     Diagnostic *error =
@@ -95,7 +95,8 @@ static bool wraps(Type *outer, Type *inner) {
            same_name(type_resolve(outer)->args.items[0], inner);
 }
 
-static void suggest_conversion(Body *body, Diagnostic *error, const Term *term, Type *found, Type *expected) {
+static void suggest_conversion(CheckedBody *body, Diagnostic *error, const Term *term, Type *found,
+                               Type *expected) {
     const char *function = conversion_between(type_builtin(found), type_builtin(expected));
     if (wraps(expected, found)) function = type_builtin(expected) == BUILTIN_OPTION ? "Some" : "Ok";
     if (term->kind == TERM_LITERAL && type_builtin(found) == BUILTIN_INT &&
@@ -117,22 +118,22 @@ static void suggest_conversion(Body *body, Diagnostic *error, const Term *term, 
     }
 }
 
-static void explain_place(Body *body, Diagnostic *error, Place place) {
-    if (place.why)
-        diag_help(error, "%s", place.why);
-    else if (place.callee && place.callee->kind == TERM_GLOBAL)
-        diag_help(error, "`%s` has the type `%s`", place.callee->name.text,
-                  signature_text(body->checker, place.callee->name.decl));
+static void explain_expectation(CheckedBody *body, Diagnostic *error, Expectation wanted) {
+    if (wanted.why)
+        diag_help(error, "%s", wanted.why);
+    else if (wanted.callee && wanted.callee->kind == TERM_GLOBAL)
+        diag_help(error, "`%s` has the type `%s`", wanted.callee->name.text,
+                  signature_text(body->checker, wanted.callee->name.decl));
 }
 
-void expect_type(Body *body, const Term *term, Type *found, Place place) {
-    if (fits(body, found, place.type, term->span)) return;
-    if (place.statement) {
-        report_discarded(body, term, found, place.statement);
+void expect_type(CheckedBody *body, const Term *term, Type *found, Expectation wanted) {
+    if (fits(body, found, wanted.type, term->span)) return;
+    if (wanted.statement) {
+        report_discarded(body, term, found, wanted.statement);
         return;
     }
-    Diagnostic *error = report_mismatch(body, term->span, found, place.type);
+    Diagnostic *error = report_mismatch(body, term->span, found, wanted.type);
     if (!diagnostics_listening(body->errors)) return;
-    suggest_conversion(body, error, term, found, place.type);
-    if (!error->help) explain_place(body, error, place);
+    suggest_conversion(body, error, term, found, wanted.type);
+    if (!error->help) explain_expectation(body, error, wanted);
 }

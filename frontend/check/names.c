@@ -185,7 +185,7 @@ static const char *nearest_name(Checker *checker, const Module *module, NameSpac
     return spelling.best;
 }
 
-/* Explains a name that means something, but not what its place needs. */
+/* Explains a name that means something, but not what its position needs. */
 static bool explain_misuse(Checker *checker, Diagnostic *error, const Module *module, NameSpace space,
                            Name name) {
     for (int other = 0; other < SPACE_COUNT; other++)

@@ -2,7 +2,7 @@
 #include "frontend/check/body.h"
 
 typedef struct {
-    Body *body;
+    CheckedBody *body;
     bool sound;         /* no error hides what the pattern covers */
     bool in_or;         /* inside an `or` */
     bool or_binds_name; /* has been reported */
@@ -11,7 +11,7 @@ typedef struct {
 static void check_part(PatternCheck *check, Pattern *pattern, Type *type);
 
 static bool expect_pattern(PatternCheck *check, const Pattern *pattern, Type *found) {
-    Body *body = check->body;
+    CheckedBody *body = check->body;
     if (unify(body, found, pattern->type, pattern->span)) return true;
     diag_error(body->errors, ERROR_TYPE_MISMATCH, pattern->span,
                "expected a pattern for `%s`, found one for `%s`", show_type(body, pattern->type),
@@ -26,7 +26,7 @@ static void check_all_parts(PatternCheck *check, const Pattern *pattern, Type *t
 
 /* The types of the constructor's fields; NULL if the pattern does not fit them. */
 static Type **field_types(PatternCheck *check, Pattern *pattern) {
-    Body *body = check->body;
+    CheckedBody *body = check->body;
     const Ctor *ctor = pattern->ctor =
         require_name(body->checker, body->decl->module, SPACE_CTOR, pattern->ctor_name, NULL);
     if (!ctor || ctor->data->is_damaged || !has_room(body->checker, pattern->span)) return NULL;
@@ -89,7 +89,7 @@ static void check_part(PatternCheck *check, Pattern *pattern, Type *type) {
     }
 }
 
-bool check_pattern(Body *body, Pattern *pattern, Type *type) {
+bool check_pattern(CheckedBody *body, Pattern *pattern, Type *type) {
     uint32_t first = body->scope.count;
     PatternCheck check = {body, .sound = true};
     check_part(&check, pattern, type);
@@ -97,7 +97,7 @@ bool check_pattern(Body *body, Pattern *pattern, Type *type) {
     return check.sound && !body->too_large;
 }
 
-void check_irrefutable(Body *body, Pattern *pattern, Type *type, const char *binder) {
+void check_irrefutable(CheckedBody *body, Pattern *pattern, Type *type, const char *binder) {
     if (!check_pattern(body, pattern, type) || pattern->kind == PATTERN_BIND) return;
     const char *missing = find_missing_pattern(body, (Patterns){&pattern, .count = 1}, pattern->span);
     if (missing)

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Span span;
     Span definition; /* without a source for a built-in type */
-    Type *type;      /* at this place; NULL for a class or a module */
+    Type *type;      /* at this position; NULL for a class or a module */
     const Decl
         *decl; /* what is named (for a constructor or a field, its type); NULL for a local or a module */
     const Decl *within; /* NULL for an import */

@@ -1,40 +1,41 @@
-/* Checking terms. One that only chooses or sequences other terms hands its place down to them, so that an
- * error points at the arm that is wrong; any other has a type of its own, which must then fit the place. */
+/* Checking terms. One that only chooses or sequences other terms hands its expectation down to them, so that
+ * an error points at the arm that is wrong; any other has a type of its own, which must then meet the
+ * expectation. */
 #include "frontend/check/body.h"
 
-void check_operand(Body *body, Term *term, Type *expected) {
-    check_term(body, term, (Place){.type = expected});
+void check_operand(CheckedBody *body, Term *term, Type *expected) {
+    check_term(body, term, (Expectation){.type = expected});
 }
 
-Type *infer_term(Body *body, Term *term) {
+Type *infer_term(CheckedBody *body, Term *term) {
     Type *type = new_unknown(body);
     check_operand(body, term, type);
     return type;
 }
 
-static Type *unit_type(const Body *body) {
+static Type *unit_type(const CheckedBody *body) {
     return scalar_type(body->checker, BUILTIN_UNIT);
 }
 
-Type *literal_type(const Body *body, Literal literal) {
+Type *literal_type(const CheckedBody *body, Literal literal) {
     static const BuiltinType types[] = {
         [LITERAL_UNIT] = BUILTIN_UNIT,   [LITERAL_BOOL] = BUILTIN_BOOL, [LITERAL_INT] = BUILTIN_INT,
         [LITERAL_FLOAT] = BUILTIN_FLOAT, [LITERAL_CHAR] = BUILTIN_CHAR, [LITERAL_STR] = BUILTIN_STR};
     return scalar_type(body->checker, types[literal.kind]);
 }
 
-static void check_condition(Body *body, Term *term) {
+static void check_condition(CheckedBody *body, Term *term) {
     check_term(body, term,
-               (Place){scalar_type(body->checker, BUILTIN_BOOL),
-                       .why = "a condition is a Bool; nothing else counts as true or false"});
+               (Expectation){scalar_type(body->checker, BUILTIN_BOOL),
+                             .why = "a condition is a Bool; nothing else counts as true or false"});
 }
 
-static void check_statement(Body *body, Term *term) {
+static void check_statement(CheckedBody *body, Term *term) {
     const Term *last = term->kind == TERM_BLOCK ? term->terms.items[term->terms.count - 1] : term;
-    check_term(body, term, (Place){unit_type(body), .statement = last});
+    check_term(body, term, (Expectation){unit_type(body), .statement = last});
 }
 
-static void check_let(Body *body, Term *let, Place place) {
+static void check_let(CheckedBody *body, Term *let, Expectation wanted) {
     Pattern *pattern = let->let.pattern;
     Name outer = body->being_bound;
     if (pattern->kind == PATTERN_BIND && let->let.value->kind == TERM_LAM)
@@ -42,34 +43,34 @@ static void check_let(Body *body, Term *let, Place place) {
     Type *type = infer_term(body, let->let.value);
     body->being_bound = outer;
     check_irrefutable(body, pattern, type, "let");
-    place.why = "a block that ends in a `let` gives Unit; put its value after the `let`";
-    expect_type(body, let, unit_type(body), place);
+    wanted.why = "a block that ends in a `let` gives Unit; put its value after the `let`";
+    expect_type(body, let, unit_type(body), wanted);
 }
 
-static void check_block(Body *body, const Term *block, Place place) {
+static void check_block(CheckedBody *body, const Term *block, Expectation wanted) {
     uint32_t scope = body->scope.count, last = block->terms.count - 1;
     for (uint32_t i = 0; i < last; i++) check_statement(body, block->terms.items[i]);
-    check_term(body, block->terms.items[last], place);
+    check_term(body, block->terms.items[last], wanted);
     leave_scope(body, scope, block);
 }
 
-static void check_if(Body *body, const Term *term, Place place) {
+static void check_if(CheckedBody *body, const Term *term, Expectation wanted) {
     check_condition(body, term->branch.condition);
     if (!term->branch.otherwise) {
-        place.why = "an `if` with one arm gives Unit; add the arm for a false condition";
-        if (!fits(body, unit_type(body), place.type, term->span))
-            diag_help(report_mismatch(body, term->span, unit_type(body), place.type), "%s", place.why);
+        wanted.why = "an `if` with one arm gives Unit; add the arm for a false condition";
+        if (!fits(body, unit_type(body), wanted.type, term->span))
+            diag_help(report_mismatch(body, term->span, unit_type(body), wanted.type), "%s", wanted.why);
     }
-    check_term(body, term->branch.then, place);
-    if (term->branch.otherwise) check_term(body, term->branch.otherwise, place);
+    check_term(body, term->branch.then, wanted);
+    if (term->branch.otherwise) check_term(body, term->branch.otherwise, wanted);
 }
 
-static void check_arm(Body *body, const Case *arm, Place place) {
+static void check_arm(CheckedBody *body, const Case *arm, Expectation wanted) {
     if (arm->condition) check_condition(body, arm->condition);
-    check_term(body, arm->body, place);
+    check_term(body, arm->body, wanted);
 }
 
-static void check_coverage(Body *body, const Term *match) {
+static void check_coverage(CheckedBody *body, const Term *match) {
     g_autoptr(GPtrArray) unguarded = g_ptr_array_new();
     EACH (i, match->match.cases)
         if (!match->match.cases.items[i].condition)
@@ -83,20 +84,20 @@ static void check_coverage(Body *body, const Term *match) {
                   unguarded->len < match->match.cases.count ? "; a case with a `when` does not count" : "");
 }
 
-static void check_match(Body *body, const Term *term, Place place) {
+static void check_match(CheckedBody *body, const Term *term, Expectation wanted) {
     Type *subject = infer_term(body, term->match.subject);
     bool sound = true;
     EACH (i, term->match.cases) {
         uint32_t scope = body->scope.count;
         sound &= check_pattern(body, term->match.cases.items[i].pattern, subject);
-        check_arm(body, &term->match.cases.items[i], place);
+        check_arm(body, &term->match.cases.items[i], wanted);
         leave_scope(body, scope, term->match.cases.items[i].body);
     }
     if (sound) check_coverage(body, term);
 }
 
 /* `loop` and `mut`. */
-static void check_bindings(Body *body, const Term *term, Place place) {
+static void check_bindings(CheckedBody *body, const Term *term, Expectation wanted) {
     uint32_t scope = body->scope.count;
     EACH (i, term->scope.bindings) {
         const Binding *binding = &term->scope.bindings.items[i];
@@ -107,14 +108,14 @@ static void check_bindings(Body *body, const Term *term, Place place) {
     const Term *outer_loop = body->function->loop;
     if (term->kind == TERM_LOOP) {
         body->function->loop = term;
-        place.is_loop_tail = true;
+        wanted.is_loop_tail = true;
     }
-    check_term(body, term->scope.body, place);
+    check_term(body, term->scope.body, wanted);
     body->function->loop = outer_loop;
     leave_scope(body, scope, term);
 }
 
-static void report_stray_jump(Body *body, const Term *term, const char *word, const char *target) {
+static void report_stray_jump(CheckedBody *body, const Term *term, const char *word, const char *target) {
     Diagnostic *error = diag_error(body->errors, ERROR_MISPLACED_JUMP, term->span,
                                    "this `%s` is not inside %s", word, target);
     if (body->function->lam)
@@ -123,13 +124,13 @@ static void report_stray_jump(Body *body, const Term *term, const char *word, co
         diag_help(error, "a `loop` ends by giving a value, and goes round again with `recur`");
 }
 
-static void check_recur(Body *body, const Term *term, Place place) {
+static void check_recur(CheckedBody *body, const Term *term, Expectation wanted) {
     const Term *loop = body->function->loop;
     uint32_t count = term->terms.count;
     bool matches = loop && loop->scope.bindings.count == count;
     if (!loop)
         report_stray_jump(body, term, "recur", "the body of a `loop`");
-    else if (!place.is_loop_tail)
+    else if (!wanted.is_loop_tail)
         diag_help(diag_error(body->errors, ERROR_NOT_IN_TAIL_POSITION, term->span,
                              "`recur` is not in the tail position of its `loop`"),
                   "it must be the last thing that the loop does; carry a partial result in one more binder");
@@ -143,18 +144,18 @@ static void check_recur(Body *body, const Term *term, Place place) {
                       matches ? loop->scope.bindings.items[i].local->type : give_up(body));
 }
 
-static void check_break(Body *body, const Term *term) {
+static void check_break(CheckedBody *body, const Term *term) {
     if (!body->function->can_break)
         report_stray_jump(body, term, term->kind == TERM_BREAK ? "break" : "continue",
                           "the block of a `while`, `for` or `for-yield`");
 }
 
-static Type *function_result(Body *body, const Term *term, const char *word) {
+static Type *function_result(CheckedBody *body, const Term *term, const char *word) {
     return require_function(body, term, word) ? body->function->result : give_up(body);
 }
 
 /* `yielded` is NULL for a block whose value is not kept. */
-static void check_loop_block(Body *body, Term *block, Type *yielded) {
+static void check_loop_block(CheckedBody *body, Term *block, Type *yielded) {
     bool could_break = body->function->can_break;
     body->function->can_break = true;
     if (yielded)
@@ -164,17 +165,17 @@ static void check_loop_block(Body *body, Term *block, Type *yielded) {
     body->function->can_break = could_break;
 }
 
-static Type *infer_while(Body *body, const Term *term) {
+static Type *infer_while(CheckedBody *body, const Term *term) {
     check_condition(body, term->branch.condition);
     check_loop_block(body, term->branch.then, NULL);
     return unit_type(body);
 }
 
-static Type *expected_element(Body *body, Type *expected) {
+static Type *expected_element(CheckedBody *body, Type *expected) {
     return type_builtin(expected) == BUILTIN_LIST ? type_resolve(expected)->args.items[0] : new_unknown(body);
 }
 
-static Type *infer_for(Body *body, Term *term, Type *expected) {
+static Type *infer_for(CheckedBody *body, Term *term, Type *expected) {
     Type *source = infer_term(body, term->each.source);
     Types element = new_unknowns(body, 1);
     add_demand(body, (Demand){DEMAND_SOURCE, term, source, term->each.source->span, .parts = element});
@@ -186,15 +187,15 @@ static Type *infer_for(Body *body, Term *term, Type *expected) {
     return yielded ? builtin_type(body->checker, BUILTIN_LIST, yielded, NULL) : unit_type(body);
 }
 
-static Type *infer_list(Body *body, const Term *term, Type *expected) {
+static Type *infer_list(CheckedBody *body, const Term *term, Type *expected) {
     Type *element = expected_element(body, expected);
     EACH (i, term->terms)
         check_term(body, term->terms.items[i],
-                   (Place){element, .why = "all elements of a List have one type"});
+                   (Expectation){element, .why = "all elements of a List have one type"});
     return builtin_type(body->checker, BUILTIN_LIST, element, NULL);
 }
 
-static Type *infer_str(Body *body, const Term *term) {
+static Type *infer_str(CheckedBody *body, const Term *term) {
     EACH (i, term->terms) {
         Term *part = term->terms.items[i];
         Type *type = infer_term(body, part);
@@ -204,7 +205,7 @@ static Type *infer_str(Body *body, const Term *term) {
     return scalar_type(body->checker, BUILTIN_STR);
 }
 
-static Type *infer_try(Body *body, Term *term) {
+static Type *infer_try(CheckedBody *body, Term *term) {
     Types parts = new_types(body->checker, 2);
     parts.items[0] = new_unknown(body);
     parts.items[1] = function_result(body, term, "try");
@@ -213,7 +214,7 @@ static Type *infer_try(Body *body, Term *term) {
     return parts.items[0];
 }
 
-static void report_repeated_fields(Body *body, const Term *with) {
+static void report_repeated_fields(CheckedBody *body, const Term *with) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (i, with->record.fields) {
         Ident name = with->record.fields.items[i].name;
@@ -224,7 +225,7 @@ static void report_repeated_fields(Body *body, const Term *with) {
 }
 
 /* `get` and `with`. */
-static Type *infer_record(Body *body, Term *term) {
+static Type *infer_record(CheckedBody *body, Term *term) {
     Type *record = infer_term(body, term->record.subject);
     Types fields = new_unknowns(body, term->record.fields.count);
     add_demand(body, (Demand){DEMAND_FIELDS, term, record, term->record.subject->span, .parts = fields});
@@ -234,29 +235,30 @@ static Type *infer_record(Body *body, Term *term) {
     return record;
 }
 
-static Type *infer_the(Body *body, const Term *term, Place place) {
+static Type *infer_the(CheckedBody *body, const Term *term, Expectation wanted) {
     Type *type = resolve_annotation(body, term->the.annotation);
-    check_term(body, term->the.value, (Place){type, place.is_tail, .is_loop_tail = place.is_loop_tail});
+    check_term(body, term->the.value,
+               (Expectation){type, wanted.is_tail, .is_loop_tail = wanted.is_loop_tail});
     return type;
 }
 
-/* Returns the term's own type, or NULL if it takes that of its place. */
-static Type *check_by_kind(Body *body, Term *term, Place place) {
+/* Returns the term's own type, or NULL if it takes the expected one. */
+static Type *check_by_kind(CheckedBody *body, Term *term, Expectation wanted) {
     switch (term->kind) {
     case TERM_LITERAL: return literal_type(body, term->literal);
     case TERM_NAME: return infer_name(body, term);
-    case TERM_CALL: return infer_call(body, term, place);
-    case TERM_LAM: return infer_lam(body, term, place.type);
+    case TERM_CALL: return infer_call(body, term, wanted);
+    case TERM_LAM: return infer_lam(body, term, wanted.type);
     case TERM_ASSIGN: return infer_assign(body, term);
     case TERM_WHILE: return infer_while(body, term);
     case TERM_FOR:
-    case TERM_FOR_YIELD: return infer_for(body, term, place.type);
+    case TERM_FOR_YIELD: return infer_for(body, term, wanted.type);
     case TERM_TRY: return infer_try(body, term);
-    case TERM_LIST: return infer_list(body, term, place.type);
+    case TERM_LIST: return infer_list(body, term, wanted.type);
     case TERM_STR: return infer_str(body, term);
     case TERM_GET:
     case TERM_WITH: return infer_record(body, term);
-    case TERM_THE: return infer_the(body, term, place);
+    case TERM_THE: return infer_the(body, term, wanted);
     case TERM_CATCH:
         return builtin_type(body->checker, BUILTIN_RESULT, infer_term(body, term->operand),
                             scalar_type(body->checker, BUILTIN_STR));
@@ -264,16 +266,16 @@ static Type *check_by_kind(Body *body, Term *term, Place place) {
     case TERM_OR:
         EACH (i, term->terms) check_condition(body, term->terms.items[i]);
         return scalar_type(body->checker, BUILTIN_BOOL);
-    case TERM_BLOCK: check_block(body, term, place); return NULL;
-    case TERM_LET: check_let(body, term, place); return NULL;
-    case TERM_IF: check_if(body, term, place); return NULL;
+    case TERM_BLOCK: check_block(body, term, wanted); return NULL;
+    case TERM_LET: check_let(body, term, wanted); return NULL;
+    case TERM_IF: check_if(body, term, wanted); return NULL;
     case TERM_COND:
-        EACH (i, term->match.cases) check_arm(body, &term->match.cases.items[i], place);
+        EACH (i, term->match.cases) check_arm(body, &term->match.cases.items[i], wanted);
         return NULL;
-    case TERM_MATCH: check_match(body, term, place); return NULL;
+    case TERM_MATCH: check_match(body, term, wanted); return NULL;
     case TERM_LOOP:
-    case TERM_MUT: check_bindings(body, term, place); return NULL;
-    case TERM_RECUR: check_recur(body, term, place); return NULL;
+    case TERM_MUT: check_bindings(body, term, wanted); return NULL;
+    case TERM_RECUR: check_recur(body, term, wanted); return NULL;
     case TERM_BREAK:
     case TERM_CONTINUE: check_break(body, term); return NULL;
     case TERM_RETURN: check_operand(body, term->operand, function_result(body, term, "return")); return NULL;
@@ -285,10 +287,10 @@ static Type *check_by_kind(Body *body, Term *term, Place place) {
     return give_up(body);
 }
 
-void check_term(Body *body, Term *term, Place place) {
+void check_term(CheckedBody *body, Term *term, Expectation wanted) {
     if (!has_room(body->checker, term->span)) term->kind = TERM_INVALID;
-    Type *own = check_by_kind(body, term, place);
-    term->type = own ? own : place.type;
-    if (own) expect_type(body, term, own, place);
+    Type *own = check_by_kind(body, term, wanted);
+    term->type = own ? own : wanted.type;
+    if (own) expect_type(body, term, own, wanted);
     settle_ready_demands(body);
 }

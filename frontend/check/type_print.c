@@ -7,7 +7,7 @@ typedef struct {
     GString *out;
     size_t limit;
     const Decl *within;
-} Printer;
+} TypePrinter;
 
 const char *effect_name(EffectSet effects, const Decl *within) {
     if (effects & EFFECT_IO) return "IO";
@@ -17,9 +17,9 @@ const char *effect_name(EffectSet effects, const Decl *within) {
     return "_";
 }
 
-static void print_type(const Printer *printer, Type *type);
+static void print_type(const TypePrinter *printer, Type *type);
 
-static void print_args(const Printer *printer, Types args) {
+static void print_args(const TypePrinter *printer, Types args) {
     EACH (i, args) {
         g_string_append_c(printer->out, ' ');
         bool full = printer->out->len > printer->limit;
@@ -28,7 +28,7 @@ static void print_args(const Printer *printer, Types args) {
     }
 }
 
-static void print_fn_type(const Printer *printer, const Type *type) {
+static void print_fn_type(const TypePrinter *printer, const Type *type) {
     g_string_append(printer->out, "(fn-type (params");
     print_args(printer, type->args);
     g_string_append(printer->out, ") (ret ");
@@ -40,7 +40,7 @@ static void print_fn_type(const Printer *printer, const Type *type) {
     g_string_append(printer->out, "))");
 }
 
-static void print_type(const Printer *printer, Type *type) {
+static void print_type(const TypePrinter *printer, Type *type) {
     type = type_resolve(type);
     if (printer->out->len > printer->limit) {
         g_string_append(printer->out, "...");
@@ -58,7 +58,7 @@ static void print_type(const Printer *printer, Type *type) {
 }
 
 void type_append(GString *out, Type *type, const Decl *within) {
-    print_type(&(Printer){out, out->len + LONGEST_TYPE, within}, type);
+    print_type(&(TypePrinter){out, out->len + LONGEST_TYPE, within}, type);
 }
 
 const char *type_text(Checker *checker, Type *type, const Decl *within) {

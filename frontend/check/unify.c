@@ -3,14 +3,14 @@
 #include "base/limits.h"
 #include "frontend/check/body.h"
 
-Type *new_unknown(Body *body) {
+Type *new_unknown(CheckedBody *body) {
     Type *unknown = NEW(body->arena, Type);
     unknown->kind = TYPE_UNKNOWN;
     PUSH(body->arena, body->unknowns, unknown);
     return unknown;
 }
 
-Types new_unknowns(Body *body, uint32_t count) {
+Types new_unknowns(CheckedBody *body, uint32_t count) {
     Types unknowns = new_types(body->checker, count);
     EACH (i, unknowns) unknowns.items[i] = new_unknown(body);
     return unknowns;
@@ -20,16 +20,16 @@ typedef struct {
     const Type *sought;
     bool found;
     uint32_t size, unknowns;
-} Survey;
+} TypeSurvey;
 
 /* An unknown that no link leads to cannot be behind one. Most are such, so a growing type is not walked again
  * for each new layer; its size is then only known at the end. */
-static bool can_skip(const Survey *state, Type *type) {
+static bool can_skip(const TypeSurvey *state, Type *type) {
     return state->sought && !state->sought->is_linked_to && type->kind == TYPE_UNKNOWN && type->link &&
            type_resolve(type)->size == 0;
 }
 
-static void survey(Survey *state, Type *type) {
+static void survey(TypeSurvey *state, Type *type) {
     if (can_skip(state, type)) {
         state->size++;
         state->unknowns++;
@@ -49,14 +49,14 @@ static void survey(Survey *state, Type *type) {
         type->size = state->size - size_before;
 }
 
-static Type *refuse_size(Body *body, Span span) {
+static Type *refuse_size(CheckedBody *body, Span span) {
     if (!body->too_large) report_type_too_large(body->checker, span);
     body->too_large = true;
     return give_up(body);
 }
 
-static bool bind_unknown(Body *body, Type *unknown, Type *type, Span span) {
-    Survey state = {.sought = unknown};
+static bool bind_unknown(CheckedBody *body, Type *unknown, Type *type, Span span) {
+    TypeSurvey state = {.sought = unknown};
     if (!body->too_large) survey(&state, type);
     if (state.found) return false;
     for (Demand *demand = unknown->waiting; demand; demand = demand->next)
@@ -66,7 +66,7 @@ static bool bind_unknown(Body *body, Type *unknown, Type *type, Span span) {
 }
 
 typedef struct {
-    Body *body;
+    CheckedBody *body;
     Span span;
     uint32_t steps;
 } Unifier;
@@ -81,7 +81,7 @@ static bool unify_parts(Unifier *unifier, const Type *left, const Type *right) {
 }
 
 static bool unify_types(Unifier *unifier, Type *left, Type *right) {
-    Body *body = unifier->body;
+    CheckedBody *body = unifier->body;
     left = type_resolve(left);
     right = type_resolve(right);
     bool invalid = left->kind == TYPE_INVALID || right->kind == TYPE_INVALID;
@@ -100,17 +100,17 @@ static bool unify_types(Unifier *unifier, Type *left, Type *right) {
     return true;
 }
 
-bool unify(Body *body, Type *left, Type *right, Span span) {
+bool unify(CheckedBody *body, Type *left, Type *right, Span span) {
     return unify_types(&(Unifier){body, .span = span}, left, right);
 }
 
 /* Makes the unknown a function like this one, but with effects of its own. */
-static bool bind_to_similar(Body *body, Type *unknown, const Type *function, Span span) {
+static bool bind_to_similar(CheckedBody *body, Type *unknown, const Type *function, Span span) {
     return bind_unknown(
         body, unknown, new_fn_type(body->checker, function->args, function->result, new_effects(body)), span);
 }
 
-bool fits(Body *body, Type *found, Type *expected, Span span) {
+bool fits(CheckedBody *body, Type *found, Type *expected, Span span) {
     found = type_resolve(found);
     expected = type_resolve(expected);
     if (found->kind == TYPE_FN && expected->kind == TYPE_UNKNOWN &&
@@ -128,12 +128,12 @@ bool fits(Body *body, Type *found, Type *expected, Span span) {
 }
 
 /* A type may have grown since it was bound, through the unknowns in it. */
-void finish_unknowns(Body *body) {
+void finish_unknowns(CheckedBody *body) {
     Type *fallback = body->tainted ? body->checker->invalid : scalar_type(body->checker, BUILTIN_UNIT);
     EACH (i, body->unknowns)
         if (!body->unknowns.items[i]->link) body->unknowns.items[i]->link = fallback;
     for (uint32_t i = 0; i < body->unknowns.count && !body->too_large; i++) {
-        Survey state = {0};
+        TypeSurvey state = {0};
         survey(&state, body->unknowns.items[i]);
         if (state.size > LIMIT_TYPE_SIZE) refuse_size(body, body->decl->ident.span);
     }

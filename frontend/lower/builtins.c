@@ -5,78 +5,78 @@
 #include <string.h>
 
 typedef struct {
-    Body *body;
+    LoweredBody *body;
     Shapes types;
     const MirValues *args;
     Shape *subject; /* the first parameter's */
     Shape *result;
     int variant, other_variant;
-} Call;
+} BuiltinCall;
 
-static MirValue *word(const Call *call, uint32_t arg) {
+static MirValue *word(const BuiltinCall *call, uint32_t arg) {
     return call->args[arg].items[0];
 }
 
-static MirValues reinterpret(const Call *call) {
+static MirValues reinterpret(const BuiltinCall *call) {
     return call->args[0];
 }
 
-static MirValues leave(const Call *call) {
+static MirValues leave(const BuiltinCall *call) {
     emit_prim(call->body, (MirPrim)call->variant, call->args[0]);
     emit_end(call->body, MIR_UNREACHABLE, NO_VALUES);
     return zero_words(call->body, call->result);
 }
 
-static MirValues negation(const Call *call) {
+static MirValues negation(const BuiltinCall *call) {
     return one_word(call->body, emit_not(call->body, word(call, 0)));
 }
 
-static MirValues equality(const Call *call) {
+static MirValues equality(const BuiltinCall *call) {
     MirValue *equal = emit_eq(call->body, call->subject, call->args[0], call->args[1]);
     return one_word(call->body, call->variant ? equal : emit_not(call->body, equal));
 }
 
-static MirValues relation(const Call *call) {
+static MirValues relation(const BuiltinCall *call) {
     return one_word(call->body, emit_relation(call->body, call->subject, call->args[0], call->args[1],
                                               (Relation)call->variant));
 }
 
-static MirValues compare(const Call *call) {
+static MirValues compare(const BuiltinCall *call) {
     return one_word(call->body, emit_compare(call->body, call->subject, call->args[0], call->args[1]));
 }
 
-static MirValues show(const Call *call) {
+static MirValues show(const BuiltinCall *call) {
     return one_word(call->body, emit_show(call->body, call->subject, call->args[0]));
 }
 
-static MirValues show_onto(const Call *call) {
+static MirValues show_onto(const BuiltinCall *call) {
     return one_word(call->body,
                     emit_show_onto(call->body, call->types.items[0], word(call, 0), call->args[1]));
 }
 
-static MirValues hash_into(const Call *call) {
+static MirValues hash_into(const BuiltinCall *call) {
     return one_word(call->body, emit_hash(call->body, call->types.items[0], word(call, 0), call->args[1]));
 }
 
-static bool is_float(const Call *call) {
+static bool is_float(const BuiltinCall *call) {
     return shape_kind(call->subject) == BUILTIN_FLOAT;
 }
 
-static MirValues arithmetic(const Call *call) {
+static MirValues arithmetic(const BuiltinCall *call) {
     MirPrim prim = (MirPrim)(is_float(call) ? call->other_variant : call->variant);
     return one_word(call->body, emit_prim(call->body, prim, VALUES(word(call, 0), word(call, 1))));
 }
 
-static MirValues negate(const Call *call) {
-    Body *body = call->body;
+static MirValues negate(const BuiltinCall *call) {
+    LoweredBody *body = call->body;
     return one_word(body, is_float(call)
                               ? emit_prim(body, PRIM_FLOAT_NEG, call->args[0])
                               : emit_prim(body, PRIM_INT_SUB, VALUES(int_value(body, 0), word(call, 0))));
 }
 
-static MirValues absolute(const Call *call) {
+static MirValues absolute(const BuiltinCall *call) {
     if (is_float(call)) return one_word(call->body, emit_prim(call->body, PRIM_FLOAT_ABS, call->args[0]));
-    Body *body = call->body;
+    LoweredBody *body = call->body;
     MirBlock *join = new_join(body, call->result);
     MirBlock *negative = new_block(body);
     emit_guard(body, emit_prim(body, PRIM_INT_LE, VALUES(int_value(body, 0), word(call, 0))), negative);
@@ -87,7 +87,7 @@ static MirValues absolute(const Call *call) {
     return join->params;
 }
 
-static MirValues iterate(const Call *call) {
+static MirValues iterate(const BuiltinCall *call) {
     static const char *const names[BUILTIN_COUNT] = {[BUILTIN_STR] = "iter_str",
                                                      [BUILTIN_LIST] = "iter_list",
                                                      [BUILTIN_MAP] = "iter_map",
@@ -97,38 +97,38 @@ static MirValues iterate(const Call *call) {
                 : call->args[0];
 }
 
-static MirValues empty(const Call *call) {
+static MirValues empty(const BuiltinCall *call) {
     return one_word(call->body, empty_collection(call->body, call->result));
 }
 
-static MirValues push(const Call *call) {
+static MirValues push(const BuiltinCall *call) {
     return one_word(call->body, push_element(call->body, call->subject, word(call, 0), call->args[1]));
 }
 
-static Place place_of(const Call *call) {
-    return (Place){call->subject, (uint32_t)call->variant, word(call, 1)};
+static ElementSlot slot_of(const BuiltinCall *call) {
+    return (ElementSlot){call->subject, (uint32_t)call->variant, word(call, 1)};
 }
 
-static MirValues read_part(const Call *call) {
-    return read_place(call->body, word(call, 0), place_of(call));
+static MirValues read_part(const BuiltinCall *call) {
+    return read_slot(call->body, word(call, 0), slot_of(call));
 }
 
-static MirValues take_part(const Call *call) {
-    return make_ctor(call->body, call->result, 0, take_place(call->body, word(call, 0), place_of(call)));
+static MirValues take_part(const BuiltinCall *call) {
+    return make_ctor(call->body, call->result, 0, take_slot(call->body, word(call, 0), slot_of(call)));
 }
 
-static MirValues store_part(const Call *call) {
-    return one_word(call->body, store_place(call->body, word(call, 0), place_of(call), call->args[2]));
+static MirValues store_part(const BuiltinCall *call) {
+    return one_word(call->body, store_slot(call->body, word(call, 0), slot_of(call), call->args[2]));
 }
 
-static MirValues new_cell(const Call *call) {
-    Body *body = call->body;
+static MirValues new_cell(const BuiltinCall *call) {
+    LoweredBody *body = call->body;
     return one_word(body, mir_emit_new(&body->at, shape_layout(body->shapes, call->result), call->args[0]));
 }
 
 /* The variant is MIR_LOAD or MIR_SWAP. */
-static MirValues access_cell(const Call *call) {
-    Body *body = call->body;
+static MirValues access_cell(const BuiltinCall *call) {
+    LoweredBody *body = call->body;
     MirLayout *layout = shape_layout(body->shapes, call->subject);
     MirValues content = {0};
     EACH (i, layout->fields) {
@@ -142,7 +142,7 @@ static MirValues access_cell(const Call *call) {
 
 static const struct {
     const char *name;
-    MirValues (*lower)(const Call *call);
+    MirValues (*lower)(const BuiltinCall *call);
     int variant, other_variant;
 } intrinsics[] = {
     {"+", arithmetic, PRIM_INT_ADD, PRIM_FLOAT_ADD},
@@ -185,14 +185,14 @@ static const struct {
     {"ref_swap", access_cell, MIR_SWAP, 0},
 };
 
-MirValues call_builtin(Body *body, Decl *decl, Shapes type_args, Arguments args) {
+MirValues call_builtin(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args) {
     const char *name = decl->ident.name;
     for (size_t i = 0; i < G_N_ELEMENTS(intrinsics); i++) {
         if (strcmp(intrinsics[i].name, name) != 0) continue;
         Shape *type = shape_of(body->shapes, decl->type, type_args);
-        return intrinsics[i].lower(&(Call){body, type_args, args.items, type->args.items[0],
-                                           shape_result(type), intrinsics[i].variant,
-                                           intrinsics[i].other_variant});
+        return intrinsics[i].lower(&(BuiltinCall){body, type_args, args.items, type->args.items[0],
+                                                  shape_result(type), intrinsics[i].variant,
+                                                  intrinsics[i].other_variant});
     }
     MirValues words = {0};
     EACH (i, args) PUSH(body->lowering->arena, words, args.items[i].items[0]);

@@ -6,13 +6,13 @@
 
 enum { LONG_FUNCTION = 10000, BULKY_EXPANSION = 4 }; /* in variables */
 
-MirValues flatten_arguments(Body *body, Arguments args) {
+MirValues flatten_arguments(LoweredBody *body, Arguments args) {
     MirValues words = {0};
     EACH (i, args) mir_values_append(body->lowering->arena, &words, args.items[i]);
     return words;
 }
 
-Shapes type_args_of(Body *body, const Term *name) {
+Shapes type_args_of(LoweredBody *body, const Term *name) {
     Shapes shapes = {0};
     EACH (i, name->name.type_args)
         PUSH(body->lowering->arena, shapes, shape_in_frame(body, name->name.type_args.items[i]));
@@ -28,19 +28,19 @@ Decl *own_function(Decl *decl, Shapes *type_args) {
     return instance->methods.items[decl->method_index];
 }
 
-static Shape *result_of(Body *body, const Decl *decl, Shapes type_args) {
+static Shape *result_of(LoweredBody *body, const Decl *decl, Shapes type_args) {
     return shape_of(body->shapes, decl->kind == DECL_FN ? type_resolve(decl->type)->result : decl->type,
                     type_args);
 }
 
-void lower_decl_body(Body *body, Decl *decl, Shapes type_args, Arguments args, Destination to) {
+void lower_decl_body(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args, Destination to) {
     program_check_body(body->lowering->program, decl);
-    Frame *outer = body->frame;
-    Frame frame = {.decl = decl,
-                   .type_args = type_args,
-                   .slots = g_new0(Slot, decl->local_count),
-                   .result = result_of(body, decl, type_args),
-                   .exit = to};
+    SourceFrame *outer = body->frame;
+    SourceFrame frame = {.decl = decl,
+                         .type_args = type_args,
+                         .slots = g_new0(LocalSlot, decl->local_count),
+                         .result = result_of(body, decl, type_args),
+                         .exit = to};
     body->frame = &frame;
     EACH (i, args) set_local(body, decl->params.items[i], args.items[i]);
     lower_into(body, decl->body, to);
@@ -53,12 +53,12 @@ static bool is_expanded(const Decl *decl) {
 }
 
 /* A long function calls what is bulky to expand instead, if it has no panic of its own to blame on a line. */
-static bool is_better_called(const Body *body, const Decl *decl) {
+static bool is_better_called(const LoweredBody *body, const Decl *decl) {
     return body->at.function->variable_count > LONG_FUNCTION &&
            g_hash_table_contains(body->lowering->callable, decl);
 }
 
-static MirValues expand(Body *body, Decl *decl, Shapes type_args, Arguments args) {
+static MirValues expand(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args) {
     uint32_t checks = body->check_count;
     uint32_t variables = body->at.function->variable_count;
     MirBlock *join = new_join(body, result_of(body, decl, type_args));
@@ -69,7 +69,7 @@ static MirValues expand(Body *body, Decl *decl, Shapes type_args, Arguments args
     return join->params;
 }
 
-MirValues call_decl(Body *body, Decl *decl, Shapes type_args, Arguments args) {
+MirValues call_decl(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args) {
     Decl *own = own_function(decl, &type_args);
     if (own) decl = own;
     if (decl->kind == DECL_METHOD || decl->is_builtin) return call_builtin(body, decl, type_args, args);
@@ -78,17 +78,17 @@ MirValues call_decl(Body *body, Decl *decl, Shapes type_args, Arguments args) {
                      flatten_arguments(body, args));
 }
 
-MirValues call_prelude(Body *body, const char *name, Shapes type_args, Arguments args) {
+MirValues call_prelude(LoweredBody *body, const char *name, Shapes type_args, Arguments args) {
     return call_decl(body, prelude_find(body->lowering->program, SPACE_VALUE, name), type_args, args);
 }
 
-static void mark_prelude_use(Body *body, const Term *name) {
+static void mark_prelude_use(LoweredBody *body, const Term *name) {
     if (name->kind == TERM_GLOBAL && name->name.decl->module->is_prelude &&
         !body->frame->decl->module->is_prelude)
         emit_mark(body, name->name.decl->ident.name);
 }
 
-static MirValues call_name(Body *body, Term *name, Arguments args) {
+static MirValues call_name(LoweredBody *body, Term *name, Arguments args) {
     Shapes type_args = type_args_of(body, name);
     mark_prelude_use(body, name);
     if (name->kind == TERM_GLOBAL) return call_decl(body, name->name.decl, type_args, args);
@@ -99,7 +99,7 @@ static MirValues call_name(Body *body, Term *name, Arguments args) {
 
 /* A structural method is called in the plain way: a tail call could make it own its arguments, and then how
  * often a Map compares keys would show in the counts. */
-void tail_call_name(Body *body, Term *name, Arguments args, Destination to) {
+void tail_call_name(LoweredBody *body, Term *name, Arguments args, Destination to) {
     Shapes type_args = type_args_of(body, name);
     Decl *decl = name->kind == TERM_GLOBAL ? name->name.decl : NULL;
     if (decl && is_expanded(decl)) {
@@ -116,14 +116,14 @@ static bool is_named_function(const Term *term) {
     return term->kind == TERM_CTOR || (term->kind == TERM_GLOBAL && term->name.decl->kind != DECL_CONST);
 }
 
-static Arguments lower_arguments(Body *body, Term *call) {
+static Arguments lower_arguments(LoweredBody *body, Term *call) {
     Arguments args = {0};
     EACH (i, call->call.args) PUSH(body->lowering->arena, args, lower_value(body, call->call.args.items[i]));
     blame(body, call);
     return args;
 }
 
-MirValues lower_call(Body *body, Term *term) {
+MirValues lower_call(LoweredBody *body, Term *term) {
     Term *callee = term->call.callee;
     if (is_named_function(callee)) return call_name(body, callee, lower_arguments(body, term));
     MirValue *closure = lower_word(body, callee);
@@ -131,7 +131,7 @@ MirValues lower_call(Body *body, Term *term) {
     return emit_apply(body, shape_in_frame(body, callee->type), closure, args);
 }
 
-void lower_tail_call(Body *body, Term *term, Destination to) {
+void lower_tail_call(LoweredBody *body, Term *term, Destination to) {
     if (is_named_function(term->call.callee))
         tail_call_name(body, term->call.callee, lower_arguments(body, term), to);
     else

@@ -1,12 +1,12 @@
 /* Eq, Ord and Hash at each shape: the program's own instance, a primitive, or the structural method. */
 #include "frontend/lower/lowering.h"
 
-Decl *own_method(Body *body, BuiltinClass class, Shape *shape) {
+Decl *own_method(LoweredBody *body, BuiltinClass class, Shape *shape) {
     const Decl *instance = class_instance(body->lowering->program->builtin_classes[class], shape->decl);
     return instance ? instance->methods.items[0] : NULL;
 }
 
-MirValues call_structural(Body *body, Derived derived, Shape *shape, Arguments args) {
+MirValues call_structural(LoweredBody *body, Derived derived, Shape *shape, Arguments args) {
     static const char *const in_prelude[BUILTIN_COUNT][DERIVED_COUNT] = {
         [BUILTIN_LIST] = {"eq_list", "compare_list", "show_list", "hash_list"},
         [BUILTIN_MAP] = {[DERIVED_EQ] = "eq_map", [DERIVED_SHOW] = "show_map"},
@@ -17,7 +17,7 @@ MirValues call_structural(Body *body, Derived derived, Shape *shape, Arguments a
 }
 
 /* The one int that equality, order and hash go by, or NULL if the value is more than that. */
-static MirValue *as_int(Body *body, Shape *shape, MirValues value) {
+static MirValue *as_int(LoweredBody *body, Shape *shape, MirValues value) {
     BuiltinType kind = shape_kind(shape);
     if (kind == BUILTIN_UNIT) return int_value(body, 0);
     if (kind == BUILTIN_INT || kind == BUILTIN_BOOL || kind == BUILTIN_CHAR) return value.items[0];
@@ -26,11 +26,11 @@ static MirValue *as_int(Body *body, Shape *shape, MirValues value) {
     return shape->decl->ctors.count > 1 ? value.items[0] : NULL;
 }
 
-MirValue *emit_not(Body *body, MirValue *truth) {
+MirValue *emit_not(LoweredBody *body, MirValue *truth) {
     return emit_prim(body, PRIM_INT_EQ, VALUES(truth, int_value(body, false)));
 }
 
-MirValue *emit_eq(Body *body, Shape *shape, MirValues a, MirValues b) {
+MirValue *emit_eq(LoweredBody *body, Shape *shape, MirValues a, MirValues b) {
     Decl *own = own_method(body, CLASS_EQ, shape);
     if (own) return call_decl(body, own, shape->args, ARGUMENTS(a, b)).items[0];
     BuiltinType kind = shape_kind(shape);
@@ -43,7 +43,7 @@ MirValue *emit_eq(Body *body, Shape *shape, MirValues a, MirValues b) {
 }
 
 /* Two ints that are ordered as the values are; false if only `compare` can tell. */
-static bool order_as_ints(Body *body, Shape *shape, MirValues a, MirValues b, MirValue *ints[2]) {
+static bool order_as_ints(LoweredBody *body, Shape *shape, MirValues a, MirValues b, MirValue *ints[2]) {
     if (own_method(body, CLASS_ORD, shape)) return false;
     bool is_str = shape_kind(shape) == BUILTIN_STR;
     ints[0] =
@@ -52,7 +52,7 @@ static bool order_as_ints(Body *body, Shape *shape, MirValues a, MirValues b, Mi
     return ints[0];
 }
 
-MirValue *emit_compare(Body *body, Shape *shape, MirValues a, MirValues b) {
+MirValue *emit_compare(LoweredBody *body, Shape *shape, MirValues a, MirValues b) {
     MirValue *ints[2];
     if (order_as_ints(body, shape, a, b, ints))
         return call_prelude(body, "compare_int", NO_SHAPES, ARGUMENTS(VALUES(ints[0]), VALUES(ints[1])))
@@ -64,7 +64,7 @@ MirValue *emit_compare(Body *body, Shape *shape, MirValues a, MirValues b) {
     return call_structural(body, DERIVED_COMPARE, shape, ARGUMENTS(a, b)).items[0];
 }
 
-MirValue *emit_relation(Body *body, Shape *shape, MirValues a, MirValues b, Relation relation) {
+MirValue *emit_relation(LoweredBody *body, Shape *shape, MirValues a, MirValues b, Relation relation) {
     bool or_equal = relation == AT_MOST || relation == AT_LEAST;
     bool flipped = relation == GREATER || relation == AT_LEAST;
     MirPrim prim = or_equal ? PRIM_INT_LE : PRIM_INT_LT;
@@ -80,7 +80,7 @@ MirValue *emit_relation(Body *body, Shape *shape, MirValues a, MirValues b, Rela
     return emit_prim(body, prim, VALUES(sides[flipped], sides[!flipped]));
 }
 
-MirValue *emit_hash(Body *body, Shape *shape, MirValue *hash, MirValues value) {
+MirValue *emit_hash(LoweredBody *body, Shape *shape, MirValue *hash, MirValues value) {
     /* `Eq` of a Map asks only for `Eq` of its keys. If they lack `Hash`, no such Map has an entry. */
     if (shape->can_reach_code) return hash;
     if (shape_kind(shape) == BUILTIN_STR) return emit_prim(body, PRIM_HASH_STR, VALUES(hash, value.items[0]));

@@ -2,13 +2,13 @@
 #include "frontend/lower/lowering.h"
 
 typedef struct {
-    Body body;
-    Frame frame;
+    LoweredBody body;
+    SourceFrame frame;
     MirValue *self;
     Arguments args;
 } Closure;
 
-static void open_closure(Closure *closure, Body *outer, Shape *shape, const char *name) {
+static void open_closure(Closure *closure, LoweredBody *outer, Shape *shape, const char *name) {
     Lowering *lowering = outer->lowering;
     MirType *type = shape_type(outer->shapes, shape);
     const MirSite *site =
@@ -39,12 +39,12 @@ static MirLayout *closure_layout(const Closure *closure, MirFields fields) {
 }
 
 typedef struct {
-    Slot *slot;
+    LocalSlot *slot;
     MirValues outside;
 } Capture;
 
 typedef struct {
-    Body *outer;
+    LoweredBody *outer;
     const Term *lam;
     VEC(Capture) list;
     MirValues words; /* the variables among them; a constant needs no capturing */
@@ -53,10 +53,10 @@ typedef struct {
 
 static void find_captures(Term *term, void *context) {
     Captures *captures = context;
-    Body *outer = captures->outer;
+    LoweredBody *outer = captures->outer;
     term_each_child(term, find_captures, captures);
     if (term->kind != TERM_LOCAL || term->name.local->lam_depth > outer->frame->lam_depth) return;
-    Slot *slot = &outer->frame->slots[term->name.local->index];
+    LocalSlot *slot = &outer->frame->slots[term->name.local->index];
     if (slot->captured_by == captures->lam) return;
     slot->captured_by = captures->lam;
     PUSH(outer->lowering->arena, captures->list, ((Capture){slot, slot->words}));
@@ -71,7 +71,7 @@ static void find_captures(Term *term, void *context) {
 static void read_captures(Closure *closure, const Captures *captures, MirLayout *layout) {
     uint32_t field = 0;
     EACH (i, captures->list) {
-        Slot *slot = captures->list.items[i].slot;
+        LocalSlot *slot = captures->list.items[i].slot;
         slot->words = mir_values_copy(closure->body.lowering->arena, slot->words);
         EACH (j, slot->words)
             if (slot->words.items[j]->kind == MIR_VARIABLE)
@@ -80,13 +80,13 @@ static void read_captures(Closure *closure, const Captures *captures, MirLayout 
     }
 }
 
-static const char *lam_name(Body *body) {
+static const char *lam_name(LoweredBody *body) {
     const Decl *decl = body->frame->decl;
     const char *owner = decl->module->is_prelude ? decl->ident.name : body->job->function->name;
     return arena_printf(body->at.program->arena, "%s.lam", owner);
 }
 
-MirValue *lower_lam(Body *body, Term *term) {
+MirValue *lower_lam(LoweredBody *body, Term *term) {
     blame(body, term);
     Captures captures = {.outer = body, .lam = term};
     find_captures(term->lam.body, &captures);
@@ -107,10 +107,10 @@ MirValue *lower_lam(Body *body, Term *term) {
 
 /* A function of the program's own has one closure. Any other has one for each use, to blame for its panics.
  */
-MirValue *lower_function_value(Body *body, Term *name) {
+MirValue *lower_function_value(LoweredBody *body, Term *name) {
     Shapes type_args = type_args_of(body, name);
     Decl *own = name->kind == TERM_GLOBAL ? own_function(name->name.decl, &type_args) : NULL;
-    Job *job = own ? request_function(body->lowering, body, own, type_args) : NULL;
+    LoweringJob *job = own ? request_function(body->lowering, body, own, type_args) : NULL;
     if (job && job->as_value) return job->as_value;
 
     Closure closure;

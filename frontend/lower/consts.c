@@ -7,11 +7,11 @@ static MirValue *access_global(MirBuilder *at, MirOp op, MirGlobal *global, MirV
     return mir_add_result(at, instr, global->type);
 }
 
-static Shape *const_shape(Body *body, const Job *job) {
+static Shape *const_shape(LoweredBody *body, const LoweringJob *job) {
     return shape_of(body->shapes, job->key.decl->type, NO_SHAPES);
 }
 
-static void declare_globals(Body *body, Job *job) {
+static void declare_globals(LoweredBody *body, LoweringJob *job) {
     if (job->globals.count) return;
     MirProgram *mir = body->at.program;
     MirFields words = shape_words(body->shapes, const_shape(body, job));
@@ -27,10 +27,10 @@ static const Term *only_literal(const Term *term) {
     return term->kind == TERM_LITERAL ? term : NULL;
 }
 
-MirValues lower_const_use(Body *body, Decl *decl) {
+MirValues lower_const_use(LoweredBody *body, Decl *decl) {
     const Term *literal = only_literal(decl->body);
     if (literal) return lower_literal(body, literal->literal);
-    Job *job = request_function(body->lowering, body, decl, NO_SHAPES);
+    LoweringJob *job = request_function(body->lowering, body, decl, NO_SHAPES);
     declare_globals(body, job);
     uint32_t word_count = job->globals.count - 1;
 
@@ -47,8 +47,8 @@ MirValues lower_const_use(Body *body, Decl *decl) {
     return words;
 }
 
-void lower_const_body(Body *body) {
-    Job *job = body->job;
+void lower_const_body(LoweredBody *body) {
+    LoweringJob *job = body->job;
     declare_globals(body, job);
     MirBlock *join = new_join(body, const_shape(body, job));
     lower_decl_body(body, job->key.decl, NO_SHAPES, (Arguments){0}, (Destination){.join = join});
@@ -76,16 +76,16 @@ MirFunction *build_finish(Lowering *lowering) {
 /* Tarjan's search for the groups of jobs that all reach each other. */
 typedef struct {
     Lowering *lowering;
-    VEC(Job *) path;
+    VEC(LoweringJob *) path;
     uint32_t visits;
 } CycleSearch;
 
-static void close_group(CycleSearch *search, const Job *root) {
+static void close_group(CycleSearch *search, const LoweringJob *root) {
     bool is_cycle = search->path.items[search->path.count - 1] != root;
     EACH (i, root->uses) is_cycle |= root->uses.items[i] == root;
     const Decl *culprit = NULL;
-    for (const Job *member = NULL; member != root;) {
-        Job *last = search->path.items[--search->path.count];
+    for (const LoweringJob *member = NULL; member != root;) {
+        LoweringJob *last = search->path.items[--search->path.count];
         last->is_on_path = false;
         if (last->key.decl->kind == DECL_CONST) culprit = last->key.decl;
         member = last;
@@ -98,12 +98,12 @@ static void close_group(CycleSearch *search, const Job *root) {
     search->lowering->failed = true;
 }
 
-static void visit(CycleSearch *search, Job *job) {
+static void visit(CycleSearch *search, LoweringJob *job) {
     job->visit = job->lowest_reached = ++search->visits;
     job->is_on_path = true;
     PUSH(search->lowering->arena, search->path, job);
     EACH (i, job->uses) {
-        Job *used = job->uses.items[i];
+        LoweringJob *used = job->uses.items[i];
         if (!used->visit) visit(search, used);
         if (used->is_on_path) job->lowest_reached = MIN(job->lowest_reached, used->lowest_reached);
     }
@@ -113,7 +113,7 @@ static void visit(CycleSearch *search, Job *job) {
 void check_const_cycles(Lowering *lowering) {
     CycleSearch search = {.lowering = lowering};
     EACH (i, lowering->jobs) {
-        Job *job = lowering->jobs.items[i];
+        LoweringJob *job = lowering->jobs.items[i];
         if (job->key.decl->kind == DECL_CONST && !job->visit) visit(&search, job);
     }
 }

@@ -5,9 +5,9 @@ typedef struct {
     Decl *root;
     GHashTable *seen[2]; /* by `indirect` */
     DataFacts facts;
-} Search;
+} FactSearch;
 
-static void search_fields(Search *search, Decl *data, bool indirect);
+static void search_fields(FactSearch *search, Decl *data, bool indirect);
 
 static bool is_indirection(BuiltinType builtin) {
     return builtin >= BUILTIN_LIST && builtin <= BUILTIN_REF;
@@ -39,7 +39,7 @@ bool holds_argument(const Decl *data, uint32_t index) {
 }
 
 /* `indirect` says that a reference lies between the root and this type, which ends an inline value. */
-static void search_type(Search *search, Type *type, bool indirect) {
+static void search_type(FactSearch *search, Type *type, bool indirect) {
     type = type_resolve(type);
     BuiltinType builtin = type_builtin(type);
     if (type->kind == TYPE_FN || builtin == BUILTIN_ITER || builtin == BUILTIN_REF)
@@ -56,7 +56,7 @@ static void search_type(Search *search, Type *type, bool indirect) {
                         indirect || type->kind == TYPE_FN || is_indirection(builtin));
 }
 
-static void search_fields(Search *search, Decl *data, bool indirect) {
+static void search_fields(FactSearch *search, Decl *data, bool indirect) {
     if (!g_hash_table_add(search->seen[indirect], data)) return;
     EACH (i, data->ctors)
         EACH (j, data->ctors.items[i]->fields)
@@ -68,7 +68,7 @@ const DataFacts *data_facts(ShapeTable *table, Decl *data) {
     if (facts) return facts;
     g_autoptr(GHashTable) seen_directly = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) seen_indirectly = g_hash_table_new(NULL, NULL);
-    Search search = {.root = data, .seen = {seen_directly, seen_indirectly}};
+    FactSearch search = {.root = data, .seen = {seen_directly, seen_indirectly}};
     search.facts.can_reach_code = data->builtin == BUILTIN_ITER || data->builtin == BUILTIN_REF;
     search_fields(&search, data, false);
     facts = arena_copy(table->arena, &search.facts, sizeof search.facts);

@@ -11,7 +11,7 @@ static bool is_binary(Derived derived) {
 }
 
 /* A binary one takes two values. The others take what they have so far, then the value. */
-void declare_derived(Lowering *lowering, Job *job) {
+void declare_derived(Lowering *lowering, LoweringJob *job) {
     static const char *const names[] = {"eq", "compare", "show", "hash"};
     MirProgram *mir = lowering->mir;
     MirType *result = job->derived == DERIVED_SHOW ? mir->str_type : mir->int_type;
@@ -26,7 +26,7 @@ void declare_derived(Lowering *lowering, Job *job) {
 }
 
 typedef struct {
-    Body *body;
+    LoweredBody *body;
     Shape *shape;
     Derived derived;
     MirValues first, second; /* the parameters */
@@ -36,7 +36,7 @@ typedef struct {
 typedef void LowerCtor(const Method *method, uint32_t ctor);
 
 static void for_each_ctor(const Method *method, MirValues value, LowerCtor *lower) {
-    Body *body = method->body;
+    LoweredBody *body = method->body;
     uint32_t count = method->shape->decl->ctors.count;
     MirInstr *choice = count > 1 ? emit_switch(body, value.items[0]) : NULL;
     for (uint32_t ctor = 0; ctor < count; ctor++) {
@@ -46,7 +46,7 @@ static void for_each_ctor(const Method *method, MirValues value, LowerCtor *lowe
 }
 
 static void compare_fields(const Method *method, uint32_t index) {
-    Body *body = method->body;
+    LoweredBody *body = method->body;
     const CtorShape *ctor = shape_ctor(body->shapes, method->shape, index);
     bool is_eq = method->derived == DERIVED_EQ;
     int64_t undecided = is_eq ? true : ORDER_EQ;
@@ -81,7 +81,7 @@ static MirValues ctor_index(Method method, MirValues value) {
 }
 
 static void lower_binary(Method *method) {
-    Body *body = method->body;
+    LoweredBody *body = method->body;
     method->differ = new_block(body);
     for_each_ctor(method, method->first, compare_fields);
     move_to(body, method->differ);
@@ -95,7 +95,7 @@ static void lower_binary(Method *method) {
 }
 
 static void hash_fields(const Method *method, uint32_t index) {
-    Body *body = method->body;
+    LoweredBody *body = method->body;
     const CtorShape *ctor = shape_ctor(body->shapes, method->shape, index);
     MirValues fields = read_ctor(body, method->shape, index, method->second);
     MirValue *hash = method->first.items[0];
@@ -105,12 +105,12 @@ static void hash_fields(const Method *method, uint32_t index) {
     deliver_tail(body, RETURN, VALUES(hash));
 }
 
-static MirValue *append_text(Body *body, MirValue *out, const char *text) {
+static MirValue *append_text(LoweredBody *body, MirValue *out, const char *text) {
     return emit_prim(body, PRIM_STR_CONCAT, VALUES(out, text_value(body, text)));
 }
 
 static void show_fields(const Method *method, uint32_t index) {
-    Body *body = method->body;
+    LoweredBody *body = method->body;
     const CtorShape *ctor = shape_ctor(body->shapes, method->shape, index);
     MirValues fields = read_ctor(body, method->shape, index, method->second);
     const char *opening =
@@ -124,7 +124,7 @@ static void show_fields(const Method *method, uint32_t index) {
     deliver(body, RETURN, VALUES(out));
 }
 
-void lower_derived(Body *body) {
+void lower_derived(LoweredBody *body) {
     MirValues params = body->at.block->params;
     Derived derived = body->job->derived;
     uint32_t split = is_binary(derived) ? params.count / 2 : 1;

@@ -3,16 +3,16 @@
 
 #include "mir/ssa.h"
 
-Body body_open(Lowering *lowering, Job *job, MirFunction *function) {
+LoweredBody body_open(Lowering *lowering, LoweringJob *job, MirFunction *function) {
     MirBuilder at = {.program = lowering->mir,
                      .function = function,
                      .block = function->blocks.items[0],
                      .site = function->site};
-    return (Body){
+    return (LoweredBody){
         .lowering = lowering, .shapes = lowering->shapes, .job = job, .at = at, .blame = job->requested_at};
 }
 
-void body_close(Body *body) {
+void body_close(LoweredBody *body) {
     EACH_BLOCK (block, body->at.function) {
         body->at.block = block;
         if (!block->last || !mir_is_terminator(block->last->op))
@@ -21,7 +21,7 @@ void body_close(Body *body) {
     mir_build_ssa(body->at.program, body->at.function, body->mutable_count);
 }
 
-void blame(Body *body, const Term *term) {
+void blame(LoweredBody *body, const Term *term) {
     if (body->frame->decl->module->is_prelude) return;
     Span span = term->span;
     const MirSite *site = body->at.site;
@@ -31,30 +31,30 @@ void blame(Body *body, const Term *term) {
                                      body->at.function->name, NULL);
 }
 
-void emit_mark(Body *body, const char *name) {
+void emit_mark(LoweredBody *body, const char *name) {
     if (body->lowering->marks) mir_emit(&body->at, MIR_MARK, NO_VALUES)->mark = name;
 }
 
-Shape *shape_in_frame(Body *body, Type *type) {
+Shape *shape_in_frame(LoweredBody *body, Type *type) {
     return shape_of(body->shapes, type, body->frame->type_args);
 }
 
-MirValue *int_value(Body *body, int64_t integer) {
+MirValue *int_value(LoweredBody *body, int64_t integer) {
     return mir_int(body->at.program, integer);
 }
 
-MirValues one_word(Body *body, MirValue *word) {
+MirValues one_word(LoweredBody *body, MirValue *word) {
     return mir_values_copy(body->lowering->arena, VALUES(word));
 }
 
-MirValues zero_words(Body *body, Shape *shape) {
+MirValues zero_words(LoweredBody *body, Shape *shape) {
     MirFields words = shape_words(body->shapes, shape);
     MirValues zeros = {0};
     EACH (i, words) PUSH(body->lowering->arena, zeros, mir_word(body->at.program, words.items[i].type, 0));
     return zeros;
 }
 
-static void add_unwind_edge(Body *body, MirInstr *instr) {
+static void add_unwind_edge(LoweredBody *body, MirInstr *instr) {
     if (!body->handler) return;
     MirBlock *next = new_block(body);
     mir_emit_jump(&body->at, next, NO_VALUES);
@@ -63,20 +63,20 @@ static void add_unwind_edge(Body *body, MirInstr *instr) {
     body->at.block = next;
 }
 
-MirValue *emit_prim(Body *body, MirPrim prim, MirValues args) {
+MirValue *emit_prim(LoweredBody *body, MirPrim prim, MirValues args) {
     MirInstr *instr = mir_emit_prim(&body->at, prim, args);
     body->check_count += mir_prim_may_panic(prim);
     if (mir_prim_may_panic(prim)) add_unwind_edge(body, instr);
     return instr->results.count ? instr->results.items[0] : NULL;
 }
 
-MirValues emit_call(Body *body, MirFunction *callee, MirValues args) {
+MirValues emit_call(LoweredBody *body, MirFunction *callee, MirValues args) {
     MirInstr *instr = mir_emit_call(&body->at, callee, args);
     add_unwind_edge(body, instr);
     return instr->results;
 }
 
-MirValues emit_apply(Body *body, Shape *function, MirValue *closure, MirValues args) {
+MirValues emit_apply(LoweredBody *body, Shape *function, MirValue *closure, MirValues args) {
     MirTypes results = shape_type(body->shapes, function)->signature.results;
     MirInstr *instr = mir_emit(&body->at, MIR_APPLY, VALUES(closure));
     mir_values_append(body->at.program->arena, &instr->args, args);
@@ -85,48 +85,48 @@ MirValues emit_apply(Body *body, Shape *function, MirValue *closure, MirValues a
     return instr->results;
 }
 
-MirBlock *new_block(Body *body) {
+MirBlock *new_block(LoweredBody *body) {
     return mir_block_new(&body->at);
 }
 
-MirBlock *new_join(Body *body, Shape *shape) {
+MirBlock *new_join(LoweredBody *body, Shape *shape) {
     MirBlock *join = new_block(body);
     MirFields words = shape_words(body->shapes, shape);
     EACH (i, words) mir_block_param(&body->at, join, words.items[i].type);
     return join;
 }
 
-void move_to(Body *body, MirBlock *block) {
+void move_to(LoweredBody *body, MirBlock *block) {
     body->at.block = block;
 }
 
-void emit_end(Body *body, MirOp op, MirValues args) {
+void emit_end(LoweredBody *body, MirOp op, MirValues args) {
     mir_emit(&body->at, op, args);
     move_to(body, new_block(body));
 }
 
-void emit_jump(Body *body, MirBlock *target, MirValues args) {
+void emit_jump(LoweredBody *body, MirBlock *target, MirValues args) {
     mir_emit_jump(&body->at, target, args);
     move_to(body, new_block(body));
 }
 
-MirInstr *emit_switch(Body *body, MirValue *subject) {
+MirInstr *emit_switch(LoweredBody *body, MirValue *subject) {
     return mir_emit(&body->at, MIR_SWITCH, VALUES(subject));
 }
 
-void enter_arm(Body *body, MirInstr *choice, int64_t key) {
+void enter_arm(LoweredBody *body, MirInstr *choice, int64_t key) {
     move_to(body, new_block(body));
     mir_add_arm(&body->at, choice, key, body->at.block);
 }
 
-void emit_guard(Body *body, MirValue *condition, MirBlock *otherwise) {
+void emit_guard(LoweredBody *body, MirValue *condition, MirBlock *otherwise) {
     MirInstr *choice = emit_switch(body, condition);
     enter_arm(body, choice, false);
     mir_emit_jump(&body->at, otherwise, NO_VALUES);
     enter_arm(body, choice, 0);
 }
 
-void deliver(Body *body, Destination to, MirValues words) {
+void deliver(LoweredBody *body, Destination to, MirValues words) {
     if (to.join)
         emit_jump(body, to.join, words);
     else
@@ -140,7 +140,7 @@ static bool yields_exactly(const MirInstr *instr, MirValues words) {
     return true;
 }
 
-void deliver_tail(Body *body, Destination to, MirValues words) {
+void deliver_tail(LoweredBody *body, Destination to, MirValues words) {
     MirInstr *call = body->at.block->last;
     if (to.join || !call || !mir_callee_signature(call) || !yields_exactly(call, words)) {
         deliver(body, to, words);
@@ -151,14 +151,14 @@ void deliver_tail(Body *body, Destination to, MirValues words) {
     move_to(body, new_block(body));
 }
 
-Mutable new_mutable(Body *body, Shape *shape, MirValues initial) {
+Mutable new_mutable(LoweredBody *body, Shape *shape, MirValues initial) {
     Mutable mutable = {body->mutable_count, shape_words(body->shapes, shape)};
     body->mutable_count += mutable.words.count;
     write_mutable(body, mutable, initial);
     return mutable;
 }
 
-MirValues read_mutable(Body *body, Mutable mutable) {
+MirValues read_mutable(LoweredBody *body, Mutable mutable) {
     MirValues words = {0};
     EACH (i, mutable.words) {
         MirInstr *read = mir_emit(&body->at, MIR_READ, NO_VALUES);
@@ -168,6 +168,6 @@ MirValues read_mutable(Body *body, Mutable mutable) {
     return words;
 }
 
-void write_mutable(Body *body, Mutable mutable, MirValues words) {
+void write_mutable(LoweredBody *body, Mutable mutable, MirValues words) {
     EACH (i, words) mir_emit(&body->at, MIR_WRITE, VALUES(words.items[i]))->index = mutable.first + i;
 }

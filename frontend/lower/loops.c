@@ -2,7 +2,7 @@
  * a loop over an index, which borrows the elements and allocates nothing. */
 #include "frontend/lower/lowering.h"
 
-void lower_loop(Body *body, Term *term, Destination to) {
+void lower_loop(LoweredBody *body, Term *term, Destination to) {
     MirBlock *head = new_block(body);
     MirValues initial = {0};
     EACH (i, term->scope.bindings) {
@@ -17,7 +17,7 @@ void lower_loop(Body *body, Term *term, Destination to) {
 
     uint32_t first = 0;
     EACH (i, term->scope.bindings) {
-        Slot *slot = &body->frame->slots[term->scope.bindings.items[i].local->index];
+        LocalSlot *slot = &body->frame->slots[term->scope.bindings.items[i].local->index];
         slot->words = mir_values_slice(head->params, first, first + slot->words.count);
         first += slot->words.count;
     }
@@ -27,7 +27,7 @@ void lower_loop(Body *body, Term *term, Destination to) {
     body->frame->loop_head = outer;
 }
 
-void lower_recur(Body *body, Term *term, Destination to) {
+void lower_recur(LoweredBody *body, Term *term, Destination to) {
     (void)to;
     MirValues words = {0};
     EACH (i, term->terms)
@@ -38,36 +38,36 @@ void lower_recur(Body *body, Term *term, Destination to) {
 
 typedef struct {
     MirBlock *head, *done;
-} Turns;
+} LoopBlocks;
 
-static Turns begin_turns(Body *body) {
-    Turns turns = {new_block(body), new_block(body)};
-    emit_jump(body, turns.head, NO_VALUES);
-    move_to(body, turns.head);
-    return turns;
+static LoopBlocks begin_loop(LoweredBody *body) {
+    LoopBlocks blocks = {new_block(body), new_block(body)};
+    emit_jump(body, blocks.head, NO_VALUES);
+    move_to(body, blocks.head);
+    return blocks;
 }
 
-static MirValues lower_turn(Body *body, Term *block, Turns turns) {
-    Frame *frame = body->frame;
-    Turns outer = {frame->next_turn, frame->after_turns};
-    frame->next_turn = turns.head;
-    frame->after_turns = turns.done;
+static MirValues lower_iteration(LoweredBody *body, Term *block, LoopBlocks blocks) {
+    SourceFrame *frame = body->frame;
+    LoopBlocks outer = {frame->next_iteration, frame->after_loop};
+    frame->next_iteration = blocks.head;
+    frame->after_loop = blocks.done;
     MirValues words = lower_value(body, block);
-    frame->next_turn = outer.head;
-    frame->after_turns = outer.done;
+    frame->next_iteration = outer.head;
+    frame->after_loop = outer.done;
     return words;
 }
 
-static void end_turns(Body *body, Turns turns) {
-    emit_jump(body, turns.head, NO_VALUES);
-    move_to(body, turns.done);
+static void end_loop(LoweredBody *body, LoopBlocks blocks) {
+    emit_jump(body, blocks.head, NO_VALUES);
+    move_to(body, blocks.done);
 }
 
-void lower_while(Body *body, Term *term) {
-    Turns turns = begin_turns(body);
-    lower_guard(body, term->branch.condition, turns.done);
-    lower_turn(body, term->branch.then, turns);
-    end_turns(body, turns);
+void lower_while(LoweredBody *body, Term *term) {
+    LoopBlocks blocks = begin_loop(body);
+    lower_guard(body, term->branch.condition, blocks.done);
+    lower_iteration(body, term->branch.then, blocks);
+    end_loop(body, blocks);
 }
 
 /* A walk through a `for`'s source. */
@@ -79,11 +79,11 @@ typedef struct {
 } Cursor;
 
 /* The Iter that `range` or `iter` would make here is never built. */
-static void mark_skipped_call(Body *body, const Term *call) {
+static void mark_skipped_call(LoweredBody *body, const Term *call) {
     if (!body->frame->decl->module->is_prelude) emit_mark(body, call->call.callee->name.decl->ident.name);
 }
 
-static Cursor open_cursor(Body *body, const Term *loop) {
+static Cursor open_cursor(LoweredBody *body, const Term *loop) {
     Term *source = loop->each.source;
     for (; calls_prelude(source, "iter"); source = source->call.args.items[0])
         mark_skipped_call(body, source);
@@ -109,23 +109,23 @@ static Cursor open_cursor(Body *body, const Term *loop) {
     return cursor;
 }
 
-static MirValues pull_element(Body *body, Cursor cursor, MirBlock *done) {
+static MirValues pull_element(LoweredBody *body, Cursor cursor, MirBlock *done) {
     Shape *walk = shape_result(shape_stand_in(body->shapes, cursor.shape));
     MirValues option = emit_apply(body, walk, cursor.source, NO_VALUES);
     guard_ctor(body, shape_result(walk), CTOR_SOME, option, done);
     return read_ctor(body, shape_result(walk), CTOR_SOME, option);
 }
 
-static MirValues entry_element(Body *body, Cursor cursor, MirValue *entry) {
-    MirValues words = read_place(body, cursor.source, (Place){cursor.shape, 0, entry});
+static MirValues entry_element(LoweredBody *body, Cursor cursor, MirValue *entry) {
+    MirValues words = read_slot(body, cursor.source, (ElementSlot){cursor.shape, 0, entry});
     if (shape_kind(cursor.shape) == BUILTIN_SET) return words;
     mir_values_append(body->lowering->arena, &words,
-                      read_place(body, cursor.source, (Place){cursor.shape, 1, entry}));
+                      read_slot(body, cursor.source, (ElementSlot){cursor.shape, 1, entry}));
     return make_ctor(body, shape_builtin(body->shapes, BUILTIN_PAIR, cursor.shape->args), 0, words);
 }
 
 /* Gives the next element and steps past it, or goes to `done`. */
-static MirValues advance(Body *body, Cursor cursor, MirBlock *done) {
+static MirValues advance(LoweredBody *body, Cursor cursor, MirBlock *done) {
     BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
     if (kind == BUILTIN_ITER) return pull_element(body, cursor, done);
     MirValue *at = read_mutable(body, cursor.position).items[0];
@@ -139,7 +139,7 @@ static MirValues advance(Body *body, Cursor cursor, MirBlock *done) {
     if (kind == BUILTIN_STR)
         element = one_word(body, emit_prim(body, PRIM_STR_CHAR_AT, VALUES(cursor.source, at)));
     else if (kind == BUILTIN_LIST)
-        element = read_place(body, cursor.source, (Place){cursor.shape, 0, at});
+        element = read_slot(body, cursor.source, (ElementSlot){cursor.shape, 0, at});
     else if (kind != BUILTIN_NONE)
         element = entry_element(body, cursor, at);
     MirValue *next = kind == BUILTIN_STR ? emit_prim(body, PRIM_STR_NEXT, VALUES(cursor.source, at))
@@ -156,8 +156,8 @@ static void find_early_leave(Term *term, void *found) {
         term_each_child(term, find_early_leave, found);
 }
 
-/* A List with room for every element, if the source is a collection and each turn yields one. */
-static MirValue *empty_yield(Body *body, Term *term, Cursor cursor) {
+/* A List with room for every element, if the source is a collection and each iteration yields one. */
+static MirValue *empty_yield(LoweredBody *body, Term *term, Cursor cursor) {
     MirValue *list = empty_collection(body, shape_in_frame(body, term->type));
     BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
     bool leaves_early = false;
@@ -167,18 +167,18 @@ static MirValue *empty_yield(Body *body, Term *term, Cursor cursor) {
     return emit_prim(body, PRIM_LIST_RESERVE, VALUES(list, length));
 }
 
-MirValues lower_for(Body *body, Term *term) {
+MirValues lower_for(LoweredBody *body, Term *term) {
     bool yields = term->kind == TERM_FOR_YIELD;
     Shape *shape = shape_in_frame(body, term->type);
     Cursor cursor = open_cursor(body, term);
     Mutable result = new_mutable(body, shape, yields ? VALUES(empty_yield(body, term, cursor)) : NO_VALUES);
-    Turns turns = begin_turns(body);
-    bind_pattern(body, term->each.pattern, advance(body, cursor, turns.done));
-    MirValues element = lower_turn(body, term->each.body, turns);
+    LoopBlocks blocks = begin_loop(body);
+    bind_pattern(body, term->each.pattern, advance(body, cursor, blocks.done));
+    MirValues element = lower_iteration(body, term->each.body, blocks);
     blame(body, term);
     if (yields)
         write_mutable(body, result,
                       VALUES(push_element(body, shape, read_mutable(body, result).items[0], element)));
-    end_turns(body, turns);
+    end_loop(body, blocks);
     return read_mutable(body, result);
 }

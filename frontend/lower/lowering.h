@@ -19,7 +19,7 @@ typedef VEC(MirValues) Arguments;
 /* ---- specialise.c: the functions to lower ---- */
 
 /* A function, const or test at some type arguments, or a structural class's method at a data type. */
-struct Job {
+struct LoweringJob {
     Shape key;          /* its `decl` and `args` */
     Shape *derived_for; /* for a structural method */
     Derived derived;
@@ -27,9 +27,9 @@ struct Job {
     Arguments params;
     MirValue *as_value;       /* of a function: its closure, once one is needed */
     VEC(MirGlobal *) globals; /* of a const: its words, then whether it is evaluated */
-    Job *requester;
+    LoweringJob *requester;
     Span requested_at;
-    VEC(Job *) uses;
+    VEC(LoweringJob *) uses;
     uint32_t visit, lowest_reached; /* for finding cycles */
     bool is_on_path;
 };
@@ -44,7 +44,7 @@ typedef struct {
     GHashTable *job_by_key;
     GHashTable *reported_refs;
     GHashTable *callable; /* prelude functions that were bulky to expand, and checked nothing */
-    VEC(Job *) jobs, pending;
+    VEC(LoweringJob *) jobs, pending;
     uint32_t generic_jobs;
     Shape *int_shape;
 } Lowering;
@@ -67,35 +67,35 @@ typedef struct {
     MirValues words;
     Mutable mutable; /* of a `var` */
     const Term *captured_by;
-} Slot;
+} LocalSlot;
 
 /* One body of source: a function, a `lam`, or a prelude function that is expanded where it is called. */
 typedef struct {
     Decl *decl;
     Shapes type_args;
-    Slot *slots; /* by Local.index */
+    LocalSlot *slots; /* by Local.index */
     uint32_t lam_depth;
     Shape *result;
     Destination exit;
     MirBlock *loop_head;
-    MirBlock *next_turn, *after_turns; /* for `continue` and `break` */
-} Frame;
+    MirBlock *next_iteration, *after_loop; /* for `continue` and `break` */
+} SourceFrame;
 
 typedef struct {
     Lowering *lowering;
     ShapeTable *shapes;
-    Job *job;
+    LoweringJob *job;
     MirBuilder at;
-    Frame *frame;
+    SourceFrame *frame;
     MirBlock *handler; /* of the innermost `catch` */
     uint32_t mutable_count;
     uint32_t check_count; /* primitives that may panic */
     Span blame;           /* the user's term that this code is for */
-} Body;
+} LoweredBody;
 
 /* Queues the job if it is new. `from` may be NULL. */
-Job *request_function(Lowering *lowering, const Body *from, Decl *decl, Shapes type_args);
-MirFunction *request_derived(Body *from, Shape *shape, Derived derived);
+LoweringJob *request_function(Lowering *lowering, const LoweredBody *from, Decl *decl, Shapes type_args);
+MirFunction *request_derived(LoweredBody *from, Shape *shape, Derived derived);
 void run_jobs(Lowering *lowering);
 /* Adds the parameters that hold a value of this shape. */
 MirValues add_params(Lowering *lowering, MirFunction *function, Shape *shape, MirMode mode);
@@ -104,140 +104,140 @@ void check_refs(Lowering *lowering, Shape *shape, Span span);
 
 /* ---- consts.c ---- */
 
-MirValues lower_const_use(Body *body, Decl *decl);
-void lower_const_body(Body *body);
+MirValues lower_const_use(LoweredBody *body, Decl *decl);
+void lower_const_body(LoweredBody *body);
 void check_const_cycles(Lowering *lowering);
 MirFunction *build_finish(Lowering *lowering);
 
 /* ---- emit.c: instructions and control flow ---- */
 
-Body body_open(Lowering *lowering, Job *job, MirFunction *function);
-void body_close(Body *body);
+LoweredBody body_open(Lowering *lowering, LoweringJob *job, MirFunction *function);
+void body_close(LoweredBody *body);
 /* Charges what follows to this term, unless it is the prelude's. */
-void blame(Body *body, const Term *term);
-void emit_mark(Body *body, const char *name);
-Shape *shape_in_frame(Body *body, Type *type);
+void blame(LoweredBody *body, const Term *term);
+void emit_mark(LoweredBody *body, const char *name);
+Shape *shape_in_frame(LoweredBody *body, Type *type);
 
-MirValue *int_value(Body *body, int64_t integer);
-MirValues one_word(Body *body, MirValue *word);
-MirValues zero_words(Body *body, Shape *shape);
+MirValue *int_value(LoweredBody *body, int64_t integer);
+MirValues one_word(LoweredBody *body, MirValue *word);
+MirValues zero_words(LoweredBody *body, Shape *shape);
 /* NULL if the primitive has no result. */
-MirValue *emit_prim(Body *body, MirPrim prim, MirValues args);
-MirValues emit_call(Body *body, MirFunction *callee, MirValues args);
-MirValues emit_apply(Body *body, Shape *function, MirValue *closure, MirValues args);
+MirValue *emit_prim(LoweredBody *body, MirPrim prim, MirValues args);
+MirValues emit_call(LoweredBody *body, MirFunction *callee, MirValues args);
+MirValues emit_apply(LoweredBody *body, Shape *function, MirValue *closure, MirValues args);
 
-MirBlock *new_block(Body *body);
-MirBlock *new_join(Body *body, Shape *shape);
-void move_to(Body *body, MirBlock *block);
+MirBlock *new_block(LoweredBody *body);
+MirBlock *new_join(LoweredBody *body, Shape *shape);
+void move_to(LoweredBody *body, MirBlock *block);
 /* Each of these ends the block, and goes on in one that nothing reaches. */
-void emit_end(Body *body, MirOp op, MirValues args);
-void emit_jump(Body *body, MirBlock *target, MirValues args);
-void deliver(Body *body, Destination to, MirValues words);
+void emit_end(LoweredBody *body, MirOp op, MirValues args);
+void emit_jump(LoweredBody *body, MirBlock *target, MirValues args);
+void deliver(LoweredBody *body, Destination to, MirValues words);
 /* Likewise; but if the words are those of the call just emitted, and are returned, it becomes a tail call. */
-void deliver_tail(Body *body, Destination to, MirValues words);
+void deliver_tail(LoweredBody *body, Destination to, MirValues words);
 /* Ends the block with a switch. Add its arms with `enter_arm`, the default last. */
-MirInstr *emit_switch(Body *body, MirValue *subject);
-void enter_arm(Body *body, MirInstr *choice, int64_t key);
+MirInstr *emit_switch(LoweredBody *body, MirValue *subject);
+void enter_arm(LoweredBody *body, MirInstr *choice, int64_t key);
 /* Goes on if the condition holds. */
-void emit_guard(Body *body, MirValue *condition, MirBlock *otherwise);
+void emit_guard(LoweredBody *body, MirValue *condition, MirBlock *otherwise);
 
-Mutable new_mutable(Body *body, Shape *shape, MirValues initial);
-MirValues read_mutable(Body *body, Mutable mutable);
-void write_mutable(Body *body, Mutable mutable, MirValues words);
+Mutable new_mutable(LoweredBody *body, Shape *shape, MirValues initial);
+MirValues read_mutable(LoweredBody *body, Mutable mutable);
+void write_mutable(LoweredBody *body, Mutable mutable, MirValues words);
 
 /* ---- data.c: making values and taking them apart ---- */
 
 /* `fields` holds the words of all fields, one after another; so does what `read_ctor` gives. */
-MirValues make_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues fields);
-MirValues read_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues value);
-MirValues read_field(Body *body, const CtorShape *ctor, uint32_t field, MirValues value);
+MirValues make_ctor(LoweredBody *body, Shape *shape, uint32_t ctor, MirValues fields);
+MirValues read_ctor(LoweredBody *body, Shape *shape, uint32_t ctor, MirValues value);
+MirValues read_field(LoweredBody *body, const CtorShape *ctor, uint32_t field, MirValues value);
 MirValues field_words(const CtorShape *ctor, uint32_t field, MirValues fields);
 /* What a switch on the value's first word sees for this constructor. */
-int64_t ctor_key(Body *body, Shape *shape, uint32_t ctor);
+int64_t ctor_key(LoweredBody *body, Shape *shape, uint32_t ctor);
 /* Goes on if the value has this constructor. */
-void guard_ctor(Body *body, Shape *shape, uint32_t ctor, MirValues value, MirBlock *otherwise);
-MirValue *empty_collection(Body *body, Shape *shape);
+void guard_ctor(LoweredBody *body, Shape *shape, uint32_t ctor, MirValues value, MirBlock *otherwise);
+MirValue *empty_collection(LoweredBody *body, Shape *shape);
 
 /* A List's element is part 0; a Map's key is part 0 and its value part 1. */
 typedef struct {
     Shape *collection;
     uint32_t part;
     MirValue *index;
-} Place;
+} ElementSlot;
 
-MirValues read_place(Body *body, MirValue *collection, Place place);
+MirValues read_slot(LoweredBody *body, MirValue *collection, ElementSlot slot);
 /* Gives the collection, then the words that were moved out. */
-MirValues take_place(Body *body, MirValue *collection, Place place);
-MirValue *store_place(Body *body, MirValue *collection, Place place, MirValues words);
-MirValue *push_element(Body *body, Shape *list_shape, MirValue *list, MirValues words);
-MirValues lower_get(Body *body, Term *term);
-MirValues lower_with(Body *body, Term *term);
-MirValues lower_list(Body *body, Term *term);
+MirValues take_slot(LoweredBody *body, MirValue *collection, ElementSlot slot);
+MirValue *store_slot(LoweredBody *body, MirValue *collection, ElementSlot slot, MirValues words);
+MirValue *push_element(LoweredBody *body, Shape *list_shape, MirValue *list, MirValues words);
+MirValues lower_get(LoweredBody *body, Term *term);
+MirValues lower_with(LoweredBody *body, Term *term);
+MirValues lower_list(LoweredBody *body, Term *term);
 
 /* ---- terms.c ---- */
 
-MirValues lower_value(Body *body, Term *term);
-MirValue *lower_word(Body *body, Term *term);
-void lower_into(Body *body, Term *term, Destination to);
+MirValues lower_value(LoweredBody *body, Term *term);
+MirValue *lower_word(LoweredBody *body, Term *term);
+void lower_into(LoweredBody *body, Term *term, Destination to);
 /* Goes on if the Bool term is true. */
-void lower_guard(Body *body, Term *term, MirBlock *otherwise);
+void lower_guard(LoweredBody *body, Term *term, MirBlock *otherwise);
 /* A value that a `loop` carries, for which a Str literal is a fresh copy. */
-MirValues lower_carried(Body *body, Term *term);
-MirValues lower_literal(Body *body, Literal literal);
-void set_local(Body *body, const Local *local, MirValues words);
+MirValues lower_carried(LoweredBody *body, Term *term);
+MirValues lower_literal(LoweredBody *body, Literal literal);
+void set_local(LoweredBody *body, const Local *local, MirValues words);
 
 /* ---- loops.c, unwinding.c, patterns.c ---- */
 
-void lower_loop(Body *body, Term *term, Destination to);
-void lower_recur(Body *body, Term *term, Destination to);
-void lower_while(Body *body, Term *term);
-MirValues lower_for(Body *body, Term *term);
-void lower_catch(Body *body, Term *term, Destination to);
-MirValues lower_try(Body *body, Term *term);
-void lower_match(Body *body, Term *term, Destination to);
+void lower_loop(LoweredBody *body, Term *term, Destination to);
+void lower_recur(LoweredBody *body, Term *term, Destination to);
+void lower_while(LoweredBody *body, Term *term);
+MirValues lower_for(LoweredBody *body, Term *term);
+void lower_catch(LoweredBody *body, Term *term, Destination to);
+MirValues lower_try(LoweredBody *body, Term *term);
+void lower_match(LoweredBody *body, Term *term, Destination to);
 /* The pattern is irrefutable. */
-void bind_pattern(Body *body, const Pattern *pattern, MirValues words);
+void bind_pattern(LoweredBody *body, const Pattern *pattern, MirValues words);
 
 /* ---- calls.c, closures.c ---- */
 
-MirValues flatten_arguments(Body *body, Arguments args);
-Shapes type_args_of(Body *body, const Term *name);
+MirValues flatten_arguments(LoweredBody *body, Arguments args);
+Shapes type_args_of(LoweredBody *body, const Term *name);
 /* The user's own function behind a function or a method, or NULL; `type_args` become that function's. */
 Decl *own_function(Decl *decl, Shapes *type_args);
-MirValues call_decl(Body *body, Decl *decl, Shapes type_args, Arguments args);
-MirValues call_prelude(Body *body, const char *name, Shapes type_args, Arguments args);
+MirValues call_decl(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args);
+MirValues call_prelude(LoweredBody *body, const char *name, Shapes type_args, Arguments args);
 /* Calls what a TERM_GLOBAL or TERM_CTOR names, as the last thing that the function does. */
-void tail_call_name(Body *body, Term *name, Arguments args, Destination to);
-MirValues lower_call(Body *body, Term *term);
-void lower_tail_call(Body *body, Term *term, Destination to);
+void tail_call_name(LoweredBody *body, Term *name, Arguments args, Destination to);
+MirValues lower_call(LoweredBody *body, Term *term);
+void lower_tail_call(LoweredBody *body, Term *term, Destination to);
 /* Whether the term calls the prelude's function of that name. */
 bool calls_prelude(const Term *term, const char *name);
 /* Lowers the declaration's body with its parameters bound. */
-void lower_decl_body(Body *body, Decl *decl, Shapes type_args, Arguments args, Destination to);
-MirValue *lower_lam(Body *body, Term *term);
-MirValue *lower_function_value(Body *body, Term *name);
+void lower_decl_body(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args, Destination to);
+MirValue *lower_lam(LoweredBody *body, Term *term);
+MirValue *lower_function_value(LoweredBody *body, Term *name);
 
 /* ---- builtins.c, classes.c, show.c, derive.c ---- */
 
 /* A `(builtin)` of the prelude, or a method of a built-in class. */
-MirValues call_builtin(Body *body, Decl *decl, Shapes type_args, Arguments args);
+MirValues call_builtin(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args);
 /* The method of the instance that the program declares for this shape, or NULL. */
-Decl *own_method(Body *body, BuiltinClass class, Shape *shape);
+Decl *own_method(LoweredBody *body, BuiltinClass class, Shape *shape);
 /* The structural method: the prelude's for a collection, else a derived function. */
-MirValues call_structural(Body *body, Derived derived, Shape *shape, Arguments args);
-MirValue *emit_not(Body *body, MirValue *truth);
-MirValue *emit_eq(Body *body, Shape *shape, MirValues a, MirValues b);
-MirValue *emit_compare(Body *body, Shape *shape, MirValues a, MirValues b);
+MirValues call_structural(LoweredBody *body, Derived derived, Shape *shape, Arguments args);
+MirValue *emit_not(LoweredBody *body, MirValue *truth);
+MirValue *emit_eq(LoweredBody *body, Shape *shape, MirValues a, MirValues b);
+MirValue *emit_compare(LoweredBody *body, Shape *shape, MirValues a, MirValues b);
 typedef enum { LESS, AT_MOST, GREATER, AT_LEAST } Relation;
-MirValue *emit_relation(Body *body, Shape *shape, MirValues a, MirValues b, Relation relation);
-MirValue *emit_hash(Body *body, Shape *shape, MirValue *hash, MirValues value);
-MirValue *text_value(Body *body, const char *text);
-MirValue *emit_show(Body *body, Shape *shape, MirValues value);
+MirValue *emit_relation(LoweredBody *body, Shape *shape, MirValues a, MirValues b, Relation relation);
+MirValue *emit_hash(LoweredBody *body, Shape *shape, MirValue *hash, MirValues value);
+MirValue *text_value(LoweredBody *body, const char *text);
+MirValue *emit_show(LoweredBody *body, Shape *shape, MirValues value);
 /* Appends the value as it shows inside a structure. */
-MirValue *emit_show_onto(Body *body, Shape *shape, MirValue *out, MirValues value);
-MirValue *lower_str(Body *body, Term *term);
-void declare_derived(Lowering *lowering, Job *job);
-void lower_derived(Body *body);
+MirValue *emit_show_onto(LoweredBody *body, Shape *shape, MirValue *out, MirValues value);
+MirValue *lower_str(LoweredBody *body, Term *term);
+void declare_derived(Lowering *lowering, LoweringJob *job);
+void lower_derived(LoweredBody *body);
 
 /* The prelude's constructors, in their order. */
 enum { CTOR_NONE = 0, CTOR_SOME = 1, CTOR_OK = 0, CTOR_ERR = 1, ORDER_LT = 0, ORDER_EQ = 1, ORDER_GT = 2 };

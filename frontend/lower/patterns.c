@@ -27,10 +27,11 @@ typedef struct {
     uint32_t count;
 } Rows;
 
-static void lower_rows(Body *body, Rows rows, Destination to, MirBlock *otherwise);
+static void lower_rows(LoweredBody *body, Rows rows, Destination to, MirBlock *otherwise);
 
 /* Names and wildcards test nothing. A name is bound at once, since only its own case can see it. */
-static const Test *add_test(Body *body, const Pattern *pattern, const Subject *subject, const Test *next) {
+static const Test *add_test(LoweredBody *body, const Pattern *pattern, const Subject *subject,
+                            const Test *next) {
     if (pattern->kind == PATTERN_BIND) set_local(body, pattern->local, subject->words);
     bool is_unit = pattern->kind == PATTERN_LITERAL && pattern->literal.kind == LITERAL_UNIT;
     if (pattern->kind == PATTERN_BIND || pattern->kind == PATTERN_ANY || is_unit) return next;
@@ -38,7 +39,7 @@ static const Test *add_test(Body *body, const Pattern *pattern, const Subject *s
 }
 
 /* The fields or elements of a subject that is known to have the pattern's constructor or length. */
-static Subject *read_parts(Body *body, const Pattern *pattern, const Subject *subject) {
+static Subject *read_parts(LoweredBody *body, const Pattern *pattern, const Subject *subject) {
     Subject *parts = NEW_ARRAY(body->lowering->arena, Subject, pattern->parts.count);
     if (pattern->kind == PATTERN_CTOR) {
         const CtorShape *ctor = shape_ctor(body->shapes, subject->shape, pattern->ctor->index);
@@ -47,14 +48,14 @@ static Subject *read_parts(Body *body, const Pattern *pattern, const Subject *su
         return parts;
     }
     EACH (i, pattern->parts) {
-        Place place = {subject->shape, 0, int_value(body, i)};
-        parts[i] = (Subject){subject->shape->args.items[0], read_place(body, subject->words.items[0], place)};
+        ElementSlot slot = {subject->shape, 0, int_value(body, i)};
+        parts[i] = (Subject){subject->shape->args.items[0], read_slot(body, subject->words.items[0], slot)};
     }
     return parts;
 }
 
 /* The rows have all passed their first test, which is the same but for its parts. */
-static void lower_parts(Body *body, Rows rows, Destination to, MirBlock *otherwise) {
+static void lower_parts(LoweredBody *body, Rows rows, Destination to, MirBlock *otherwise) {
     const Subject *parts = read_parts(body, rows.items[0].tests->pattern, rows.items[0].tests->subject);
     EACH (i, rows) {
         Patterns patterns = rows.items[i].tests->pattern->parts;
@@ -88,7 +89,7 @@ static uint32_t choice_count(const Shape *shape) {
     return shape_kind(shape) == BUILTIN_BOOL ? 2 : shape->decl->ctors.count;
 }
 
-static void lower_switch(Body *body, Rows rows, Destination to, MirBlock *otherwise) {
+static void lower_switch(LoweredBody *body, Rows rows, Destination to, MirBlock *otherwise) {
     const Subject *subject = rows.items[0].tests->subject;
     PatternKind kind = rows.items[0].tests->pattern->kind;
     if (choice_count(subject->shape) == 1) {
@@ -113,7 +114,7 @@ static void lower_switch(Body *body, Rows rows, Destination to, MirBlock *otherw
 }
 
 /* Goes on if the subject fits an or-pattern or a Str literal. */
-static void guard_alone(Body *body, const Test *test, MirBlock *otherwise) {
+static void guard_alone(LoweredBody *body, const Test *test, MirBlock *otherwise) {
     const Pattern *pattern = test->pattern;
     if (pattern->kind == PATTERN_LITERAL) {
         MirValues literal = lower_literal(body, pattern->literal);
@@ -127,7 +128,7 @@ static void guard_alone(Body *body, const Test *test, MirBlock *otherwise) {
     move_to(body, fits);
 }
 
-static void lower_one_row(Body *body, Row *row, Destination to, MirBlock *otherwise) {
+static void lower_one_row(LoweredBody *body, Row *row, Destination to, MirBlock *otherwise) {
     MirBlock *failure = otherwise ? otherwise : new_block(body);
     for (; row->tests && !is_switchable(row->tests); row->tests = row->tests->next)
         guard_alone(body, row->tests, failure);
@@ -142,7 +143,7 @@ static void lower_one_row(Body *body, Row *row, Destination to, MirBlock *otherw
 }
 
 /* `otherwise` is NULL where exhaustiveness says that some row fits. */
-static void lower_rows(Body *body, Rows rows, Destination to, MirBlock *otherwise) {
+static void lower_rows(LoweredBody *body, Rows rows, Destination to, MirBlock *otherwise) {
     const MirSite *site = body->at.site;
     for (uint32_t first = 0, end = 0; first < rows.count; first = end) {
         const Test *test = rows.items[first].tests;
@@ -159,7 +160,7 @@ static void lower_rows(Body *body, Rows rows, Destination to, MirBlock *otherwis
     }
 }
 
-void lower_match(Body *body, Term *term, Destination to) {
+void lower_match(LoweredBody *body, Term *term, Destination to) {
     Subject subject = {shape_in_frame(body, term->match.subject->type),
                        lower_value(body, term->match.subject)};
     Rows rows = {NEW_ARRAY(body->lowering->arena, Row, term->match.cases.count), term->match.cases.count};
@@ -171,7 +172,7 @@ void lower_match(Body *body, Term *term, Destination to) {
     lower_rows(body, rows, to, NULL);
 }
 
-void bind_pattern(Body *body, const Pattern *pattern, MirValues words) {
+void bind_pattern(LoweredBody *body, const Pattern *pattern, MirValues words) {
     if (pattern->kind == PATTERN_BIND) set_local(body, pattern->local, words);
     if (pattern->kind != PATTERN_CTOR) return;
     Subject *parts = read_parts(body, pattern, &(Subject){shape_in_frame(body, pattern->type), words});

@@ -10,16 +10,16 @@
 #include "frontend/check/program.h"
 #include "mir/build.h"
 
-typedef struct Job Job;
+typedef struct LoweringJob LoweringJob;
 typedef struct Shape Shape;
 typedef VEC(Shape *) Shapes;
 
 typedef struct {
     Shapes fields;
-    uint32_t *starts;  /* where each field's words start among `words`, and one more for their end */
-    MirFields words;   /* those of the fields, one after another */
-    uint32_t *places;  /* inline: where each of these words is among the value's */
-    MirLayout *layout; /* boxed */
+    uint32_t *starts;    /* where each field's words start among `words`, and one more for their end */
+    MirFields words;     /* those of the fields, one after another */
+    uint32_t *positions; /* inline: where each of these words is among the value's */
+    MirLayout *layout;   /* boxed */
 } CtorShape;
 
 typedef enum { DERIVED_EQ, DERIVED_COMPARE, DERIVED_SHOW, DERIVED_HASH, DERIVED_COUNT } Derived;
@@ -37,7 +37,7 @@ struct Shape {
     bool has_words, is_boxed, is_complete;
     MirFields words;
     CtorShape *ctors;
-    Job *derived[DERIVED_COUNT];
+    LoweringJob *derived[DERIVED_COUNT];
 };
 
 typedef struct {

@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-MirValue *text_value(Body *body, const char *text) {
+MirValue *text_value(LoweredBody *body, const char *text) {
     return mir_text(body->at.program, text, strlen(text));
 }
 
-static MirValue *show_bool(Body *body, MirValue *truth) {
+static MirValue *show_bool(LoweredBody *body, MirValue *truth) {
     MirBlock *join = new_block(body);
     MirValue *text = mir_block_param(&body->at, join, body->at.program->str_type);
     MirInstr *choice = emit_switch(body, truth);
@@ -20,7 +20,7 @@ static MirValue *show_bool(Body *body, MirValue *truth) {
 }
 
 /* The text of a value that has it as a Str of its own; NULL for one that is better appended. */
-static MirValue *whole_text(Body *body, Shape *shape, MirValues value) {
+static MirValue *whole_text(LoweredBody *body, Shape *shape, MirValues value) {
     Decl *own = own_method(body, CLASS_SHOW, shape);
     if (own) return call_decl(body, own, shape->args, ARGUMENTS(value)).items[0];
     switch (shape_kind(shape)) {
@@ -32,7 +32,7 @@ static MirValue *whole_text(Body *body, Shape *shape, MirValues value) {
     }
 }
 
-static MirValue *append_shown(Body *body, Shape *shape, MirValue *out, MirValues value) {
+static MirValue *append_shown(LoweredBody *body, Shape *shape, MirValue *out, MirValues value) {
     switch (shape_kind(shape)) {
     case BUILTIN_INT: return emit_prim(body, PRIM_STR_PUSH_INT, VALUES(out, value.items[0]));
     case BUILTIN_FLOAT: return emit_prim(body, PRIM_STR_PUSH_FLOAT, VALUES(out, value.items[0]));
@@ -44,12 +44,12 @@ static MirValue *append_shown(Body *body, Shape *shape, MirValue *out, MirValues
     return call_structural(body, DERIVED_SHOW, shape, ARGUMENTS(VALUES(out), value)).items[0];
 }
 
-MirValue *emit_show(Body *body, Shape *shape, MirValues value) {
+MirValue *emit_show(LoweredBody *body, Shape *shape, MirValues value) {
     MirValue *text = whole_text(body, shape, value);
     return text ? text : append_shown(body, shape, text_value(body, ""), value);
 }
 
-MirValue *emit_show_onto(Body *body, Shape *shape, MirValue *out, MirValues value) {
+MirValue *emit_show_onto(LoweredBody *body, Shape *shape, MirValue *out, MirValues value) {
     BuiltinType kind = shape_kind(shape);
     if (kind != BUILTIN_STR && kind != BUILTIN_CHAR) return append_shown(body, shape, out, value);
     MirValue *quote = int_value(body, kind == BUILTIN_STR ? '"' : '\'');
@@ -62,7 +62,7 @@ typedef struct {
 } Piece;
 
 /* The bytes that the pieces will take: exact for Strs and Ints, a guess for the rest. */
-static MirValue *room_for(Body *body, const Piece *pieces, uint32_t count) {
+static MirValue *room_for(LoweredBody *body, const Piece *pieces, uint32_t count) {
     enum { GUESS = 8 };
     int64_t known = 0;
     MirValue *measured = NULL;
@@ -82,8 +82,8 @@ static MirValue *room_for(Body *body, const Piece *pieces, uint32_t count) {
     return known ? emit_prim(body, PRIM_WRAP_ADD, VALUES(measured, int_value(body, known))) : measured;
 }
 
-/* A Str in first place is what the rest is appended to, so `(str s ...)` grows an unshared `s` in place. */
-MirValue *lower_str(Body *body, Term *term) {
+/* A Str that comes first is what the rest is appended to, so `(str s ...)` grows an unshared `s` in place. */
+MirValue *lower_str(LoweredBody *body, Term *term) {
     uint32_t count = term->terms.count;
     Piece *pieces = NEW_ARRAY(body->lowering->arena, Piece, count);
     EACH (i, term->terms)

@@ -23,12 +23,12 @@ void check_refs(Lowering *lowering, Shape *shape, Span span) {
 }
 
 /* Whether the jobs that led to this one asked for its declaration again and again at deeper types. */
-static bool keeps_growing(const Job *job) {
+static bool keeps_growing(const LoweringJob *job) {
     uint32_t depth = shapes_depth(job->key.args);
     if (!job->requester || depth < LIMIT_TYPE_GROWTH || depth <= shapes_depth(job->requester->key.args))
         return false;
     uint32_t growths = 0;
-    for (const Job *earlier = job->requester; earlier; earlier = earlier->requester) {
+    for (const LoweringJob *earlier = job->requester; earlier; earlier = earlier->requester) {
         if (earlier->key.decl == job->key.decl && shapes_depth(earlier->key.args) < depth) {
             depth = shapes_depth(earlier->key.args);
             growths++;
@@ -37,7 +37,7 @@ static bool keeps_growing(const Job *job) {
     return growths >= LIMIT_TYPE_GROWTH;
 }
 
-static void check_limits(Lowering *lowering, const Job *job) {
+static void check_limits(Lowering *lowering, const LoweringJob *job) {
     Diagnostics *errors = lowering->program->errors;
     const char *name = job->key.decl->ident.name;
     if (lowering->gave_up || job->key.args.count == 0) return;
@@ -56,8 +56,8 @@ static void check_limits(Lowering *lowering, const Job *job) {
     lowering->failed = lowering->gave_up = true;
 }
 
-static Job *add_job(Lowering *lowering, const Body *from, Decl *decl, Shapes type_args) {
-    Job *job = NEW(lowering->arena, Job);
+static LoweringJob *add_job(Lowering *lowering, const LoweredBody *from, Decl *decl, Shapes type_args) {
+    LoweringJob *job = NEW(lowering->arena, LoweringJob);
     job->key.decl = decl;
     EACH (i, type_args) PUSH(lowering->arena, job->key.args, type_args.items[i]);
     job->requester = from ? from->job : NULL;
@@ -68,7 +68,7 @@ static Job *add_job(Lowering *lowering, const Body *from, Decl *decl, Shapes typ
     return job;
 }
 
-static const char *function_name(Lowering *lowering, const Job *job) {
+static const char *function_name(Lowering *lowering, const LoweringJob *job) {
     const Decl *decl = job->key.decl;
     const char *name = decl->kind == DECL_TEST ? "test" : decl->ident.name;
     if (decl->module != lowering->program->entry && !decl->module->is_prelude)
@@ -76,7 +76,7 @@ static const char *function_name(Lowering *lowering, const Job *job) {
     return applied_name(lowering->shapes, name, job->key.args);
 }
 
-static void declare_function(Lowering *lowering, Job *job) {
+static void declare_function(Lowering *lowering, LoweringJob *job) {
     static const MirMode modes[] = {
         [PASSING_INFERRED] = MIR_UNDECIDED, [PASSING_OWN] = MIR_OWN, [PASSING_BORROW] = MIR_BORROW};
     Decl *decl = job->key.decl;
@@ -99,8 +99,8 @@ static void declare_function(Lowering *lowering, Job *job) {
     EACH (i, results) PUSH(mir->arena, job->function->signature.results, results.items[i].type);
 }
 
-Job *request_function(Lowering *lowering, const Body *from, Decl *decl, Shapes type_args) {
-    Job *job = g_hash_table_lookup(lowering->job_by_key, &(Shape){.decl = decl, .args = type_args});
+LoweringJob *request_function(Lowering *lowering, const LoweredBody *from, Decl *decl, Shapes type_args) {
+    LoweringJob *job = g_hash_table_lookup(lowering->job_by_key, &(Shape){.decl = decl, .args = type_args});
     if (!job) {
         job = add_job(lowering, from, decl, type_args);
         g_hash_table_insert(lowering->job_by_key, &job->key, job);
@@ -110,8 +110,8 @@ Job *request_function(Lowering *lowering, const Body *from, Decl *decl, Shapes t
     return job;
 }
 
-MirFunction *request_derived(Body *from, Shape *shape, Derived derived) {
-    Job *job = shape->derived[derived];
+MirFunction *request_derived(LoweredBody *from, Shape *shape, Derived derived) {
+    LoweringJob *job = shape->derived[derived];
     if (!job) {
         job = shape->derived[derived] = add_job(from->lowering, from, shape->decl, shape->args);
         job->derived_for = shape;
@@ -124,8 +124,8 @@ MirFunction *request_derived(Body *from, Shape *shape, Derived derived) {
 
 void run_jobs(Lowering *lowering) {
     while (lowering->pending.count && !lowering->gave_up) {
-        Job *job = lowering->pending.items[--lowering->pending.count];
-        Body body = body_open(lowering, job, job->function);
+        LoweringJob *job = lowering->pending.items[--lowering->pending.count];
+        LoweredBody body = body_open(lowering, job, job->function);
         if (job->derived_for)
             lower_derived(&body);
         else if (job->key.decl->kind == DECL_CONST)

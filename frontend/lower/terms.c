@@ -23,21 +23,21 @@ static const char *form_name(const Term *term) {
 }
 
 /* Only the program's own terms are marked, so that the prelude's do not count as having been tested. */
-static void enter_term(Body *body, const Term *term) {
+static void enter_term(LoweredBody *body, const Term *term) {
     if (body->frame->decl->module->is_prelude) return;
     emit_mark(body, form_name(term));
     check_refs(body->lowering, shape_in_frame(body, term->type), term->span);
 }
 
-void set_local(Body *body, const Local *local, MirValues words) {
-    Slot *slot = &body->frame->slots[local->index];
+void set_local(LoweredBody *body, const Local *local, MirValues words) {
+    LocalSlot *slot = &body->frame->slots[local->index];
     if (local->is_var)
         slot->mutable = new_mutable(body, shape_in_frame(body, local->type), words);
     else
         slot->words = words;
 }
 
-MirValues lower_literal(Body *body, Literal literal) {
+MirValues lower_literal(LoweredBody *body, Literal literal) {
     switch (literal.kind) {
     case LITERAL_UNIT: return NO_VALUES;
     case LITERAL_FLOAT: return one_word(body, mir_float(body->at.program, literal.real));
@@ -46,7 +46,7 @@ MirValues lower_literal(Body *body, Literal literal) {
     }
 }
 
-MirValues lower_carried(Body *body, Term *term) {
+MirValues lower_carried(LoweredBody *body, Term *term) {
     MirValues words = lower_value(body, term);
     while (term->kind == TERM_THE) term = term->the.value;
     if (term->kind != TERM_LITERAL || term->literal.kind != LITERAL_STR) return words;
@@ -55,7 +55,7 @@ MirValues lower_carried(Body *body, Term *term) {
 }
 
 /* Lowers all of a block, `mut` or `the` but the term that gives its value, which it returns. */
-static Term *lower_lead_up(Body *body, Term *term) {
+static Term *lower_lead_up(LoweredBody *body, Term *term) {
     if (term->kind == TERM_THE) return term->the.value;
     if (term->kind == TERM_MUT) {
         EACH (i, term->scope.bindings) {
@@ -68,7 +68,7 @@ static Term *lower_lead_up(Body *body, Term *term) {
     return term->terms.items[term->terms.count - 1];
 }
 
-static Term *skip_to_last(Body *body, Term *term) {
+static Term *skip_to_last(LoweredBody *body, Term *term) {
     while (term->kind == TERM_BLOCK || term->kind == TERM_MUT || term->kind == TERM_THE) {
         enter_term(body, term);
         term = lower_lead_up(body, term);
@@ -77,7 +77,7 @@ static Term *skip_to_last(Body *body, Term *term) {
 }
 
 /* Goes on if the `and` or `or` is true. */
-static void lower_connective(Body *body, Term *term, MirBlock *otherwise) {
+static void lower_connective(LoweredBody *body, Term *term, MirBlock *otherwise) {
     MirBlock *holds = new_block(body);
     EACH (i, term->terms) {
         bool decides = term->kind == TERM_AND || i + 1 == term->terms.count;
@@ -92,7 +92,7 @@ static void lower_connective(Body *body, Term *term, MirBlock *otherwise) {
     move_to(body, holds);
 }
 
-void lower_guard(Body *body, Term *term, MirBlock *otherwise) {
+void lower_guard(LoweredBody *body, Term *term, MirBlock *otherwise) {
     term = skip_to_last(body, term);
     if (term->kind != TERM_AND && term->kind != TERM_OR) {
         emit_guard(body, lower_word(body, term), otherwise);
@@ -103,14 +103,14 @@ void lower_guard(Body *body, Term *term, MirBlock *otherwise) {
 }
 
 /* Goes on if the condition is false. */
-static void lower_case(Body *body, Term *condition, Term *result, Destination to) {
+static void lower_case(LoweredBody *body, Term *condition, Term *result, Destination to) {
     MirBlock *otherwise = new_block(body);
     lower_guard(body, condition, otherwise);
     lower_into(body, result, to);
     move_to(body, otherwise);
 }
 
-static void lower_if(Body *body, Term *term, Destination to) {
+static void lower_if(LoweredBody *body, Term *term, Destination to) {
     lower_case(body, term->branch.condition, term->branch.then, to);
     if (term->branch.otherwise)
         lower_into(body, term->branch.otherwise, to);
@@ -118,7 +118,7 @@ static void lower_if(Body *body, Term *term, Destination to) {
         deliver(body, to, NO_VALUES);
 }
 
-static void lower_cond(Body *body, Term *term, Destination to) {
+static void lower_cond(LoweredBody *body, Term *term, Destination to) {
     EACH (i, term->match.cases) {
         Case next = term->match.cases.items[i];
         if (next.condition)
@@ -129,7 +129,7 @@ static void lower_cond(Body *body, Term *term, Destination to) {
 }
 
 /* The last term's value is the whole's, so a call there can be the function's last act. */
-static void lower_truth(Body *body, Term *term, Destination to) {
+static void lower_truth(LoweredBody *body, Term *term, Destination to) {
     bool is_and = term->kind == TERM_AND;
     MirBlock *decided = new_block(body);
     for (uint32_t i = 0; i + 1 < term->terms.count; i++) {
@@ -144,19 +144,20 @@ static void lower_truth(Body *body, Term *term, Destination to) {
     deliver(body, to, VALUES(int_value(body, !is_and)));
 }
 
-static void lower_return(Body *body, Term *term, Destination to) {
+static void lower_return(LoweredBody *body, Term *term, Destination to) {
     (void)to;
     lower_into(body, term->operand, body->frame->exit);
 }
 
-static void lower_leave_turn(Body *body, Term *term, Destination to) {
+static void lower_break_or_continue(LoweredBody *body, Term *term, Destination to) {
     (void)to;
-    emit_jump(body, term->kind == TERM_BREAK ? body->frame->after_turns : body->frame->next_turn, NO_VALUES);
+    emit_jump(body, term->kind == TERM_BREAK ? body->frame->after_loop : body->frame->next_iteration,
+              NO_VALUES);
 }
 
-typedef void LowerInto(Body *body, Term *term, Destination to);
+typedef void LowerInto(LoweredBody *body, Term *term, Destination to);
 
-/* NULL for a term that computes its value in one place. */
+/* NULL for a term that computes its value without branching. */
 static LowerInto *branching_form(const Term *term) {
     switch (term->kind) {
     case TERM_IF: return lower_if;
@@ -169,13 +170,13 @@ static LowerInto *branching_form(const Term *term) {
     case TERM_CATCH: return lower_catch;
     case TERM_RETURN: return lower_return;
     case TERM_BREAK:
-    case TERM_CONTINUE: return lower_leave_turn;
+    case TERM_CONTINUE: return lower_break_or_continue;
     case TERM_CALL: return term->call.is_tail ? lower_tail_call : NULL;
     default: return NULL;
     }
 }
 
-void lower_into(Body *body, Term *term, Destination to) {
+void lower_into(LoweredBody *body, Term *term, Destination to) {
     term = skip_to_last(body, term);
     LowerInto *lower = branching_form(term);
     if (lower) {
@@ -189,9 +190,9 @@ void lower_into(Body *body, Term *term, Destination to) {
     deliver(body, to, words);
 }
 
-static MirValues lower_name(Body *body, Term *term) {
+static MirValues lower_name(LoweredBody *body, Term *term) {
     if (term->kind == TERM_LOCAL) {
-        const Slot *slot = &body->frame->slots[term->name.local->index];
+        const LocalSlot *slot = &body->frame->slots[term->name.local->index];
         return term->name.local->is_var ? read_mutable(body, slot->mutable) : slot->words;
     }
     blame(body, term);
@@ -202,7 +203,7 @@ static MirValues lower_name(Body *body, Term *term) {
     return one_word(body, lower_function_value(body, term));
 }
 
-static void lower_statement(Body *body, Term *term) {
+static void lower_statement(LoweredBody *body, Term *term) {
     if (term->kind == TERM_WHILE) {
         lower_while(body, term);
     } else if (term->kind == TERM_LET) {
@@ -213,7 +214,7 @@ static void lower_statement(Body *body, Term *term) {
     }
 }
 
-MirValues lower_value(Body *body, Term *term) {
+MirValues lower_value(LoweredBody *body, Term *term) {
     term = skip_to_last(body, term);
     if (branching_form(term)) {
         MirBlock *join = new_join(body, shape_in_frame(body, term->type));
@@ -240,6 +241,6 @@ MirValues lower_value(Body *body, Term *term) {
     }
 }
 
-MirValue *lower_word(Body *body, Term *term) {
+MirValue *lower_word(LoweredBody *body, Term *term) {
     return lower_value(body, term).items[0];
 }

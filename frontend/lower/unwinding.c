@@ -1,7 +1,7 @@
 /* `catch` and `try`. */
 #include "frontend/lower/lowering.h"
 
-void lower_catch(Body *body, Term *term, Destination to) {
+void lower_catch(LoweredBody *body, Term *term, Destination to) {
     Shape *shape = shape_in_frame(body, term->type);
     MirBlock *outer = body->handler;
     MirBlock *handler = body->handler = new_block(body);
@@ -16,7 +16,7 @@ void lower_catch(Body *body, Term *term, Destination to) {
     deliver(body, to, make_ctor(body, shape, CTOR_ERR, VALUES(message)));
 }
 
-MirValues lower_try(Body *body, Term *term) {
+MirValues lower_try(LoweredBody *body, Term *term) {
     Shape *shape = shape_in_frame(body, term->operand->type);
     bool is_option = shape_kind(shape) == BUILTIN_OPTION;
     uint32_t success = is_option ? CTOR_SOME : CTOR_OK;

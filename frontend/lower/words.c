@@ -44,21 +44,22 @@ static uint32_t widest_inline(const Shape *shape) {
     return with_fields > 1 ? WIDEST_SUM : WIDEST_RECORD;
 }
 
-/* Gives each of the constructor's words a place, adding places as needed. False once there are too many. */
-static bool place_inline(ShapeTable *table, Shape *shape, CtorShape *ctor, uint32_t limit) {
-    uint32_t taken = shape->decl->ctors.count > 1; /* a bit for each place; the first is the tag's */
-    ctor->places = NEW_ARRAY(table->arena, uint32_t, ctor->words.count);
+/* Gives each of the constructor's words a position among the value's, adding words as needed. False once
+ * there are too many. */
+static bool position_words(ShapeTable *table, Shape *shape, CtorShape *ctor, uint32_t limit) {
+    uint32_t taken = shape->decl->ctors.count > 1; /* a bit for each position; the first is the tag's */
+    ctor->positions = NEW_ARRAY(table->arena, uint32_t, ctor->words.count);
     EACH (i, ctor->words) {
         MirField word = ctor->words.items[i];
-        uint32_t place = 0;
-        while (place < shape->words.count &&
-               (taken >> place & 1 || shape->words.items[place].type != word.type))
-            place++;
-        if (place == limit) return false;
-        if (place == shape->words.count) PUSH(table->arena, shape->words, word);
-        shape->words.items[place].width = MAX(shape->words.items[place].width, word.width);
-        ctor->places[i] = place;
-        taken |= 1U << place;
+        uint32_t position = 0;
+        while (position < shape->words.count &&
+               (taken >> position & 1 || shape->words.items[position].type != word.type))
+            position++;
+        if (position == limit) return false;
+        if (position == shape->words.count) PUSH(table->arena, shape->words, word);
+        shape->words.items[position].width = MAX(shape->words.items[position].width, word.width);
+        ctor->positions[i] = position;
+        taken |= 1U << position;
     }
     return true;
 }
@@ -69,7 +70,7 @@ static bool spread_inline(ShapeTable *table, Shape *shape) {
     if (ctor_count > 1) set_one_word(table, shape, table->mir->int_type, ctor_count <= 256 ? 1 : 4);
     uint32_t limit = widest_inline(shape);
     for (uint32_t i = 0; i < ctor_count; i++)
-        if (!place_inline(table, shape, &shape->ctors[i], limit)) return false;
+        if (!position_words(table, shape, &shape->ctors[i], limit)) return false;
     return true;
 }
 

@@ -225,19 +225,19 @@ typedef struct {
     GString *out;
     const SexpFile *file;
     const Sexp *form;
-} Job;
+} FormatJob;
 
 static void write_lone_form(void *context) {
-    const Job *job = context;
+    const FormatJob *job = context;
     write_form(&(Layout){.out = job->out}, job->form, 0, 0);
 }
 
 void format_form(GString *out, const Sexp *form) {
-    run_on_large_stack(write_lone_form, &(Job){out, .form = form});
+    run_on_large_stack(write_lone_form, &(FormatJob){out, .form = form});
 }
 
 static void write_file(void *context) {
-    const Job *job = context;
+    const FormatJob *job = context;
     const SexpFile *file = job->file;
     Layout layout = {.out = job->out};
     if (file->comments.count > 0)
@@ -257,7 +257,7 @@ const char *format_source(Arena *arena, const Source *source, Diagnostics *error
     arena_free(scratch);
     diagnostics_add_all(errors, found);
     if (found->list.count > 0) return NULL;
-    Job job = {g_string_new(NULL), .file = sexp_read(arena, source, errors)};
+    FormatJob job = {g_string_new(NULL), .file = sexp_read(arena, source, errors)};
     run_on_large_stack(write_file, &job);
     return arena_adopt(arena, g_string_free(job.out, FALSE), g_free);
 }

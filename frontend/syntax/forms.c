@@ -84,9 +84,9 @@ bool parse_literal(Parser *parser, const Sexp *item, Literal *literal) {
     }
 }
 
-static const Clause *clause_of(const Sexp *item, const ClauseForm *rules) {
-    const Clause *other = NULL;
-    for (const Clause *clause = rules->clauses; clause->word; clause++) {
+static const ClauseRule *clause_of(const Sexp *item, const ClauseForm *rules) {
+    const ClauseRule *other = NULL;
+    for (const ClauseRule *clause = rules->clauses; clause->word; clause++) {
         if (sexp_has_head(item, clause->word)) return clause;
         if (!*clause->word) other = clause;
     }
@@ -95,13 +95,13 @@ static const Clause *clause_of(const Sexp *item, const ClauseForm *rules) {
 
 const Sexp *find_clause(const Sexp *form, const ClauseForm *rules, const char *word) {
     for (uint32_t i = rules->first; i < form->count; i++) {
-        const Clause *clause = clause_of(&form->items[i], rules);
+        const ClauseRule *clause = clause_of(&form->items[i], rules);
         if (clause && strcmp(clause->word, word) == 0) return &form->items[i];
     }
     return NULL;
 }
 
-static const char *clause_title(Arena *arena, const Clause *clause) {
+static const char *clause_title(Arena *arena, const ClauseRule *clause) {
     return *clause->word ? arena_printf(arena, "`(%s ...)`", clause->word) : "type";
 }
 
@@ -114,7 +114,7 @@ static void report_unknown_clause(Parser *parser, const Sexp *form, const Sexp *
     if (sexp_has_head(item, "effects"))
         diag_help(error, "`(effects ...)` goes inside the `(fn-type ...)`, after its `(ret ...)`");
     Spelling spelling = {.word = sexp_head(item)};
-    for (const Clause *clause = rules->clauses; clause->word; clause++)
+    for (const ClauseRule *clause = rules->clauses; clause->word; clause++)
         spelling_offer(&spelling, clause->word);
     suggest_spelling(error, item->items[0].span, spelling.best);
 }
@@ -134,8 +134,8 @@ static void suggest_order(Diagnostic *error, const Sexp *form, const ClauseForm 
 
 static void check_order(Parser *parser, const Sexp *form, const ClauseForm *rules) {
     for (uint32_t i = rules->first + 1; i < form->count; i++) {
-        const Clause *earlier = clause_of(&form->items[i - 1], rules),
-                     *later = clause_of(&form->items[i], rules);
+        const ClauseRule *earlier = clause_of(&form->items[i - 1], rules),
+                         *later = clause_of(&form->items[i], rules);
         if (earlier->rank <= later->rank) continue;
         Diagnostic *error = diag_error(parser->errors, ERROR_CLAUSE_ORDER, form->items[i].span,
                                        "the %s must come before the %s", clause_title(parser->arena, later),
@@ -150,7 +150,7 @@ bool check_clauses(Parser *parser, const Sexp *form, const ClauseForm *rules) {
     bool seen[G_N_ELEMENTS(rules->clauses)] = {0};
     for (uint32_t i = rules->first; i < form->count; i++) {
         const Sexp *item = &form->items[i];
-        const Clause *clause = clause_of(item, rules);
+        const ClauseRule *clause = clause_of(item, rules);
         if (!clause) {
             report_unknown_clause(parser, form, item, rules);
             return false;
@@ -163,7 +163,7 @@ bool check_clauses(Parser *parser, const Sexp *form, const ClauseForm *rules) {
         }
         seen[clause - rules->clauses] = true;
     }
-    for (const Clause *clause = rules->clauses; clause->word; clause++) {
+    for (const ClauseRule *clause = rules->clauses; clause->word; clause++) {
         if (seen[clause - rules->clauses] || !clause->required) continue;
         report_shape(parser, form,
                      arena_printf(parser->arena, "has no %s", clause_title(parser->arena, clause)),

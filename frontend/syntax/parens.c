@@ -2,14 +2,14 @@
  *
  * Lines that start a declaration cut the file into segments, each of which should balance by itself. In one
  * that does not, the first line whose indentation contradicts the nesting shows where to insert or drop a
- * `)`. If one patch is enough and the declaration still does not parse, the places before it are tried in
+ * `)`. If one patch is enough and the declaration still does not parse, the positions before it are tried in
  * turn. */
 #include "base/scanner.h"
 #include "frontend/syntax/parsing.h"
 
 #include <string.h>
 
-enum { TRIAL_BYTES = 4 << 20, TRIAL_OVERHEAD = 256 }; /* bounds all the parsing spent on trying places */
+enum { TRIAL_BYTES = 4 << 20, TRIAL_OVERHEAD = 256 }; /* bounds all the parsing spent on trying positions */
 
 typedef struct {
     Span span;
@@ -150,28 +150,28 @@ static void refine_by_parsing(Finder *finder, Segment *segment) {
     }
 }
 
-static void report_missing(Finder *finder, Span place, uint32_t open, uint32_t count) {
-    Diagnostic *error =
-        count == 1 ? diag_error(finder->errors, ERROR_MISSING_PAREN, place, "missing `)`")
-                   : diag_error(finder->errors, ERROR_MISSING_PAREN, place, "missing `)`, %u times", count);
+static void report_missing(Finder *finder, Span position, uint32_t open, uint32_t count) {
+    Diagnostic *error = count == 1 ? diag_error(finder->errors, ERROR_MISSING_PAREN, position, "missing `)`")
+                                   : diag_error(finder->errors, ERROR_MISSING_PAREN, position,
+                                                "missing `)`, %u times", count);
     const char *word = head_word(finder, open);
     Span opening = finder->tokens[open].span;
-    if (opening.line != place.line) diag_note(error, opening, "`(%s` opens here", word ? word : "");
+    if (opening.line != position.line) diag_note(error, opening, "`(%s` opens here", word ? word : "");
     diag_help(error, "the layout suggests that the `(%s` at %u:%u ends here; close it", word ? word : "",
               opening.line, opening.column);
     g_autofree char *parens = g_strnfill(count, ')');
-    diag_edit(error, place, parens);
+    diag_edit(error, position, parens);
 }
 
-static void report_extra(Finder *finder, Span place, const Segment *segment) {
-    Diagnostic *error = diag_error(finder->errors, ERROR_EXTRA_PAREN, place, "extra `)`");
+static void report_extra(Finder *finder, Span position, const Segment *segment) {
+    Diagnostic *error = diag_error(finder->errors, ERROR_EXTRA_PAREN, position, "extra `)`");
     uint32_t open = segment->open.count > 0 ? segment->open.items[segment->open.count - 1] : 0;
     if (head_word(finder, open) && (segment->open.count > 0 || segment->end < finder->token_count))
         diag_help(error, "it ends the `(%s` at %u:%u, which the layout suggests goes on; remove it",
                   head_word(finder, open), finder->tokens[open].span.line, finder->tokens[open].span.column);
     else
         diag_help(error, "remove it");
-    diag_edit(error, place, "");
+    diag_edit(error, position, "");
 }
 
 /* Walks the segment again, now with its final repairs, to learn which list each of them concerns. */

@@ -29,13 +29,13 @@ typedef struct {
     const char *word; /* "" stands for any item that no other clause names */
     uint8_t rank;     /* the order they come in */
     bool required, repeats;
-} Clause;
+} ClauseRule;
 
 /* A form whose items from `first` on are clauses such as `(params ...)`. */
 typedef struct {
     const char *shape;
     uint32_t first;
-    Clause clauses[7]; /* ends with a NULL word */
+    ClauseRule clauses[7]; /* ends with a NULL word */
 } ClauseForm;
 
 /* Reports an unknown, repeated, missing or misordered clause. Returns true if at most the order is wrong. */

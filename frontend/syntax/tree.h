@@ -156,7 +156,7 @@ typedef enum {
 struct Term {
     TermKind kind;
     Span span;
-    Type *type; /* checked; a jump has the type that its place asks for */
+    Type *type; /* checked; a jump has the type that its position asks for */
     union {
         Literal literal;
         Terms terms;

@@ -73,14 +73,14 @@ const GenType *gen_new_type(Generator *g, Traits needs, int depth) {
     return g->plain[BUILTIN_INT];
 }
 
-static bool is_usable(const Variable *variable, const void *needs) {
+static bool is_usable(const GenVariable *variable, const void *needs) {
     return variable->type->size <= GEN_MAX_TYPE_SIZE && gen_has(variable->type, *(const Traits *)needs);
 }
 
-const GenType *gen_choose_type(Generator *g, Place place, Traits needs) {
-    if (!(place.effects & EFFECT_MUT)) needs |= TRAIT_PURE;
+const GenType *gen_choose_type(Generator *g, GenContext context, Traits needs) {
+    if (!(context.effects & EFFECT_MUT)) needs |= TRAIT_PURE;
     if (needs & TRAIT_NUM) return gen_new_type(g, needs, 0);
-    const Variable *variable = gen_chance(g, 50) ? gen_find(g, place, is_usable, &needs) : NULL;
+    const GenVariable *variable = gen_chance(g, 50) ? gen_find(g, context, is_usable, &needs) : NULL;
     if (variable) return variable->type;
     const GenType *favourite = gen_chance(g, 60) ? any_of(g, g->favourites) : NULL;
     return favourite && gen_has(favourite, needs) ? favourite : gen_new_type(g, needs, 1);

@@ -3,12 +3,13 @@
 
 enum { BODY_DEPTH = 4, BODY_BUDGET = 12, CONST_BUDGET = 4, CALLS_OF_RECURSION = 40 };
 
-Place gen_begin_body(Generator *g, EffectSet effects, int budget) {
+GenContext gen_begin_body(Generator *g, EffectSet effects, int budget) {
     g->scope.count = 0;
     g->cost = 2; /* more than any of the library's functions */
     g->budget = budget;
     g->recursive_calls = 0;
-    return (Place){.depth = BODY_DEPTH, .effects = effects, .first_repeated = UINT32_MAX, .turns = 1};
+    return (GenContext){
+        .depth = BODY_DEPTH, .effects = effects, .first_repeated = UINT32_MAX, .iterations = 1};
 }
 
 static void emit_constraints(Generator *g, const GenType *var) {
@@ -39,29 +40,29 @@ void emit_forall(Generator *g, EffectSet effects) {
 }
 
 /* The base case, then a body that is likely to recurse. */
-static void emit_fuelled_body(Generator *g, Place place, const GenType *result) {
+static void emit_fuelled_body(Generator *g, GenContext context, const GenType *result) {
     emit(g, " (if (app le %s 0) ", g->fuel);
-    emit_term(g, place_of_leaf(place), result);
+    emit_term(g, context_of_leaf(context), result);
     emit(g, " (seq");
-    place.may_recurse = true;
-    place.first_repeated = g->scope.count;
-    emit_statements(g, place_of_branch(place), gen_between(g, 0, 2));
+    context.may_recurse = true;
+    context.first_repeated = g->scope.count;
+    emit_statements(g, context_of_branch(context), gen_between(g, 0, 2));
     emit(g, " ");
     g->budget = MAX(g->budget, 3);
-    if (!(gen_chance(g, 50) && emit_rebuild(g, place, result)) &&
-        !(gen_chance(g, 50) && emit_recursive_call(g, place, result)))
-        emit_term(g, place, result);
+    if (!(gen_chance(g, 50) && emit_rebuild(g, context, result)) &&
+        !(gen_chance(g, 50) && emit_recursive_call(g, context, result)))
+        emit_term(g, context, result);
     emit(g, "))");
 }
 
 void emit_definition(Generator *g, const GenType *type, int budget) {
     bool is_recursive = g->group.count > 0;
-    Place place = gen_begin_body(g, type->effects, budget);
-    place.result = type->result;
-    place.is_tail = true;
+    GenContext context = gen_begin_body(g, type->effects, budget);
+    context.result = type->result;
+    context.is_tail = true;
     emit(g, "(params");
     EACH (i, type->args) {
-        Variable param = gen_fresh(g, type->args.items[i], is_recursive);
+        GenVariable param = gen_fresh(g, type->args.items[i], is_recursive);
         if (is_recursive && i == 0) {
             param.name = g->fuel = gen_name(g, "fuel");
             param.is_counter = true;
@@ -71,9 +72,9 @@ void emit_definition(Generator *g, const GenType *type, int budget) {
     }
     emit(g, ") (body");
     if (is_recursive)
-        emit_fuelled_body(g, place, type->result);
+        emit_fuelled_body(g, context, type->result);
     else
-        emit_block(g, place, type->result);
+        emit_block(g, context, type->result);
     emit(g, ")");
 }
 
@@ -174,7 +175,7 @@ void emit_recursive_group(Generator *g) {
     uint32_t cost = 0;
     EACH (i, g->group) {
         emit_fn(g, &g->group.items[i]);
-        cost += g->cost * (g->recursive_calls > 1 ? CALLS_OF_RECURSION : GEN_TYPICAL_TURNS);
+        cost += g->cost * (g->recursive_calls > 1 ? CALLS_OF_RECURSION : GEN_TYPICAL_ITERATIONS);
     }
     EACH (i, g->group) {
         g->group.items[i].cost = cost;
@@ -186,10 +187,10 @@ void emit_recursive_group(Generator *g) {
 
 void emit_const(Generator *g) {
     GenFn constant = {.name = gen_global_name(g, "const"), .roles = "", .weight = 8, .is_const = true};
-    Place place = gen_begin_body(g, 0, CONST_BUDGET);
-    constant.type = gen_choose_type(g, place, 0);
+    GenContext context = gen_begin_body(g, 0, CONST_BUDGET);
+    constant.type = gen_choose_type(g, context, 0);
     emit(g, "(const %s (type %s) (body", constant.name, constant.type->text);
-    emit_block(g, place, constant.type);
+    emit_block(g, context, constant.type);
     emit(g, "))");
     constant.cost = g->cost;
     PUSH(g->arena, g->functions, constant);

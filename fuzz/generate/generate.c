@@ -76,22 +76,22 @@ static void close_section(Generator *g) {
 }
 
 /* A part of `main`: calls `function`, or without one makes statements up, and prints what they bind. */
-static void emit_section(Generator *g, Place place, const GenFn *function) {
+static void emit_section(Generator *g, GenContext context, const GenFn *function) {
     uint32_t outer = g->scope.count;
     g->budget = function ? 2 : SECTION_BUDGET;
     open_section(g);
     if (function) {
         const char *name = gen_name(g, "result");
         emit(g, " (let %s ", name);
-        const GenType *type = emit_call_of(g, place, function);
-        if (type) gen_declare(g, (Variable){.name = name, .type = type});
+        const GenType *type = emit_call_of(g, context, function);
+        if (type) gen_declare(g, (GenVariable){.name = name, .type = type});
         emit(g, type ? ")" : "unit)"); /* it costs too much */
     } else {
-        emit_statements(g, place, gen_between(g, 2, 4));
+        emit_statements(g, context, gen_between(g, 2, 4));
     }
     for (uint32_t i = outer, end = MIN(g->scope.count, outer + 4); i < end; i++) {
         emit(g, " ");
-        emit_print(g, place, g->scope.items[i]);
+        emit_print(g, context, g->scope.items[i]);
     }
     close_section(g);
     g->scope.count = outer;
@@ -99,63 +99,63 @@ static void emit_section(Generator *g, Place place, const GenFn *function) {
 
 /* Some of the values are printed last, and so are shared all along. The others die where they are last used.
  */
-static void emit_survivors(Generator *g, Place place) {
+static void emit_survivors(Generator *g, GenContext context) {
     open_section(g);
     for (uint32_t i = 0, end = g->scope.count; i < end; i++) {
         if (!g->scope.items[i].is_var && gen_chance(g, 60)) continue;
         emit(g, " ");
-        emit_print(g, place, g->scope.items[i]);
+        emit_print(g, context, g->scope.items[i]);
     }
     close_section(g);
     emit(g, " (app print \"end\")");
 }
 
 /* Whatever the swarm, a few of the library's functions are tried, so that a short run reaches them all. */
-static void emit_samples(Generator *g, Place place, const GenLibrary *library) {
-    place.depth = 1;
+static void emit_samples(Generator *g, GenContext context, const GenLibrary *library) {
+    context.depth = 1;
     for (int i = 0; i < SAMPLES; i++) {
         const GenFn *function = &library->functions.items[random_below(&g->random, library->functions.count)];
-        if (g->swarm.catches || !function->is_partial) emit_section(g, place, function);
+        if (g->swarm.catches || !function->is_partial) emit_section(g, context, function);
     }
 }
 
 /* Updates a collection a few times while it is shared. */
-static void emit_shared_updates(Generator *g, Place place) {
+static void emit_shared_updates(Generator *g, GenContext context) {
     static const BuiltinType KINDS[] = {BUILTIN_LIST, BUILTIN_LIST, BUILTIN_MAP,
                                         BUILTIN_MAP,  BUILTIN_SET,  BUILTIN_STR};
     const GenType *part = g->plain[gen_chance(g, 70) ? BUILTIN_STR : BUILTIN_INT];
-    Variable shared = gen_fresh(g, gen_apply(g, RANDOM_ITEM(&g->random, KINDS), part, part), false);
-    place = place_of_leaf(place);
+    GenVariable shared = gen_fresh(g, gen_apply(g, RANDOM_ITEM(&g->random, KINDS), part, part), false);
+    context = context_of_leaf(context);
     open_section(g);
     emit(g, " (let %s ", shared.name);
-    emit_construction(g, place, shared.type);
+    emit_construction(g, context, shared.type);
     emit(g, ")");
     for (int i = 0; i < SAMPLES; i++) {
         emit(g, " (app print ");
-        emit_checked_update(g, place, shared);
+        emit_checked_update(g, context, shared);
         emit(g, ")");
     }
     close_section(g);
 }
 
 static void emit_main(Generator *g, const GenLibrary *library, uint32_t first_function) {
-    Place place = gen_begin_body(g, EFFECT_IO | EFFECT_MUT, 0);
+    GenContext context = gen_begin_body(g, EFFECT_IO | EFFECT_MUT, 0);
     emit(g, "(fn main (type (fn-type (params) (ret (con Unit)) (effects IO Mut))) (params) (body");
     for (uint32_t i = g->favourites.count - MIN(g->favourites.count, 4); i < g->favourites.count; i++) {
-        Variable variable = gen_fresh(g, g->favourites.items[i], false);
+        GenVariable variable = gen_fresh(g, g->favourites.items[i], false);
         emit(g, " (let %s ", variable.name);
-        emit_leaf(g, place, variable.type);
+        emit_leaf(g, context, variable.type);
         emit(g, ")");
         gen_declare(g, variable);
     }
     emit(g, " (mut");
-    emit_vars(g, place);
+    emit_vars(g, context);
     for (uint32_t i = first_function; i < g->functions.count; i++)
-        emit_section(g, place, &g->functions.items[i]);
-    for (uint32_t left = gen_between(g, 1, 2); left > 0; left--) emit_section(g, place, NULL);
-    emit_samples(g, place, library);
-    if (gen_chance(g, 50)) emit_shared_updates(g, place);
-    emit_survivors(g, place);
+        emit_section(g, context, &g->functions.items[i]);
+    for (uint32_t left = gen_between(g, 1, 2); left > 0; left--) emit_section(g, context, NULL);
+    emit_samples(g, context, library);
+    if (gen_chance(g, 50)) emit_shared_updates(g, context);
+    emit_survivors(g, context);
     emit(g, ")))");
 }
 

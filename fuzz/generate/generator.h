@@ -1,11 +1,11 @@
 /* What the parts of the generator share. Each `emit_` function appends text, from left to right.
  *
- * Programs are well typed because a term is made to order for a type, from what its Place allows, and carries
- * an annotation wherever it would not determine that type by itself.
+ * Programs are well typed because a term is made to order for a type, from what its GenContext allows, and
+ * carries an annotation wherever it would not determine that type by itself.
  *
  * They end because loops count, functions call only earlier ones, and recursion burns fuel or goes into a
  * part of its argument. They end *soon* because a value that is fed back (into a `var`, a binder, a Ref or a
- * recursive call) cannot double at each turn, and no term multiplies the sizes of two variables: see
+ * recursive call) cannot double at each iteration, and no term multiplies the sizes of two variables: see
  * feedback.c. */
 #ifndef FUZZ_GENERATE_GENERATOR_H
 #define FUZZ_GENERATE_GENERATOR_H
@@ -17,8 +17,8 @@ enum {
     GEN_MAX_FORMS = 32,
     GEN_MAX_LOOP_DEPTH = 3,
     GEN_MAX_TYPE_SIZE = 7,
-    GEN_TYPICAL_TURNS = 4,
-    GEN_MOST_TURNS = 40,
+    GEN_TYPICAL_ITERATIONS = 4,
+    GEN_MOST_ITERATIONS = 40,
 };
 
 typedef struct {
@@ -28,8 +28,8 @@ typedef struct {
     bool is_counter;  /* a loop or a recursion relies on it, so it is never assigned or shadowed */
     bool may_grow;    /* it holds, or was computed from, a value that is fed back */
     bool is_part;     /* a match took it from a variable that is not a multiple */
-    bool is_multiple; /* set by gen_find: it may hold several copies of what an earlier turn fed back */
-} Variable;
+    bool is_multiple; /* set by gen_find: it may hold several copies of what an earlier iteration fed back */
+} GenVariable;
 
 /* A `loop`: a counter, then `count` binders that are in scope from `first` on. */
 typedef struct {
@@ -44,13 +44,14 @@ typedef struct {
     const GenType *result;   /* what `return` takes, or NULL */
     const LoopBinders *loop; /* whose tail position this is, or NULL */
     bool is_tail, may_break, may_recurse;
-    uint32_t first_own;      /* variables before this one are outside the `lam` */
-    uint32_t first_growing;  /* variables before this one are out of reach if they may grow */
-    uint32_t first_in_walk;  /* those before this one count as growing: see place_in_walk */
-    uint32_t first_repeated; /* from this one on, they are bound anew at each turn of a loop or a recursion */
+    uint32_t first_own;     /* variables before this one are outside the `lam` */
+    uint32_t first_growing; /* variables before this one are out of reach if they may grow */
+    uint32_t first_in_walk; /* those before this one count as growing: see context_in_walk */
+    uint32_t
+        first_repeated; /* from this one on, they are bound anew at each iteration of a loop or a recursion */
     uint32_t loop_depth;
-    uint32_t turns; /* roughly how often it runs for one call of its function */
-} Place;
+    uint32_t iterations; /* roughly how often it runs for one call of its function */
+} GenContext;
 
 /* The mix of features in one program. */
 typedef struct {
@@ -81,11 +82,11 @@ typedef struct {
     VEC(GenFn) functions;
     VEC(Alias) aliases;
     VEC(const char *) classes; /* the one at index i is the trait TRAIT_FIRST_CLASS << i */
-    GenTypes favourites;       /* types that recur, so that variables fit many places */
+    GenTypes favourites;       /* types that recur, so that variables fit many contexts */
     const char *limit;         /* the name of the function that replaces an oversized value */
 
     /* Of the declaration that is being written. */
-    VEC(Variable) scope;
+    VEC(GenVariable) scope;
     GenTypes type_vars;
     VEC(GenFn) group; /* the functions that it may call with less fuel */
     const char *fuel;
@@ -95,7 +96,7 @@ typedef struct {
 } Generator;
 
 /* A way to write a term. It gives false, having written nothing, if it does not fit. */
-typedef bool TermForm(Generator *g, Place place, const GenType *type);
+typedef bool TermWriter(Generator *g, GenContext context, const GenType *type);
 
 /* scope.c */
 __attribute__((format(printf, 2, 3))) void emit(Generator *g, const char *format, ...);
@@ -104,25 +105,25 @@ uint32_t gen_between(Generator *g, uint32_t low, uint32_t high);
 /* Switches a feature off, leaves it, or stresses it. */
 uint32_t gen_swarm_weight(Generator *g, uint32_t usual);
 const char *gen_name(Generator *g, const char *stem);
-Variable gen_fresh(Generator *g, const GenType *type, bool may_grow);
-void gen_declare(Generator *g, Variable variable);
-void emit_use(Generator *g, const Variable *variable);
-typedef bool VariableTest(const Variable *variable, const void *wanted);
+GenVariable gen_fresh(Generator *g, const GenType *type, bool may_grow);
+void gen_declare(Generator *g, GenVariable variable);
+void emit_use(Generator *g, const GenVariable *variable);
+typedef bool GenVariableTest(const GenVariable *variable, const void *wanted);
 /* A variable in reach that passes the test, if one is given, or NULL. Recent ones are likelier. */
-const Variable *gen_find(Generator *g, Place place, VariableTest *test, const void *wanted);
-const Variable *gen_find_typed(Generator *g, Place place, const GenType *type);
-Place place_of_branch(Place place);
-Place place_of_operand(Place place);
-Place place_of_leaf(Place place);
-Place place_in_loop(const Generator *g, Place place);
+const GenVariable *gen_find(Generator *g, GenContext context, GenVariableTest *test, const void *wanted);
+const GenVariable *gen_find_typed(Generator *g, GenContext context, const GenType *type);
+GenContext context_of_branch(GenContext context);
+GenContext context_of_operand(GenContext context);
+GenContext context_of_leaf(GenContext context);
+GenContext context_in_loop(const Generator *g, GenContext context);
 /* For a term that runs, or is copied, once for each element of a value of unknown size. */
-Place place_in_walk(const Generator *g, Place place);
+GenContext context_in_walk(const Generator *g, GenContext context);
 
 /* choose_type.c */
 void gen_swarm_types(Generator *g);
 const GenType *gen_new_type(Generator *g, Traits needs, int depth);
-/* Often the type of a variable or a favourite. Its values can be made at the place. */
-const GenType *gen_choose_type(Generator *g, Place place, Traits needs);
+/* Often the type of a variable or a favourite. Its values can be made in the context. */
+const GenType *gen_choose_type(Generator *g, GenContext context, Traits needs);
 const GenType *gen_apply(Generator *g, BuiltinType builtin, const GenType *first, const GenType *second);
 EffectSet gen_effects_for(Generator *g, const GenType *result);
 void emit_type(Generator *g, const GenType *type);
@@ -131,69 +132,69 @@ void emit_the(Generator *g, const GenType *type);
 
 /* values.c */
 void emit_literal(Generator *g, BuiltinType builtin);
-TermForm emit_construction;
+TermWriter emit_construction;
 /* A variable or a small construction. */
-void emit_leaf(Generator *g, Place place, const GenType *type);
-void emit_panic(Generator *g, Place place);
-void emit_lam(Generator *g, Place place, const GenType *type, bool is_repeated);
+void emit_leaf(Generator *g, GenContext context, const GenType *type);
+void emit_panic(Generator *g, GenContext context);
+void emit_lam(Generator *g, GenContext context, const GenType *type, bool is_repeated);
 /* A term that can be shown and depends on all of the variable's value. */
-void emit_observation(Generator *g, Place place, Variable variable);
+void emit_observation(Generator *g, GenContext context, GenVariable variable);
 
 /* calls.c */
-TermForm emit_library_call, emit_declared_call, emit_closure_call, emit_recursive_call, emit_function_name;
+TermWriter emit_library_call, emit_declared_call, emit_closure_call, emit_recursive_call, emit_function_name;
 /* These two give the call's type, or NULL if they wrote nothing. */
-const GenType *emit_call_of(Generator *g, Place place, const GenFn *function);
-const GenType *emit_call_on(Generator *g, Place place, Variable subject);
-bool emit_update_call(Generator *g, Place place, Variable subject);
+const GenType *emit_call_of(Generator *g, GenContext context, const GenFn *function);
+const GenType *emit_call_on(Generator *g, GenContext context, GenVariable subject);
+bool emit_update_call(Generator *g, GenContext context, GenVariable subject);
 /* Each term with a space before it. */
-void emit_operands(Generator *g, Place place, GenTypes types);
+void emit_operands(Generator *g, GenContext context, GenTypes types);
 
 /* feedback.c */
-/* The next value of `old`, or without it, any value that a later turn may build on. */
-void emit_fed_back(Generator *g, Place place, const GenType *type, const Variable *old);
-void emit_limited(Generator *g, Place place, const GenType *type);
+/* The next value of `old`, or without it, any value that a later iteration may build on. */
+void emit_fed_back(Generator *g, GenContext context, const GenType *type, const GenVariable *old);
+void emit_limited(Generator *g, GenContext context, const GenType *type);
 void emit_limit_declaration(Generator *g);
 
 /* patterns.c: each declares the names that it binds. */
 void emit_binding_pattern(Generator *g, const GenType *type, bool may_grow);
 /* Binds every field to a name. */
 void emit_ctor_pattern(Generator *g, const GenType *type, const GenCtor *ctor, bool may_grow);
-TermForm emit_match, emit_rebuild;
+TermWriter emit_match, emit_rebuild;
 
 /* terms.c */
 void gen_swarm_terms(Generator *g);
-void emit_term(Generator *g, Place place, const GenType *type);
-TermForm emit_arithmetic;
-void emit_condition(Generator *g, Place place);
+void emit_term(Generator *g, GenContext context, const GenType *type);
+TermWriter emit_arithmetic;
+void emit_condition(Generator *g, GenContext context);
 /* `return`, `break`, `continue`, a panic or an exit, under a condition; then `type`'s term, or none. */
-bool emit_guarded_jump(Generator *g, Place place, const GenType *type);
+bool emit_guarded_jump(Generator *g, GenContext context, const GenType *type);
 
 /* loops.c */
-Variable gen_counter(Generator *g);
-TermForm emit_loop, emit_for_yield, emit_iter;
-/* A List of up to GEN_MOST_TURNS elements. */
-bool emit_large_list(Generator *g, Place place, const GenType *element);
-void emit_recur(Generator *g, Place place);
-bool emit_while(Generator *g, Place place);
-bool emit_for(Generator *g, Place place);
+GenVariable gen_counter(Generator *g);
+TermWriter emit_loop, emit_for_yield, emit_iter;
+/* A List of up to GEN_MOST_ITERATIONS elements. */
+bool emit_large_list(Generator *g, GenContext context, const GenType *element);
+void emit_recur(Generator *g, GenContext context);
+bool emit_while(Generator *g, GenContext context);
+bool emit_for(Generator *g, GenContext context);
 
 /* kernels.c */
-bool emit_kernel(Generator *g, Place place);
+bool emit_kernel(Generator *g, GenContext context);
 
 /* structures.c */
 void emit_structure_functions(Generator *g);
 
 /* blocks.c */
 void gen_swarm_statements(Generator *g);
-void emit_statements(Generator *g, Place place, uint32_t count);
+void emit_statements(Generator *g, GenContext context, uint32_t count);
 /* Statements and a last term, each with a space before it. */
-void emit_block(Generator *g, Place place, const GenType *type);
+void emit_block(Generator *g, GenContext context, const GenType *type);
 /* The `(var …)` clauses of a `mut`. */
-void emit_vars(Generator *g, Place place);
-Variable emit_var(Generator *g, Place place, const GenType *type);
+void emit_vars(Generator *g, GenContext context);
+GenVariable emit_var(Generator *g, GenContext context, const GenType *type);
 /* Updates a value while it is shared, under the self-check. */
-void emit_checked_update(Generator *g, Place place, Variable subject);
-void emit_print(Generator *g, Place place, Variable variable);
+void emit_checked_update(Generator *g, GenContext context, GenVariable subject);
+void emit_print(Generator *g, GenContext context, GenVariable variable);
 
 /* data.c, functions.c */
 void emit_data(Generator *g);
@@ -204,7 +205,7 @@ void emit_const(Generator *g);
 void emit_function(Generator *g);
 void emit_recursive_group(Generator *g);
 /* Starts a declaration's body, with nothing in scope. */
-Place gen_begin_body(Generator *g, EffectSet effects, int budget);
+GenContext gen_begin_body(Generator *g, EffectSet effects, int budget);
 /* The `type` clause of a function. */
 void emit_signature(Generator *g, const GenType *type);
 /* The `params` and `body` of a function or a method. */

@@ -60,8 +60,8 @@ static const char *const OPERATIONS[] = {
 };
 
 typedef struct {
-    Variable list, other, counter, element;
-    Place inside;
+    GenVariable list, other, counter, element;
+    GenContext inside;
 } Kernel;
 
 static void expand(Generator *g, Kernel *kernel, const char *template);
@@ -111,29 +111,29 @@ static void expand(Generator *g, Kernel *kernel, const char *template) {
 }
 
 /* An index out of range must not end the program, so a kernel needs `catch`. */
-bool emit_kernel(Generator *g, Place place) {
-    if (!g->swarm.catches || place.loop_depth > 0) return false;
+bool emit_kernel(Generator *g, GenContext context) {
+    if (!g->swarm.catches || context.loop_depth > 0) return false;
     const GenType *element = gen_chance(g, 30) ? gen_apply(g, BUILTIN_LIST, g->plain[BUILTIN_INT], NULL)
-                                               : gen_choose_type(g, place, 0);
+                                               : gen_choose_type(g, context, 0);
     const GenType *type = gen_apply(g, BUILTIN_LIST, element, NULL);
     uint32_t outer = g->scope.count;
     Kernel kernel = {.counter = gen_counter(g)};
-    kernel.inside = place_in_loop(g, place_in_walk(g, place_of_operand(place)));
+    kernel.inside = context_in_loop(g, context_in_walk(g, context_of_operand(context)));
     kernel.inside.depth = 1;
     emit(g, "(mut");
-    kernel.list = emit_var(g, place_of_leaf(place), type);
-    kernel.other = emit_var(g, place_of_leaf(place), type);
+    kernel.list = emit_var(g, context_of_leaf(context), type);
+    kernel.other = emit_var(g, context_of_leaf(context), type);
     /* Read after the `catch`, a List must keep its old value on a panic; read inside, it need not. With the
      * `catch` further out, the optimiser can do more. */
     bool is_read_inside = gen_chance(g, 50);
     if (is_read_inside && gen_chance(g, 60))
         emit(g, " (let _ (seq ");
     else
-        emit(g, place.effects & EFFECT_IO ? " (app print (catch " : " (let _ (catch ");
+        emit(g, context.effects & EFFECT_IO ? " (app print (catch " : " (let _ (catch ");
     expand(g, &kernel, RANDOM_ITEM(&g->random, LOOPS));
     if (!is_read_inside) emit(g, "))");
-    emit_print(g, place, kernel.list);
-    if (gen_chance(g, 70)) emit_print(g, place, kernel.other);
+    emit_print(g, context, kernel.list);
+    if (gen_chance(g, 70)) emit_print(g, context, kernel.other);
     emit(g, is_read_inside ? ")))" : ")");
     g->scope.count = outer;
     return true;

@@ -106,11 +106,11 @@ static const Traits CLASS_TRAITS[CLASS_COUNT] = {
 typedef struct {
     Arena *arena;
     GenLibrary *library;
-} Loader;
+} LibraryLoader;
 
-static const GenType *convert(Loader *loader, Type *type);
+static const GenType *convert(LibraryLoader *loader, Type *type);
 
-static const GenData *convert_data(Loader *loader, const Decl *decl) {
+static const GenData *convert_data(LibraryLoader *loader, const Decl *decl) {
     EACH (i, loader->library->data)
         if (strcmp(loader->library->data.items[i]->name, decl->ident.name) == 0)
             return loader->library->data.items[i];
@@ -133,7 +133,7 @@ static const GenData *convert_data(Loader *loader, const Decl *decl) {
     return data;
 }
 
-static const GenType *convert(Loader *loader, Type *type) {
+static const GenType *convert(LibraryLoader *loader, Type *type) {
     type = type_resolve(type);
     if (type->kind == TYPE_VAR) return gen_var(loader->arena, type->index, 0);
     GenTypes args = {0};
@@ -158,7 +158,7 @@ static void add_implied_needs(GenFn *function, const GenType *type) {
     if (type->kind == TYPE_FN) add_implied_needs(function, type->result);
 }
 
-static void add_function(Loader *loader, const Decl *decl) {
+static void add_function(LibraryLoader *loader, const Decl *decl) {
     if (!(type_resolve(decl->type)->effects.known & EFFECT_IO))
         PUSH(loader->arena, loader->library->pure_names, decl->ident.name);
     Rule rule = rule_for(decl->ident.name);
@@ -202,7 +202,7 @@ const GenLibrary *gen_library_load(Arena *arena) {
     g_assert(functions.count > 0);
     qsort((void *)functions.items, functions.count, sizeof(Decl *), by_name);
 
-    Loader loader = {arena, NEW(arena, GenLibrary)};
+    LibraryLoader loader = {arena, NEW(arena, GenLibrary)};
     EACH (i, functions) add_function(&loader, functions.items[i]);
     return loader.library;
 }

@@ -6,42 +6,42 @@ typedef struct {
     bool may_fail, may_bind, may_grow;
 } PatternPlace;
 
-static void emit_pattern(Generator *g, PatternPlace place, const GenType *type);
+static void emit_pattern(Generator *g, PatternPlace context, const GenType *type);
 
 static void emit_name(Generator *g, const GenType *type, bool may_grow) {
-    Variable variable = gen_fresh(g, type, may_grow);
+    GenVariable variable = gen_fresh(g, type, may_grow);
     emit(g, "%s", variable.name);
     gen_declare(g, variable);
 }
 
-static void emit_fields(Generator *g, PatternPlace place, const GenType *type, const GenCtor *ctor) {
+static void emit_fields(Generator *g, PatternPlace context, const GenType *type, const GenCtor *ctor) {
     GenTypes fields = gen_fields(g->arena, type, ctor);
     emit(g, fields.count > 0 ? "(%s" : "%s", ctor->name);
-    place.depth = fields.count > 4 ? 0 : place.depth - 1;
+    context.depth = fields.count > 4 ? 0 : context.depth - 1;
     EACH (i, fields) {
         emit(g, " ");
-        emit_pattern(g, place, fields.items[i]);
+        emit_pattern(g, context, fields.items[i]);
     }
     if (fields.count > 0) emit(g, ")");
 }
 
-static bool emit_refutable(Generator *g, PatternPlace place, const GenType *type) {
+static bool emit_refutable(Generator *g, PatternPlace context, const GenType *type) {
     const GenData *data = type->data;
     if (gen_chance(g, 10)) {
-        place.may_bind = false;
+        context.may_bind = false;
         emit(g, "(or ");
-        emit_pattern(g, place, type);
+        emit_pattern(g, context, type);
         emit(g, " ");
-        emit_pattern(g, place, type);
+        emit_pattern(g, context, type);
         emit(g, ")");
     } else if (data->ctors.count > 0) {
-        emit_fields(g, place, type, &data->ctors.items[random_below(&g->random, data->ctors.count)]);
+        emit_fields(g, context, type, &data->ctors.items[random_below(&g->random, data->ctors.count)]);
     } else if (data->builtin == BUILTIN_LIST) {
-        place.depth--;
+        context.depth--;
         emit(g, "(list");
         for (uint32_t left = gen_between(g, 0, 3); left > 0; left--) {
             emit(g, " ");
-            emit_pattern(g, place, type->args.items[0]);
+            emit_pattern(g, context, type->args.items[0]);
         }
         emit(g, ")");
     } else if (data->arity == 0 && data->builtin != BUILTIN_FLOAT) {
@@ -52,19 +52,19 @@ static bool emit_refutable(Generator *g, PatternPlace place, const GenType *type
     return true;
 }
 
-static bool emit_structure(Generator *g, PatternPlace place, const GenType *type) {
-    if (type->kind != TYPE_CON || place.depth <= 0 || !gen_chance(g, 30 * (uint32_t)place.depth))
+static bool emit_structure(Generator *g, PatternPlace context, const GenType *type) {
+    if (type->kind != TYPE_CON || context.depth <= 0 || !gen_chance(g, 30 * (uint32_t)context.depth))
         return false;
-    if (place.may_fail) return emit_refutable(g, place, type);
+    if (context.may_fail) return emit_refutable(g, context, type);
     if (type->data->ctors.count != 1 || type->data->ctors.items[0].fields.count == 0) return false;
-    emit_fields(g, place, type, &type->data->ctors.items[0]);
+    emit_fields(g, context, type, &type->data->ctors.items[0]);
     return true;
 }
 
-static void emit_pattern(Generator *g, PatternPlace place, const GenType *type) {
-    if (emit_structure(g, place, type)) return;
-    if (place.may_bind && gen_chance(g, 85))
-        emit_name(g, type, place.may_grow);
+static void emit_pattern(Generator *g, PatternPlace context, const GenType *type) {
+    if (emit_structure(g, context, type)) return;
+    if (context.may_bind && gen_chance(g, 85))
+        emit_name(g, type, context.may_grow);
     else
         emit(g, "_");
 }
@@ -83,42 +83,42 @@ void emit_ctor_pattern(Generator *g, const GenType *type, const GenCtor *ctor, b
     if (fields.count > 0) emit(g, ")");
 }
 
-static bool is_worth_matching(const Variable *variable, const void *unused) {
+static bool is_worth_matching(const GenVariable *variable, const void *unused) {
     (void)unused;
     const GenType *type = variable->type;
     return type->kind == TYPE_CON && (type->data->ctors.count > 0 || gen_is(type, BUILTIN_LIST));
 }
 
-static const GenType *emit_subject(Generator *g, Place place, const Variable *variable) {
+static const GenType *emit_subject(Generator *g, GenContext context, const GenVariable *variable) {
     if (variable) {
         emit_use(g, variable);
         return variable->type;
     }
-    const GenType *type = gen_choose_type(g, place, 0);
-    if (gen_chance(g, 20)) type = gen_apply(g, BUILTIN_PAIR, type, gen_choose_type(g, place, 0));
-    emit_term(g, place_of_operand(place), type);
+    const GenType *type = gen_choose_type(g, context, 0);
+    if (gen_chance(g, 20)) type = gen_apply(g, BUILTIN_PAIR, type, gen_choose_type(g, context, 0));
+    emit_term(g, context_of_operand(context), type);
     return type;
 }
 
 /* The names from `first` on were bound by matching the subject, which is NULL unless it is a variable. */
-static void mark_parts(Generator *g, uint32_t first, const Variable *subject) {
+static void mark_parts(Generator *g, uint32_t first, const GenVariable *subject) {
     for (uint32_t i = first; i < g->scope.count; i++)
         g->scope.items[i].is_part = subject && !subject->is_multiple;
 }
 
-static void finish_case(Generator *g, Place place, const GenType *type, uint32_t outer,
-                        const Variable *subject) {
+static void finish_case(Generator *g, GenContext context, const GenType *type, uint32_t outer,
+                        const GenVariable *subject) {
     mark_parts(g, outer, subject);
-    emit_block(g, place_of_branch(place), type);
+    emit_block(g, context_of_branch(context), type);
     emit(g, ")");
     g->scope.count = outer;
 }
 
-bool emit_match(Generator *g, Place place, const GenType *type) {
+bool emit_match(Generator *g, GenContext context, const GenType *type) {
     uint32_t outer = g->scope.count, uses = g->growing_uses;
     emit(g, "(match ");
-    const Variable *variable = gen_chance(g, 65) ? gen_find(g, place, is_worth_matching, NULL) : NULL;
-    const GenType *subject = emit_subject(g, place, variable);
+    const GenVariable *variable = gen_chance(g, 65) ? gen_find(g, context, is_worth_matching, NULL) : NULL;
+    const GenType *subject = emit_subject(g, context, variable);
     PatternPlace pattern = {
         .depth = 3, .may_fail = true, .may_bind = true, .may_grow = g->growing_uses != uses};
 
@@ -131,10 +131,10 @@ bool emit_match(Generator *g, Place place, const GenType *type) {
         emit_pattern(g, pattern, subject);
         if (gen_chance(g, is_wide ? 10 : 40)) {
             emit(g, " (when ");
-            emit_condition(g, place);
+            emit_condition(g, context);
             emit(g, ")");
         }
-        finish_case(g, is_wide ? place_of_leaf(place) : place, type, outer, variable);
+        finish_case(g, is_wide ? context_of_leaf(context) : context, type, outer, variable);
     }
     pattern.may_fail = false;
     for (uint32_t i = 0; i < (by_ctor ? subject->data->ctors.count : 1); i++) {
@@ -143,32 +143,32 @@ bool emit_match(Generator *g, Place place, const GenType *type) {
             emit_fields(g, pattern, subject, &subject->data->ctors.items[i]);
         else
             emit_pattern(g, pattern, subject);
-        finish_case(g, place, type, outer, variable);
+        finish_case(g, context, type, outer, variable);
     }
     emit(g, ")");
     return true;
 }
 
 /* The constructor again, with most fields as they were bound, from `first` on. */
-static void emit_rebuilt(Generator *g, Place place, const GenType *type, const GenCtor *ctor,
+static void emit_rebuilt(Generator *g, GenContext context, const GenType *type, const GenCtor *ctor,
                          uint32_t first) {
     emit_the(g, type);
     emit(g, "(app %s", ctor->name);
     EACH (i, ctor->fields) {
-        Variable field = g->scope.items[first + i];
+        GenVariable field = g->scope.items[first + i];
         emit(g, " ");
-        if (gen_chance(g, 80) && emit_recursive_call(g, place_of_operand(place), field.type)) continue;
+        if (gen_chance(g, 80) && emit_recursive_call(g, context_of_operand(context), field.type)) continue;
         if (gen_chance(g, ctor->fields.count > 4 ? 90 : 50))
             emit_use(g, &field);
         else
-            emit_term(g, place_of_operand(place), field.type);
+            emit_term(g, context_of_operand(context), field.type);
     }
     emit(g, "))");
 }
 
 /* Takes a value apart and builds its like, which invites reuse in place. */
-bool emit_rebuild(Generator *g, Place place, const GenType *type) {
-    const Variable *subject = gen_find_typed(g, place, type);
+bool emit_rebuild(Generator *g, GenContext context, const GenType *type) {
+    const GenVariable *subject = gen_find_typed(g, context, type);
     if (!subject || type->kind != TYPE_CON || type->data->ctors.count == 0) return false;
     uint32_t outer = g->scope.count;
     emit(g, "(match ");
@@ -178,12 +178,12 @@ bool emit_rebuild(Generator *g, Place place, const GenType *type) {
         emit(g, " (case ");
         emit_ctor_pattern(g, type, ctor, subject->may_grow);
         mark_parts(g, outer, subject);
-        emit_statements(g, place_of_branch(place), gen_chance(g, 25));
+        emit_statements(g, context_of_branch(context), gen_chance(g, 25));
         emit(g, " ");
         if (ctor->fields.count > 0 && gen_chance(g, 85))
-            emit_rebuilt(g, place, type, ctor, outer);
+            emit_rebuilt(g, context, type, ctor, outer);
         else
-            emit_term(g, place_of_branch(place), type);
+            emit_term(g, context_of_branch(context), type);
         emit(g, ")");
         g->scope.count = outer;
     }

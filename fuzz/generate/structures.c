@@ -15,7 +15,7 @@ typedef struct {
     int param;       /* the one that it is, or lies inside */
     bool is_inner;   /* it is smaller than that */
     PartSet lineage; /* itself, and those that it lies inside */
-} Part;
+} StructurePart;
 
 typedef struct {
     Generator *g;
@@ -25,14 +25,14 @@ typedef struct {
     bool recurses, merges; /* a merge goes into both of its parameters; otherwise the second accumulates */
     const char *mapper;    /* a parameter that is a function on elements, or NULL */
     VEC(GenFn) helpers;    /* the earlier functions that do not recurse */
-    VEC(Part) parts;
+    VEC(StructurePart) parts;
     PartSet spent; /* on the current path */
 } Structure;
 
-static void emit_tree(Structure *s, Place place);
+static void emit_tree(Structure *s, GenContext context);
 
-static void declare_part(Structure *s, const char *name, const Part *whole, int param) {
-    Part part = {name, whole ? whole->param : param, whole != NULL, (PartSet)1 << s->parts.count};
+static void declare_part(Structure *s, const char *name, const StructurePart *whole, int param) {
+    StructurePart part = {name, whole ? whole->param : param, whole != NULL, (PartSet)1 << s->parts.count};
     if (whole) part.lineage |= whole->lineage;
     PUSH(s->g->arena, s->parts, part);
 }
@@ -49,10 +49,10 @@ static bool is_available(const Structure *s, uint32_t index) {
 }
 
 /* NULL if there is none. With NO_PARAM, a part of anything will do. */
-static const Part *choose_part(const Structure *s, int param, bool must_be_inner) {
+static const StructurePart *choose_part(const Structure *s, int param, bool must_be_inner) {
     Lottery lottery = {0};
     EACH (i, s->parts) {
-        const Part *part = &s->parts.items[i];
+        const StructurePart *part = &s->parts.items[i];
         if (is_available(s, i) && (param == NO_PARAM || part->param == param) &&
             (part->is_inner || !must_be_inner))
             lottery_offer(&lottery, &s->g->random, part, part->is_inner ? 4 : 1);
@@ -60,91 +60,91 @@ static const Part *choose_part(const Structure *s, int param, bool must_be_inner
     return lottery.winner;
 }
 
-static bool emit_spent(Structure *s, const Part *part) {
+static bool emit_spent(Structure *s, const StructurePart *part) {
     if (!part) return false;
     s->spent |= (PartSet)1 << (part - s->parts.items);
     emit(s->g, "%s", part->name);
     return true;
 }
 
-static void emit_element(Structure *s, Place place, const GenType *type) {
+static void emit_element(Structure *s, GenContext context, const GenType *type) {
     Generator *g = s->g;
-    const Variable *old = gen_find_typed(g, place, type);
+    const GenVariable *old = gen_find_typed(g, context, type);
     if (old && s->mapper && gen_same(type, s->element) && !old->is_multiple && gen_chance(g, 50))
         emit(g, "(app %s %s)", s->mapper, old->name);
     else if (old && gen_chance(g, 65))
         emit_use(g, old);
     else
-        emit_fed_back(g, place_of_leaf(place), type, old);
+        emit_fed_back(g, context_of_leaf(context), type, old);
 }
 
-static void emit_arguments(Structure *s, Place place, GenTypes types, uint32_t first) {
+static void emit_arguments(Structure *s, GenContext context, GenTypes types, uint32_t first) {
     for (uint32_t i = first; i < types.count; i++) {
         emit(s->g, " ");
         if (gen_same(types.items[i], s->type))
-            emit_tree(s, place_of_operand(place));
+            emit_tree(s, context_of_operand(context));
         else if (types.items[i]->kind == TYPE_FN)
-            emit_leaf(s->g, place, types.items[i]);
+            emit_leaf(s->g, context, types.items[i]);
         else
-            emit_element(s, place, types.items[i]);
+            emit_element(s, context, types.items[i]);
     }
     emit(s->g, ")");
 }
 
-static bool emit_part(Structure *s, G_GNUC_UNUSED Place place) {
+static bool emit_part(Structure *s, G_GNUC_UNUSED GenContext context) {
     return emit_spent(s, choose_part(s, NO_PARAM, false));
 }
 
-static bool emit_descent(Structure *s, Place place) {
+static bool emit_descent(Structure *s, GenContext context) {
     int shrinking = s->merges && gen_chance(s->g, 50);
-    const Part *first = choose_part(s, 0, shrinking == 0);
-    const Part *second = s->merges ? choose_part(s, 1, shrinking == 1) : NULL;
+    const StructurePart *first = choose_part(s, 0, shrinking == 0);
+    const StructurePart *second = s->merges ? choose_part(s, 1, shrinking == 1) : NULL;
     if (!s->recurses || !first || (s->merges && !second)) return false;
-    emit(s->g, "(%s %s ", place.is_tail && gen_chance(s->g, 30) ? "tail-app" : "app", s->function.name);
+    emit(s->g, "(%s %s ", context.is_tail && gen_chance(s->g, 30) ? "tail-app" : "app", s->function.name);
     emit_spent(s, first);
     if (second) emit(s->g, " ");
-    emit_arguments(s, place, s->function.type->args, 1 + emit_spent(s, second));
+    emit_arguments(s, context, s->function.type->args, 1 + emit_spent(s, second));
     return true;
 }
 
-static bool emit_node(Structure *s, Place place) {
+static bool emit_node(Structure *s, GenContext context) {
     const GenCtor *ctor = &s->type->data->ctors.items[gen_between(s->g, 1, s->type->data->ctors.count - 1)];
     emit(s->g, "(app %s", ctor->name);
-    emit_arguments(s, place, ctor->fields, 0);
+    emit_arguments(s, context, ctor->fields, 0);
     return true;
 }
 
-static bool emit_helper_call(Structure *s, Place place) {
+static bool emit_helper_call(Structure *s, GenContext context) {
     if (s->helpers.count == 0) return false;
     const GenFn *helper = &s->helpers.items[random_below(&s->g->random, s->helpers.count)];
     emit(s->g, "(app %s", helper->name);
-    emit_arguments(s, place, helper->type->args, 0);
+    emit_arguments(s, context, helper->type->args, 0);
     return true;
 }
 
 /* Starts from what was spent before the branches, and adds what it spends to `after`. */
-static void emit_branch(Structure *s, Place place, PartSet before, PartSet *after) {
+static void emit_branch(Structure *s, GenContext context, PartSet before, PartSet *after) {
     s->spent = before;
     emit(s->g, " ");
-    emit_tree(s, place);
+    emit_tree(s, context);
     *after |= s->spent;
 }
 
-static bool emit_choice(Structure *s, Place place) {
+static bool emit_choice(Structure *s, GenContext context) {
     PartSet before = s->spent, after = before;
     emit(s->g, "(if ");
-    emit_condition(s->g, place_of_leaf(place));
-    emit_branch(s, place_of_branch(place), before, &after);
-    emit_branch(s, place_of_branch(place), before, &after);
+    emit_condition(s->g, context_of_leaf(context));
+    emit_branch(s, context_of_branch(context), before, &after);
+    emit_branch(s, context_of_branch(context), before, &after);
     emit(s->g, ")");
     s->spent = after;
     return true;
 }
 
 /* A match on the part at `index`. Outside it, that part is spent if any inside it is. */
-static void emit_cases(Structure *s, Place place, uint32_t index) {
+static void emit_cases(Structure *s, GenContext context, uint32_t index) {
     Generator *g = s->g;
-    Part whole = s->parts.items[index];
+    StructurePart whole = s->parts.items[index];
     uint32_t outer = g->scope.count, outer_parts = s->parts.count;
     s->spent |= parts_inside(s, index); /* they are about to get second names */
     PartSet before = s->spent, after = before;
@@ -158,19 +158,19 @@ static void emit_cases(Structure *s, Place place, uint32_t index) {
         emit(g, " (case ");
         emit_ctor_pattern(g, s->type, &s->type->data->ctors.items[c], true);
         for (uint32_t i = outer; i < g->scope.count; i++) {
-            Variable *field = &g->scope.items[i];
+            GenVariable *field = &g->scope.items[i];
             field->is_part = whole.param == 0;
             field->is_counter = gen_same(field->type, s->type);
             if (field->is_counter) declare_part(s, field->name, &whole, 0);
         }
-        emit_branch(s, c == 0 && gen_chance(g, 70) ? place_of_leaf(place) : place, before, &after);
+        emit_branch(s, c == 0 && gen_chance(g, 70) ? context_of_leaf(context) : context, before, &after);
         emit(g, ")");
         g->scope.count = outer;
         s->parts.count = outer_parts;
     }
     if (needs_default) {
         emit(g, " (case _");
-        emit_branch(s, place_of_leaf(place), before, &after);
+        emit_branch(s, context_of_leaf(context), before, &after);
         emit(g, ")");
     }
     emit(g, ")");
@@ -178,56 +178,56 @@ static void emit_cases(Structure *s, Place place, uint32_t index) {
     if (after != s->spent) s->spent |= (PartSet)1 << index;
 }
 
-static bool emit_inspection(Structure *s, Place place) {
-    const Part *part = choose_part(s, s->merges && gen_chance(s->g, 50) ? 1 : NO_PARAM, false);
+static bool emit_inspection(Structure *s, GenContext context) {
+    const StructurePart *part = choose_part(s, s->merges && gen_chance(s->g, 50) ? 1 : NO_PARAM, false);
     if (!part) return false;
     uint32_t index = (uint32_t)(part - s->parts.items);
     if (index == 0 && gen_chance(s->g, 75)) return false; /* it has been matched already */
-    emit_cases(s, place_of_branch(place), index);
+    emit_cases(s, context_of_branch(context), index);
     return true;
 }
 
-static bool emit_inspected_result(Structure *s, Place place) {
+static bool emit_inspected_result(Structure *s, GenContext context) {
     const char *name = gen_name(s->g, "made");
     emit(s->g, "(let %s ", name);
-    emit_tree(s, place_of_operand(place));
+    emit_tree(s, context_of_operand(context));
     emit(s->g, " ");
     declare_part(s, name, NULL, NO_PARAM);
-    emit_cases(s, place_of_branch(place), s->parts.count - 1);
+    emit_cases(s, context_of_branch(context), s->parts.count - 1);
     s->spent &= ~((PartSet)1 << --s->parts.count);
     emit(s->g, ")");
     return true;
 }
 
 /* Before or after the tree is built, so that a part may be shared while it is. */
-static bool emit_with_statement(Structure *s, Place place) {
+static bool emit_with_statement(Structure *s, GenContext context) {
     uint32_t outer = s->g->scope.count;
     const char *name = gen_chance(s->g, 50) ? gen_name(s->g, "made") : NULL;
     emit(s->g, "(seq");
     if (name) {
         emit(s->g, " (let %s ", name);
-        emit_tree(s, place_of_operand(place));
+        emit_tree(s, context_of_operand(context));
         emit(s->g, ")");
     }
-    emit_statements(s->g, place_of_leaf(place), 1);
+    emit_statements(s->g, context_of_leaf(context), 1);
     s->g->scope.count = outer;
     emit(s->g, " %s", name ? name : "");
-    if (!name) emit_tree(s, place_of_branch(place));
+    if (!name) emit_tree(s, context_of_branch(context));
     emit(s->g, ")");
     return true;
 }
 
-static void emit_tree(Structure *s, Place place) {
-    static bool (*const FORMS[])(Structure *, Place) = {
+static void emit_tree(Structure *s, GenContext context) {
+    static bool (*const FORMS[])(Structure *, GenContext) = {
         emit_descent,    emit_part,        emit_node,           emit_choice,
         emit_inspection, emit_helper_call, emit_with_statement, emit_inspected_result};
     static const uint32_t AT_ROOT[] = {3, 1, 10, 4, 4, 3, 1, 1}, BELOW[] = {12, 6, 3, 0, 1, 1, 0, 0};
     enum { LEAF_FORMS = 2 };
-    bool may_nest = place.depth > 0 && s->parts.count < MOST_PARTS / 2;
+    bool may_nest = context.depth > 0 && s->parts.count < MOST_PARTS / 2;
     for (int attempt = 0; attempt < 4; attempt++) {
-        uint32_t form = random_weighted(&s->g->random, place.is_tail ? AT_ROOT : BELOW,
+        uint32_t form = random_weighted(&s->g->random, context.is_tail ? AT_ROOT : BELOW,
                                         may_nest ? G_N_ELEMENTS(FORMS) : LEAF_FORMS);
-        if (FORMS[form](s, place)) return;
+        if (FORMS[form](s, context)) return;
     }
     emit(s->g, "%s", s->type->data->ctors.items[0].name);
 }
@@ -252,7 +252,7 @@ static void emit_walk(Structure *s) {
     Generator *g = s->g;
     choose_signature(s);
     GenTypes params = s->function.type->args;
-    Place place = gen_begin_body(g, 0, FUNCTION_BUDGET);
+    GenContext context = gen_begin_body(g, 0, FUNCTION_BUDGET);
     s->parts.count = 0;
     s->spent = 0;
     s->mapper = NULL;
@@ -260,7 +260,7 @@ static void emit_walk(Structure *s) {
     emit_signature(g, s->function.type);
     emit(g, "(params");
     EACH (i, params) {
-        Variable param = gen_fresh(g, params.items[i], true);
+        GenVariable param = gen_fresh(g, params.items[i], true);
         emit(g, " %s", param.name);
         param.is_counter = i < s->tree_count;
         gen_declare(g, param);
@@ -268,10 +268,10 @@ static void emit_walk(Structure *s) {
         if (param.type->kind == TYPE_FN) s->mapper = param.name;
     }
     emit(g, ") (body ");
-    place = place_in_loop(g, place);
-    place.depth = TREE_DEPTH;
-    place.is_tail = true;
-    emit_cases(s, place, 0);
+    context = context_in_loop(g, context);
+    context.depth = TREE_DEPTH;
+    context.is_tail = true;
+    emit_cases(s, context, 0);
     emit(g, "))");
     PUSH(g->arena, g->functions, s->function);
     if (!s->recurses) PUSH(g->arena, s->helpers, s->function);
@@ -305,8 +305,8 @@ static const GenType *emit_tree_type(Generator *g, const GenType *element) {
 static const char *emit_builder(Structure *s) {
     Generator *g = s->g;
     const char *name = gen_global_name(g, "build");
-    Place place = place_in_loop(g, gen_begin_body(g, 0, 0));
-    Variable depth = gen_counter(g);
+    GenContext context = context_in_loop(g, gen_begin_body(g, 0, 0));
+    GenVariable depth = gen_counter(g);
     gen_declare(g, depth);
     emit(g, "(fn %s (type (fn-type (params (con Int)) (ret %s))) (params %s) (body (cond", name,
          s->type->text, depth.name);
@@ -322,7 +322,7 @@ static const char *emit_builder(Structure *s) {
             else if (gen_is(ctor->fields.items[i], BUILTIN_STR))
                 emit(g, "(str %s)", depth.name);
             else
-                emit_leaf(g, place, ctor->fields.items[i]);
+                emit_leaf(g, context, ctor->fields.items[i]);
         }
         emit(g, "))");
     }
@@ -339,21 +339,21 @@ static void emit_driver(Structure *s, uint32_t first) {
     GenFn driver = {
         .name = gen_global_name(g, "drive"), .roles = "", .cost = WALKED * STRUCTURAL_COST, .weight = 1};
     driver.type = gen_fn(g->arena, (GenTypes){0}, g->plain[BUILTIN_UNIT], EFFECT_IO);
-    Place place = gen_begin_body(g, EFFECT_IO, 0);
+    GenContext context = gen_begin_body(g, EFFECT_IO, 0);
     emit(g, "(fn %s (type %s) (params) (body", driver.name, driver.type->text);
     for (int i = 0; i < BUILT + WALKED; i++) {
-        Variable tree = gen_fresh(g, s->type, true);
+        GenVariable tree = gen_fresh(g, s->type, true);
         emit(g, " (let %s ", tree.name);
         if (i < BUILT)
             emit(g, "(app %s %u)", builder, gen_between(g, 2, 5));
         else
-            emit_call_of(g, place, &g->functions.items[gen_between(g, first, g->functions.count - 1)]);
+            emit_call_of(g, context, &g->functions.items[gen_between(g, first, g->functions.count - 1)]);
         emit(g, ")");
         gen_declare(g, tree);
-        if (i >= BUILT) emit_print(g, place, tree);
+        if (i >= BUILT) emit_print(g, context, tree);
     }
     EACH (i, g->scope)
-        if (gen_chance(g, 25)) emit_print(g, place, g->scope.items[i]);
+        if (gen_chance(g, 25)) emit_print(g, context, g->scope.items[i]);
     emit(g, "))");
     PUSH(g->arena, g->functions, driver);
 }

@@ -36,29 +36,29 @@ void emit_literal(Generator *g, BuiltinType builtin) {
 }
 
 /* A literal is static, so most Strs are built. */
-static void emit_str(Generator *g, Place place) {
+static void emit_str(Generator *g, GenContext context) {
     if (gen_chance(g, 30)) {
         emit_literal(g, BUILTIN_STR);
         return;
     }
     emit(g, "(str");
-    if (place.depth <= 0) {
+    if (context.depth <= 0) {
         emit(g, " ");
         emit_literal(g, BUILTIN_STR);
         emit(g, " %u", choose_literal(g, 10));
     }
-    for (uint32_t left = place.depth > 0 ? gen_between(g, 1, 3) : 0; left > 0; left--) {
+    for (uint32_t left = context.depth > 0 ? gen_between(g, 1, 3) : 0; left > 0; left--) {
         emit(g, " ");
-        emit_term(g, place_of_operand(place), gen_choose_type(g, place, TRAIT_SHOW));
+        emit_term(g, context_of_operand(context), gen_choose_type(g, context, TRAIT_SHOW));
     }
     emit(g, ")");
 }
 
-static void emit_list(Generator *g, Place place, const GenType *element) {
+static void emit_list(Generator *g, GenContext context, const GenType *element) {
     static const uint32_t LENGTHS[] = {0, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 5};
-    if (emit_large_list(g, place, element)) return;
-    uint32_t length = place.depth <= DEPTH_OF_SMALLEST ? 0 : RANDOM_ITEM(&g->random, LENGTHS);
-    if (element->size > 1 || place.depth < 0) length = MIN(length, 2);
+    if (emit_large_list(g, context, element)) return;
+    uint32_t length = context.depth <= DEPTH_OF_SMALLEST ? 0 : RANDOM_ITEM(&g->random, LENGTHS);
+    if (element->size > 1 || context.depth < 0) length = MIN(length, 2);
     if (length == 0) {
         emit_the(g, gen_apply(g, BUILTIN_LIST, element, NULL));
         emit(g, "(list))");
@@ -67,21 +67,21 @@ static void emit_list(Generator *g, Place place, const GenType *element) {
     emit(g, "(list");
     for (; length > 0; length--) {
         emit(g, " ");
-        emit_term(g, place_of_operand(place), element);
+        emit_term(g, context_of_operand(context), element);
     }
     emit(g, ")");
 }
 
-static void emit_from_list(Generator *g, Place place, const char *function, const GenType *element) {
+static void emit_from_list(Generator *g, GenContext context, const char *function, const GenType *element) {
     emit(g, "(app %s ", function);
-    emit_list(g, place, element);
+    emit_list(g, context, element);
     emit(g, ")");
 }
 
-static void emit_ctor(Generator *g, Place place, const GenType *type) {
+static void emit_ctor(Generator *g, GenContext context, const GenType *type) {
     uint32_t last = type->data->ctors.count - 1;
-    uint32_t index = place.depth <= DEPTH_OF_SMALLEST ? 0 : gen_between(g, 0, last);
-    if (index == 0 && place.depth >= 0) index = gen_between(g, 0, last); /* the first is the dullest */
+    uint32_t index = context.depth <= DEPTH_OF_SMALLEST ? 0 : gen_between(g, 0, last);
+    if (index == 0 && context.depth >= 0) index = gen_between(g, 0, last); /* the first is the dullest */
     const GenCtor *ctor = &type->data->ctors.items[index];
 
     uint32_t determined = 0;
@@ -89,15 +89,16 @@ static void emit_ctor(Generator *g, Place place, const GenType *type) {
     bool is_ambiguous = determined != (1U << type->args.count) - 1;
     if (is_ambiguous) emit_the(g, type);
     emit(g, ctor->fields.count > 0 ? "(app %s" : "%s", ctor->name);
-    emit_operands(g, ctor->fields.count > 4 ? place_of_leaf(place) : place, gen_fields(g->arena, type, ctor));
+    emit_operands(g, ctor->fields.count > 4 ? context_of_leaf(context) : context,
+                  gen_fields(g->arena, type, ctor));
     if (ctor->fields.count > 0) emit(g, ")");
     if (is_ambiguous) emit(g, ")");
 }
 
-void emit_lam(Generator *g, Place place, const GenType *type, bool is_repeated) {
+void emit_lam(Generator *g, GenContext context, const GenType *type, bool is_repeated) {
     uint32_t outer = g->scope.count;
-    Place inside = place_in_loop(g, place_of_operand(place));
-    inside.depth = place.depth > 0 ? place.depth : place.depth - 1;
+    GenContext inside = context_in_loop(g, context_of_operand(context));
+    inside.depth = context.depth > 0 ? context.depth : context.depth - 1;
     inside.effects = type->effects;
     inside.result = type->result;
     inside.is_tail = true;
@@ -114,7 +115,7 @@ void emit_lam(Generator *g, Place place, const GenType *type, bool is_repeated) 
             emit_binding_pattern(g, type->args.items[i], false);
             continue;
         }
-        Variable param = gen_fresh(g, type->args.items[i], is_repeated && i == 0);
+        GenVariable param = gen_fresh(g, type->args.items[i], is_repeated && i == 0);
         emit(g, "(%s ", param.name);
         emit_type(g, param.type);
         emit(g, ")");
@@ -122,7 +123,7 @@ void emit_lam(Generator *g, Place place, const GenType *type, bool is_repeated) 
     }
     emit(g, ") (body");
     if (is_repeated) {
-        Variable old = g->scope.items[outer];
+        GenVariable old = g->scope.items[outer];
         inside.result = NULL;
         inside.is_tail = false;
         emit(g, " ");
@@ -134,51 +135,53 @@ void emit_lam(Generator *g, Place place, const GenType *type, bool is_repeated) 
     g->scope.count = outer;
 }
 
-static bool emit_ref(Generator *g, Place place, const GenType *type) {
-    if (!(place.effects & EFFECT_MUT)) return false;
+static bool emit_ref(Generator *g, GenContext context, const GenType *type) {
+    if (!(context.effects & EFFECT_MUT)) return false;
     emit(g, "(app ref_new");
-    emit_operands(g, place, type->args);
+    emit_operands(g, context, type->args);
     emit(g, ")");
     return true;
 }
 
-bool emit_construction(Generator *g, Place place, const GenType *type) {
+bool emit_construction(Generator *g, GenContext context, const GenType *type) {
     if (type->kind == TYPE_VAR) return false;
     if (type->kind == TYPE_FN) {
-        if (!gen_chance(g, 30) || !emit_function_name(g, place, type)) emit_lam(g, place, type, false);
+        if (!gen_chance(g, 30) || !emit_function_name(g, context, type)) emit_lam(g, context, type, false);
         return true;
     }
     const GenType *const *args = type->args.items;
     switch (type->data->builtin) {
-    case BUILTIN_STR: emit_str(g, place); break;
-    case BUILTIN_LIST: emit_list(g, place, args[0]); break;
-    case BUILTIN_SET: emit_from_list(g, place, "set_of", args[0]); break;
-    case BUILTIN_ITER: emit_from_list(g, place, "iter", args[0]); break;
-    case BUILTIN_MAP: emit_from_list(g, place, "map_of", gen_apply(g, BUILTIN_PAIR, args[0], args[1])); break;
-    case BUILTIN_REF: return emit_ref(g, place, type);
+    case BUILTIN_STR: emit_str(g, context); break;
+    case BUILTIN_LIST: emit_list(g, context, args[0]); break;
+    case BUILTIN_SET: emit_from_list(g, context, "set_of", args[0]); break;
+    case BUILTIN_ITER: emit_from_list(g, context, "iter", args[0]); break;
+    case BUILTIN_MAP:
+        emit_from_list(g, context, "map_of", gen_apply(g, BUILTIN_PAIR, args[0], args[1]));
+        break;
+    case BUILTIN_REF: return emit_ref(g, context, type);
     default:
         if (type->data->ctors.count > 0)
-            emit_ctor(g, place, type);
+            emit_ctor(g, context, type);
         else
             emit_literal(g, type->data->builtin);
     }
     return true;
 }
 
-void emit_panic(Generator *g, Place place) {
+void emit_panic(Generator *g, GenContext context) {
     emit(g, "(app panic ");
-    emit_term(g, place_of_leaf(place), g->plain[BUILTIN_STR]);
+    emit_term(g, context_of_leaf(context), g->plain[BUILTIN_STR]);
     emit(g, ")");
 }
 
-void emit_leaf(Generator *g, Place place, const GenType *type) {
-    place.depth = MIN(place.depth, 0);
-    const Variable *variable = gen_chance(g, 80) ? gen_find_typed(g, place, type) : NULL;
-    if (!variable && emit_construction(g, place, type)) return;
+void emit_leaf(Generator *g, GenContext context, const GenType *type) {
+    context.depth = MIN(context.depth, 0);
+    const GenVariable *variable = gen_chance(g, 80) ? gen_find_typed(g, context, type) : NULL;
+    if (!variable && emit_construction(g, context, type)) return;
 
     /* Only a variable can give a type variable's value, or a Ref where there is no Mut. No loop feeds the
      * earliest one back. */
-    if (!variable) variable = gen_find_typed(g, place, type);
+    if (!variable) variable = gen_find_typed(g, context, type);
     for (uint32_t i = 0; !variable && i < g->scope.count; i++)
         if (!g->scope.items[i].is_var && gen_same(g->scope.items[i].type, type))
             variable = &g->scope.items[i];
@@ -190,24 +193,24 @@ void emit_leaf(Generator *g, Place place, const GenType *type) {
     emit(g, "(app panic \"no value\"))");
 }
 
-static void observe_each(Generator *g, Place place, Variable source, const GenType *element) {
-    Variable item = gen_fresh(g, element, source.may_grow);
+static void observe_each(Generator *g, GenContext context, GenVariable source, const GenType *element) {
+    GenVariable item = gen_fresh(g, element, source.may_grow);
     emit(g, "(for-yield %s %s ", item.name, source.name);
-    emit_observation(g, place, item);
+    emit_observation(g, context, item);
     emit(g, ")");
 }
 
-static void observe_call(Generator *g, Place place, const char *callee, const GenType *type,
+static void observe_call(Generator *g, GenContext context, const char *callee, const GenType *type,
                          const char *subject) {
-    Variable result = gen_fresh(g, type->kind == TYPE_FN ? type->result : type->args.items[0], true);
+    GenVariable result = gen_fresh(g, type->kind == TYPE_FN ? type->result : type->args.items[0], true);
     emit(g, "(let %s (app %s%s", result.name, callee, subject);
-    if (type->kind == TYPE_FN) emit_operands(g, place_of_leaf(place), type->args);
+    if (type->kind == TYPE_FN) emit_operands(g, context_of_leaf(context), type->args);
     emit(g, ") ");
-    emit_observation(g, place, result);
+    emit_observation(g, context, result);
     emit(g, ")");
 }
 
-static void observe_fields(Generator *g, Place place, Variable variable) {
+static void observe_fields(Generator *g, GenContext context, GenVariable variable) {
     emit(g, "(match %s", variable.name);
     EACH (c, variable.type->data->ctors) {
         uint32_t outer = g->scope.count;
@@ -216,7 +219,7 @@ static void observe_fields(Generator *g, Place place, Variable variable) {
         emit(g, " (str %u", c);
         for (uint32_t i = outer, end = MIN(g->scope.count, outer + 3); i < end; i++) {
             emit(g, " ");
-            emit_observation(g, place, g->scope.items[i]);
+            emit_observation(g, context, g->scope.items[i]);
         }
         emit(g, "))");
         g->scope.count = outer;
@@ -224,30 +227,30 @@ static void observe_fields(Generator *g, Place place, Variable variable) {
     emit(g, ")");
 }
 
-static bool observe_parts(Generator *g, Place place, Variable variable) {
+static bool observe_parts(Generator *g, GenContext context, GenVariable variable) {
     const GenType *type = variable.type;
     if (type->kind == TYPE_VAR) return false;
     if (type->kind == TYPE_FN) {
-        if (type->effects & ~place.effects) return false;
-        observe_call(g, place, variable.name, type, "");
+        if (type->effects & ~context.effects) return false;
+        observe_call(g, context, variable.name, type, "");
     } else if (gen_is(type, BUILTIN_REF)) {
-        if (!(place.effects & EFFECT_MUT)) return false;
-        observe_call(g, place, "ref_get ", type, variable.name);
+        if (!(context.effects & EFFECT_MUT)) return false;
+        observe_call(g, context, "ref_get ", type, variable.name);
     } else if (gen_is(type, BUILTIN_MAP)) {
-        observe_each(g, place, variable,
+        observe_each(g, context, variable,
                      gen_apply(g, BUILTIN_PAIR, type->args.items[0], type->args.items[1]));
     } else if (type->data->ctors.count == 0) {
-        observe_each(g, place, variable, type->args.items[0]);
+        observe_each(g, context, variable, type->args.items[0]);
     } else {
-        observe_fields(g, place, variable);
+        observe_fields(g, context, variable);
     }
     return true;
 }
 
-void emit_observation(Generator *g, Place place, Variable variable) {
+void emit_observation(Generator *g, GenContext context, GenVariable variable) {
     g->growing_uses += variable.may_grow;
     if (gen_has(variable.type, TRAIT_SHOW))
         emit(g, "%s", variable.name);
-    else if (place.depth <= 0 || !observe_parts(g, place_of_operand(place), variable))
+    else if (context.depth <= 0 || !observe_parts(g, context_of_operand(context), variable))
         emit(g, "'?'");
 }

@@ -89,15 +89,15 @@ typedef struct {
     Nodes *named;     /* by index: the items that it mentions */
     bool *is_reached; /* by index */
     Nodes order;
-} Search;
+} UseSearch;
 
-static void enqueue(Search *search, const Sexp *item) {
+static void enqueue(UseSearch *search, const Sexp *item) {
     if (search->is_reached[item - search->items]) return;
     search->is_reached[item - search->items] = true;
     PUSH(search->arena, search->order, item);
 }
 
-static void reach(Search *search, const Sexp *root) {
+static void reach(UseSearch *search, const Sexp *root) {
     uint32_t next = search->order.count;
     for (enqueue(search, root); next < search->order.count; next++) {
         Nodes named = search->named[search->order.items[next] - search->items];
@@ -108,10 +108,10 @@ static void reach(Search *search, const Sexp *root) {
 static void order_declarations(Draft *draft) {
     const Program *program = draft->program;
     const Sexp *module = draft->file->top.items;
-    Search search = {.arena = draft->arena,
-                     .items = module->items,
-                     .named = NEW_ARRAY(draft->arena, Nodes, module->count),
-                     .is_reached = NEW_ARRAY(draft->arena, bool, module->count)};
+    UseSearch search = {.arena = draft->arena,
+                        .items = module->items,
+                        .named = NEW_ARRAY(draft->arena, Nodes, module->count),
+                        .is_reached = NEW_ARRAY(draft->arena, bool, module->count)};
     EACH (i, program->mentions) {
         const Mention *mention = &program->mentions.items[i];
         if (mention->span.source != program->entry->source ||

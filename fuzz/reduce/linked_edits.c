@@ -107,7 +107,7 @@ static bool try_single_case(Reducer *r, const Sexp *match, const Sexp *arm) {
 }
 
 /* `(for PAT (list TERM…) BLOCK)`, for one of the terms. */
-static bool try_single_turn(Reducer *r, const Sexp *loop) {
+static bool try_single_iteration(Reducer *r, const Sexp *loop) {
     const Sexp *source = &loop->items[2];
     for (uint32_t i = 1; sexp_has_head(source, "list") && i < source->count; i++) {
         g_autoptr(GString) lets = g_string_new(NULL);
@@ -130,7 +130,7 @@ static bool try_field_by_field(Reducer *r, const Sexp *let) {
 
 /* Turns any other form that binds names into plain `let`s. */
 bool shrink_scope(Reducer *r, const Sexp *node) {
-    if (sexp_has_head(node, "for") && node->count > 3) return try_single_turn(r, node);
+    if (sexp_has_head(node, "for") && node->count > 3) return try_single_iteration(r, node);
     if (sexp_has_head(node, "let") && node->count == 3) return try_field_by_field(r, node);
     for (uint32_t i = 2; sexp_has_head(node, "match") && i < node->count; i++)
         if (try_single_case(r, node, &node->items[i])) return true;

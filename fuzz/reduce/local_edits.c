@@ -1,4 +1,4 @@
-/* Edits that change one place in a program. */
+/* Edits that change one node in a program. */
 #include "fuzz/reduce/reducer.h"
 
 enum { HOIST_DEPTH = 4, SPLICE_DEPTH = 2, MAX_VARIABLES = 12 };
@@ -53,7 +53,7 @@ bool shrink_by_hoisting(Reducer *r, const Sexp *node) {
     return false;
 }
 
-/* Puts the statements of an inner block in the node's place. */
+/* Puts the statements of an inner block in place of the node. */
 bool shrink_by_splicing(Reducer *r, const Sexp *node) {
     if (!may_be_term(node)) return false;
     Nodes inner = nodes_within(r->best.arena, node, SPLICE_DEPTH);

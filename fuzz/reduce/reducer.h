@@ -10,7 +10,7 @@ typedef struct {
     Draft best;
     VEC(Edit) edits;   /* of the candidate that is being made; in the best draft's arena */
     GHashTable *tried; /* checksums of the texts that have been turned down */
-    uint32_t at;       /* the place among the nodes of the one in hand; edits inside it seldom change that */
+    uint32_t at;       /* the index among the nodes of the one in hand; edits inside it seldom change that */
     bool is_typed;     /* only edits that the types allow are wanted */
     bool stopped;
 } Reducer;
@@ -37,7 +37,7 @@ bool is_call_of(const Sexp *node, const char *name);
 Shrinker shrink_comments, shrink_by_deleting;
 bool reducer_drop_unused(Reducer *r);
 
-/* local_edits.c: each changes one place. */
+/* local_edits.c: each changes one node. */
 /* NULL if no short term has that type. */
 const char *constant_of_type(Type *type);
 Shrinker shrink_by_hoisting, shrink_by_splicing, shrink_to_constant, shrink_to_variable, shrink_to_self_call,

@@ -10,7 +10,7 @@ typedef struct {
     DiffOptions options;
     const Verdict *failure;
     GPtrArray *kept; /* if not NULL, gets each interesting text */
-} Target;
+} WantedFailure;
 
 /* The summaries of these say which part broke and how. Those of the others quote values, which may change. */
 static bool has_stable_summary(VerdictKind kind) {
@@ -42,26 +42,26 @@ Verdict *diff_candidate(const Session *session, DiffOptions options, const char 
 }
 
 static bool test_candidate(const char *text, void *context) {
-    const Target *target = context;
+    const WantedFailure *target = context;
     g_autoptr(Verdict) verdict = diff_candidate(target->session, target->options, text);
     if (!is_same_failure(verdict, target->failure)) return false;
     if (target->kept) g_ptr_array_add(target->kept, g_strdup(text));
     return true;
 }
 
-static char *reduce_target(Target *target) {
+static char *reduce_target(WantedFailure *target) {
     return reduce_program(
         &(Reduction){target->session, target->options.compile.source, test_candidate, target});
 }
 
 /* Many edits make a loop endless, so candidates get little more time than the work is known to need. */
-static void hurry(Target *target, double seconds_needed) {
+static void hurry(WantedFailure *target, double seconds_needed) {
     Limits *limits = &target->options.limits;
     limits->seconds = MIN(limits->seconds, 0.25 + 2 * seconds_needed);
 }
 
 /* The first text is interesting. Mostly the last is too; if not, this bisects. */
-static const char *last_interesting(Target *target, const GPtrArray *texts) {
+static const char *last_interesting(WantedFailure *target, const GPtrArray *texts) {
     guint low = 0, high = texts->len - 1;
     for (guint next = high; low < high; next = (low + high + 1) / 2) {
         if (test_candidate(texts->pdata[next], target) || session_interrupted(target->session))
@@ -73,10 +73,10 @@ static const char *last_interesting(Target *target, const GPtrArray *texts) {
 }
 
 /* Each step would take the whole time limit. So the steps are made under a short one, and then checked. */
-static char *reduce_timeout(Target *patient) {
+static char *reduce_timeout(WantedFailure *patient) {
     g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(steps, g_strdup(patient->options.compile.source.text));
-    Target hasty = *patient;
+    WantedFailure hasty = *patient;
     hurry(&hasty, patient->failure->seconds - patient->options.limits.seconds);
     g_autoptr(Verdict) failure = diff_program(hasty.session, &hasty.options);
     hasty.failure = failure;
@@ -86,7 +86,7 @@ static char *reduce_timeout(Target *patient) {
 }
 
 char *reduce_failure(const Session *session, const DiffOptions *options, const Verdict *failure) {
-    Target target = {session, narrowed(*options, failure), failure, NULL};
+    WantedFailure target = {session, narrowed(*options, failure), failure, NULL};
     if (failure->kind == VERDICT_TIMEOUT) return reduce_timeout(&target);
     g_autoptr(Verdict) timed = diff_program(session, &target.options);
     hurry(&target, timed->seconds);

@@ -9,7 +9,7 @@ typedef struct {
 
 static const Sample SIMPLE[] = {{"(con Int)", "0"}, {"(con Str)", "(str 0)"}};
 
-/* Puts one field, or none, in the place of the fields from `first` up to `end`. */
+/* Puts one field, or none, in place of the fields from `first` up to `end`. */
 static bool try_replacing_fields(Reducer *r, const Sexp *ctor, uint32_t first, uint32_t end,
                                  const Sample *by) {
     const char *name = ctor->items[1].text, *field = by ? by->type : "";
@@ -75,15 +75,15 @@ static const char *other_constant(const Sexp *data, const Sexp *ctor) {
 }
 
 static bool try_without_ctor(Reducer *r, const Sexp *data, const Sexp *ctor) {
-    const char *name = ctor->items[1].text, *heir = other_constant(data, ctor);
+    const char *name = ctor->items[1].text, *substitute = other_constant(data, ctor);
     reducer_edit(r, ctor->span, "");
     EACH (i, r->best.nodes) {
         const Sexp *use = r->best.nodes.items[i];
         if (sexp_has_head(use, "case") && use->count > 1 &&
             (sexp_is_name(&use->items[1], name) || sexp_has_head(&use->items[1], name)))
             reducer_edit(r, use->span, "");
-        if (heir && (is_call_of(use, name) || (ctor->count == 2 && sexp_is_name(use, name))))
-            reducer_edit(r, use->span, heir);
+        if (substitute && (is_call_of(use, name) || (ctor->count == 2 && sexp_is_name(use, name))))
+            reducer_edit(r, use->span, substitute);
     }
     return reducer_try(r);
 }
