@@ -1,7 +1,7 @@
 #include "aot/link.h"
 
 #include "aot/llvm.h"
-#include "runtime/output.h"
+#include "runtime/descriptor.h"
 
 #include <errno.h>
 #include <sys/mman.h>

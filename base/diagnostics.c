@@ -158,7 +158,8 @@ void diagnostics_append(GString *out, const Diagnostics *errors, bool colour) {
 
 bool stream_wants_colour(FILE *stream) {
     const char *refusal = getenv("NO_COLOR");
-    return isatty(fileno(stream)) && !(refusal && *refusal) && g_strcmp0(getenv("TERM"), "dumb") != 0;
+    int fd = stream == stdout ? STDOUT_FILENO : fileno(stream); /* the stdout of `ail` is a custom stream */
+    return isatty(fd) && !(refusal && *refusal) && g_strcmp0(getenv("TERM"), "dumb") != 0;
 }
 
 void diagnostics_print(FILE *stream, const Diagnostics *errors) {

@@ -3,11 +3,11 @@
 #include "cli/program.h"
 #include "driver/child.h"
 #include "driver/native.h"
+#include "driver/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -81,31 +81,6 @@ static int build_unnamed(const MirProgram *program, const AotOptions *options) {
     return built;
 }
 
-static int write_in_place(const char *path, GBytes *bytes) {
-    FILE *file = fopen(path, "we");
-    bool written = file && write_bytes(file, bytes);
-    if (file && fclose(file) != 0) written = false;
-    return written
-               ? 0
-               : command_fail("cannot write %s: %s", path,
-                              errno == EISDIR ? "it is a folder (a directory); name another output with -o"
-                                              : strerror(errno));
-}
-
-/* Renames a whole file into place. A device or a pipe, such as /dev/stdout, is written and never replaced. */
-static int install(GBytes *bytes, const char *path, int mode) {
-    if (strcmp(path, "-") == 0) return write_bytes(stdout, bytes) ? 0 : EXIT_REFUSED;
-    g_autofree char *target = realpath(path, NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !(target && g_file_test(target, G_FILE_TEST_IS_REGULAR)))
-        return write_in_place(path, bytes);
-    g_autoptr(GError) error = NULL;
-    if (g_file_set_contents_full(
-            target ? target : path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
-            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, &error))
-        return 0;
-    return command_fail("cannot write %s: %s", path, error->message);
-}
-
 static int build_and_run(const Invocation *call, const MirProgram *program, const AotOptions *options) {
     int built = build_unnamed(program, options);
     if (built < 0) return EXIT_REFUSED;
@@ -121,7 +96,8 @@ static int build_and_keep(const MirProgram *program, const AotOptions *options, 
     close(built);
     if (!file) return command_fail("%s", error->message);
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-    return install(bytes, output, options->output == AOT_EXECUTABLE ? ACCESSPERMS : DEFFILEMODE);
+    OutputMode mode = options->output == AOT_EXECUTABLE ? OUTPUT_EXECUTABLE : OUTPUT_DATA;
+    return output_write(output, bytes, mode, &error) ? 0 : command_fail("%s", error->message);
 }
 
 /* An imported module's file always ends in `.ail`, but the entry file may have any name. */
@@ -157,5 +133,7 @@ int command_aot(Invocation *call) {
     g_autofree char *output = flags.output ? g_strdup(flags.output) : default_output(source, options.output);
     if (would_overwrite_source(output, source))
         return command_fail("the output %s would overwrite a source file; name another with -o", output);
+    g_autoptr(GError) error = NULL;
+    if (!output_check(output, &error)) return command_fail("%s; name another output with -o", error->message);
     return build_and_keep(program, &options, output);
 }

@@ -2,31 +2,17 @@
 #include "cli/command.h"
 #include "cli/files.h"
 #include "driver/compile.h"
+#include "driver/output.h"
 #include "frontend/syntax/format.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* Writes a new file and renames it over the old, which a link leads to; so the text is never half written. */
 static int replace_file(const char *path, const char *text) {
-    g_autofree char *target = realpath(path, NULL);
-    struct stat old;
-    if (!target || stat(target, &old) != 0)
-        return command_fail("cannot rewrite `%s`: %s", path, strerror(errno));
-    if (!S_ISREG(old.st_mode)) return command_fail("cannot rewrite `%s`: it is not a regular file", path);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return command_fail("cannot rewrite `%s`: it is not a regular file", path);
     g_autoptr(GError) error = NULL;
-    mode_t mask = umask(0);
-    bool written = g_file_set_contents_full(target, text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
-                                            (int)(old.st_mode & ALLPERMS), &error);
-    umask(mask);
-    if (!written) return command_fail("cannot rewrite `%s`: %s", path, error->message);
-    /* Only root may keep another user's file theirs; anyone else can at most keep its group. */
-    if (chown(target, geteuid() == 0 ? old.st_uid : (uid_t)-1, old.st_gid) != 0 && errno != EPERM)
-        return command_fail("cannot keep the owner of `%s`: %s", path, strerror(errno));
-    return 0;
+    return output_write_text(path, text, &error) ? 0 : command_fail("%s", error->message);
 }
 
 static int report_unformatted(const char *path) {

@@ -1,8 +1,8 @@
 /* `ail`: the table of commands, and finding the one that was asked for. */
 #include "base/spelling.h"
 #include "cli/command.h"
+#include "driver/output.h"
 
-#include <errno.h>
 #include <string.h>
 
 static const Command commands[] = {
@@ -72,8 +72,8 @@ static int dispatch(char **words) {
 }
 
 int main(int argc, char **argv) {
+    output_watch_stdout();
     int status = dispatch(argv + (argc > 0));
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return command_fail("cannot write to stdout: %s", strerror(errno));
-    return status;
+    g_autoptr(GError) error = NULL;
+    return output_finish_stdout(&error) ? status : command_fail("%s", error->message);
 }

@@ -3,10 +3,10 @@
 #include "cli/command.h"
 #include "cli/files.h"
 #include "differential/companions.h"
+#include "driver/output.h"
 #include "fuzz/reduce/predicates.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     char *output, *test;
@@ -62,9 +62,9 @@ static bool load_program(Invocation *call, ReduceRequest *request) {
         if (is_same_file(input, request->output))
             return usage_error(call, "-o would overwrite the input %s", input);
     }
-    g_autofree char *folder = g_path_get_dirname(request->output);
-    if (access(folder, W_OK) == 0 && !g_file_test(request->output, G_FILE_TEST_IS_DIR)) return true;
-    call->status = command_fail("cannot write %s", request->output);
+    g_autoptr(GError) error = NULL;
+    if (output_check(request->output, &error)) return true;
+    call->status = command_fail("%s", error->message);
     return false;
 }
 
@@ -101,10 +101,8 @@ int command_reduce(Invocation *call) {
     g_autofree char *text =
         request.command ? reduce_by_command(session, source, request.command, request.diff.limits, &error)
                         : reduce_by_diff(call, session, &request, &error);
-    if (!text || (request.output && !g_file_set_contents(request.output, text, -1, &error)))
+    if (!text || !output_write_text(request.output ? request.output : "-", text, &error))
         return command_fail("%s", error->message);
-    if (!request.output) fputs(text, stdout);
-    fflush(stdout); /* after Ctrl-C, closing the session ends the process */
     fprintf(stderr, "reduced from %zu to %zu bytes\n", source->length, strlen(text));
     return 0;
 }

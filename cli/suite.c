@@ -3,11 +3,7 @@
 #include "aot/aot.h"
 #include "differential/pool.h"
 #include "differential/report.h"
-
-#include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "driver/output.h"
 
 typedef struct {
     Arena *arena;
@@ -109,21 +105,17 @@ static bool report_case(uint64_t job, json_t *result, void *context) {
     return true;
 }
 
-static bool make_folder(const char *folder) {
-    if (g_mkdir_with_parents(folder, ACCESSPERMS) == 0 && access(folder, W_OK) == 0) return true;
-    command_fail("cannot write in the folder %s: %s", folder, strerror(errno));
-    return false;
-}
-
-/* Finds out before the runs, and not after them, that a report has nowhere to go. */
-static bool make_output_folders(const SuiteFlags *flags) {
-    g_autofree char *junit_folder = flags->junit ? g_path_get_dirname(flags->junit) : NULL;
-    return (!flags->keep || make_folder(flags->keep)) && (!junit_folder || make_folder(junit_folder));
+static bool prepare_outputs(const SuiteFlags *flags, GError **error) {
+    if (flags->keep && !output_make_folder(flags->keep, error)) return false;
+    if (!flags->junit) return true;
+    g_autofree char *folder = g_path_get_dirname(flags->junit);
+    return (g_file_test(folder, G_FILE_TEST_IS_DIR) || output_make_folder(folder, error)) &&
+           output_check(flags->junit, error);
 }
 
 int suite_run(Invocation *call, Suite *suite) {
-    if (!make_output_folders(&suite->flags)) return EXIT_REFUSED;
     g_autoptr(GError) error = NULL;
+    if (!prepare_outputs(&suite->flags, &error)) return command_fail("%s", error->message);
     g_autoptr(Session) session = aot_load(&error) ? session_open(&error) : NULL;
     if (!session) return command_fail("%s", error->message);
 

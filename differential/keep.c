@@ -1,15 +1,13 @@
 #include "differential/keep.h"
 
 #include "differential/compare.h"
-
-#include <sys/stat.h>
+#include "driver/output.h"
 
 static bool copy_if_present(const char *from, const char *to, GError **error) {
     if (!g_file_test(from, G_FILE_TEST_IS_REGULAR)) return true;
     g_autofree char *parent = g_path_get_dirname(to);
-    g_mkdir_with_parents(parent, ACCESSPERMS);
     g_autoptr(GBytes) bytes = map_file(from);
-    return save_file(to, bytes, error);
+    return output_make_folder(parent, error) && output_write(to, bytes, OUTPUT_DATA, error);
 }
 
 static bool keep_file(Arena *arena, const Run *run, const char *kept, const char *name, GError **error) {

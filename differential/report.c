@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/json.h"
+#include "driver/output.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -82,7 +83,7 @@ static bool write_junit(const Report *report, GError **error) {
     /* These two are valid UTF-8, but XML has no way to write them. */
     g_string_replace(xml, "\uFFFE", "\uFFFD", 0);
     g_string_replace(xml, "\uFFFF", "\uFFFD", 0);
-    return g_file_set_contents(report->junit, xml->str, (gssize)xml->len, error);
+    return output_write_text(report->junit, xml->str, error);
 }
 
 void report_begin(Report *report) {

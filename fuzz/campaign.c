@@ -3,13 +3,13 @@
 #include "fuzz/campaign.h"
 
 #include "differential/pool.h"
+#include "driver/output.h"
 #include "frontend/syntax/format.h"
 #include "fuzz/coverage.h"
 #include "fuzz/generate/generate.h"
 #include "fuzz/reduce/predicates.h"
 #include "fuzz/self_check.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,13 +38,6 @@ typedef struct {
     VEC(Failure) failures;
 } Campaign;
 
-static bool make_folder(const char *folder, GError **error) {
-    if (g_mkdir_with_parents(folder, 0777) == 0) return true;
-    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "cannot make the folder %s: %s", folder,
-                strerror(errno));
-    return false;
-}
-
 /* Writes the program and what it imports. The path is NULL after an error. */
 static CheckOptions write_program(Arena *arena, const GenLibrary *library, uint64_t seed, uint64_t number,
                                   const char *folder, GError **error) {
@@ -55,15 +48,14 @@ static CheckOptions write_program(Arena *arena, const GenLibrary *library, uint6
     const Source *source = source_from_text(arena, path, program.text, strlen(program.text));
     const char *formatted = format_source(arena, source, diagnostics_new(arena));
     const char *text = formatted ? formatted : program.text; /* which the compiler will then refuse */
-    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error))
-        return (CheckOptions){0};
+    if (!output_write_text(path, text, error)) return (CheckOptions){0};
     return (CheckOptions){.path = path, .text = text, .length = strlen(text)};
 }
 
 bool fuzz_emit(const FuzzOptions *options, const char *folder, GError **error) {
     Arena *lasting = arena_new();
     const GenLibrary *library = gen_library_load(lasting);
-    bool is_ok = make_folder(folder, error);
+    bool is_ok = output_make_folder(folder, error);
     for (uint64_t i = 0; is_ok && i < options->count; i++) {
         Arena *arena = arena_new();
         is_ok = write_program(arena, library, options->seed, options->first + i, folder, error).path;
@@ -126,13 +118,13 @@ static char *describe(const Campaign *c, const Failure *failure) {
 
 static bool save_beside(const Campaign *c, const Failure *failure, const char *suffix, const char *text) {
     g_autofree char *path = path_with_suffix(failure->options.compile.source.path, suffix);
-    return g_file_set_contents(path, text, -1, c->error);
+    return output_write_text(path, text, c->error);
 }
 
 /* Saved at once, so that Ctrl-C loses nothing. */
 static bool record_failure(Campaign *c, uint64_t number, Verdict *verdict) {
     Failure failure = {number, arena_adopt(c->arena, verdict, (GDestroyNotify)verdict_free), {.keep = NULL}};
-    if (!make_folder(c->options->out, c->error)) return false;
+    if (!output_make_folder(c->options->out, c->error)) return false;
     failure.options = prepare(c, number, c->options->out, c->error);
     if (!failure.options.compile.source.path) return false;
     PUSH(c->arena, c->failures, failure);
@@ -214,6 +206,7 @@ static bool run_campaign(Campaign *c) {
 }
 
 bool fuzz_run(const FuzzOptions *options, GError **error) {
+    if (!output_check_folder(options->out, error)) return false;
     g_autoptr(Session) session = session_open(error);
     if (!session) return false;
     g_autoptr(GTimer) timer = g_timer_new();

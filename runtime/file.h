@@ -1,4 +1,4 @@
-/* Whole files. With `rt_options.overlay`, no regular file outside that folder changes. */
+/* Whole files. Writing follows save.h, or overlay.h if there is an overlay. */
 #ifndef RUNTIME_FILE_H
 #define RUNTIME_FILE_H
 

@@ -1,5 +1,6 @@
 #include "runtime/input.h"
 
+#include "runtime/descriptor.h"
 #include "runtime/output.h"
 #include "runtime/text.h"
 

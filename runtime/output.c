@@ -1,9 +1,9 @@
 #include "runtime/output.h"
 
+#include "runtime/descriptor.h"
 #include "runtime/format.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,20 +24,6 @@ static bool out_is_terminal;
 void rt_output_start(void) {
     standard_out.fd = STDOUT_FILENO;
     out_is_terminal = isatty(STDOUT_FILENO);
-}
-
-bool rt_should_retry(int fd, short poll_event) {
-    if (errno == EAGAIN && poll(&(struct pollfd){.fd = fd, .events = poll_event}, 1, -1) >= 0) return true;
-    return errno == EINTR;
-}
-
-bool rt_write_fully(int fd, const char *bytes, size_t length) {
-    for (size_t done = 0; done < length;) {
-        ssize_t written = write(fd, bytes + done, length - done);
-        if (written < 0 && !rt_should_retry(fd, POLLOUT)) return false;
-        if (written > 0) done += (size_t)written;
-    }
-    return true;
 }
 
 /* Ends as SIGPIPE would have, had it not been ignored. */

@@ -17,9 +17,4 @@ __attribute__((cold, noreturn)) void rt_abandon(const char *message, int status)
 /* Ends the process with errno's reason. */
 __attribute__((cold, noreturn)) void rt_fail_io(const char *action);
 
-/* False leaves the reason in errno. */
-bool rt_write_fully(int fd, const char *bytes, size_t length);
-/* After a read or write failed: whether to try again. Waits first, if the descriptor would not block. */
-bool rt_should_retry(int fd, short poll_event);
-
 #endif

@@ -66,16 +66,6 @@ static void an_unwritable_output_is_named_with_its_cause(void **state) {
     expect_message(1, "it is a folder", AIL("aot", "small.ail", "-o", "taken"));
 }
 
-static void a_pipe_is_written_and_not_replaced(void **state) {
-    (void)state;
-    write_main("piped.ail", "(app print 1)");
-    assert_int_equal(mkfifo("pipe", S_IRUSR | S_IWUSR), 0);
-    expect_message(0, "define ",
-                   ARGV("sh", "-c",
-                        "timeout 60 cat pipe & \"$0\" aot --emit=llvm -o pipe piped.ail; wait; test -p pipe",
-                        AIL_BINARY));
-}
-
 static void running_exits_as_the_program_does_and_leaves_no_file(void **state) {
     (void)state;
     write_main("exits.ail", "(do io/exit 7)");
@@ -103,7 +93,6 @@ int main(void) {
         cmocka_unit_test(a_failed_build_leaves_the_previous_output),
         cmocka_unit_test(eval_needs_no_clang),
         cmocka_unit_test(an_unwritable_output_is_named_with_its_cause),
-        cmocka_unit_test(a_pipe_is_written_and_not_replaced),
         cmocka_unit_test(running_exits_as_the_program_does_and_leaves_no_file),
         cmocka_unit_test(break_releases_the_unvisited_elements),
     };

@@ -120,13 +120,6 @@ static void unverified_mir_runs_on_the_debug_heap(void **state) {
     assert_contains(run.err, "leaking.ail:2:");
 }
 
-static void a_full_disk_is_no_silent_success(void **state) {
-    (void)state;
-    write_main("full.ail", "(app print 1)");
-    expect_message(1, "cannot write to stdout",
-                   ARGV("sh", "-c", "\"$0\" mir full.ail >/dev/full", AIL_BINARY));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_command_has_help_and_every_option_is_documented),
@@ -138,7 +131,6 @@ int main(void) {
         cmocka_unit_test(a_bare_trace_option_does_not_take_the_file_for_its_value),
         cmocka_unit_test(mir_from_any_stage_runs),
         cmocka_unit_test(unverified_mir_runs_on_the_debug_heap),
-        cmocka_unit_test(a_full_disk_is_no_silent_success),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }

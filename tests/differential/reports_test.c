@@ -41,7 +41,7 @@ static void junit_is_well_formed_whatever_the_text(void **state) {
                         "concat(//@tests, ' ', //@failures, ' ', count(//testcase), ' ', count(//failure), ' "
                         "', //failure/@type)",
                         "out/report.xml"));
-    expect_message(1, "cannot write in the folder good.ail",
+    expect_message(1, "cannot make the folder good.ail",
                    AIL("diff", "--junit", "good.ail/report.xml", "good.ail"));
 }
 

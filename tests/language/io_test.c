@@ -96,8 +96,6 @@ static void a_file_error_gives_the_path_and_the_reason(void **state) {
     assert_prints(state, ARGV("copy", "absent", "to"), "", "absent: No such file or directory\n");
     assert_prints(state, ARGV("copy", ".", "to"), "", ".: Is a directory\n");
     assert_prints(state, ARGV("copy", "stdin", "no/to"), "", "Err(\"no/to: No such file or directory\")\n");
-    assert_prints(state, ARGV("copy", "stdin", "/dev/full"), "x",
-                  "Err(\"/dev/full: No space left on device\")\n");
 }
 
 static void a_path_is_not_cut_short_at_a_nul(void **state) {

@@ -19,7 +19,6 @@ static void write_and_read_back(void) {
     expect_access(rt_write_file(STR("none/x"), STR("")), true, "none/x: No such file or directory");
     expect_access(rt_write_file(STR(""), STR("")), true, ": No such file or directory");
     expect_access(rt_write_file(STR("folder/old/x"), STR("")), true, "folder/old/x: Not a directory");
-    expect_access(rt_write_file(STR("/dev/full"), STR("x")), true, "/dev/full: No space left on device");
 }
 
 static void an_overlay_takes_the_writes(void **state) {

@@ -31,7 +31,7 @@ int expect_empty_heap(void **state) {
 
 int main(int argc, char **argv) {
     rt_start(argc - 1, argv + 1);
-    int failures = 0;
+    int failures = run_save_tests();
     /* On malloc, a sanitizer sees the bounds of each object. */
     for (rt_options.heap = RT_POOLED; rt_options.heap <= RT_MALLOC; rt_options.heap++)
         failures += run_str_tests() + run_collection_tests() + run_file_tests();

@@ -19,5 +19,6 @@ int expect_empty_heap(void **state);
 int run_str_tests(void);
 int run_collection_tests(void);
 int run_file_tests(void);
+int run_save_tests(void);
 
 #endif
