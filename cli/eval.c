@@ -24,7 +24,7 @@ int command_eval(Invocation *call) {
         !command_choose(call, "--heap", heap, (const char *[]){"fast", "debug", NULL}, &debug))
         return call->status;
     options.arguments = call->arguments;
-    options.debug_heap = heap ? debug : compiling.no_verify;
+    options.reference = heap ? debug : compiling.no_verify;
     options.profile = profile;
 
     const MirProgram *program = compile_operand(call, compile_options);

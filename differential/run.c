@@ -58,7 +58,7 @@ static int interpret(void *context) {
     return interp_run(compiled.mir,
                       &(InterpOptions){.arguments = task->trial->options->arguments,
                                        .runtime = runtime_options(task->run),
-                                       .debug_heap = checked,
+                                       .reference = checked,
                                        .tallies = checked ? task->trial->options->tallies : NULL});
 }
 

@@ -1,40 +1,37 @@
 /* A run from start to end: setting up the runtime, `main`, `finish`, and the reports. */
 #include "interp/interp.h"
 
-#include "interp/debug_heap.h"
-#include "interp/profile.h"
+#include "interp/fast/machine.h"
+#include "interp/walk/debug_heap.h"
+#include "interp/walk/profile.h"
+#include "interp/walk/tallies.h"
 #include "runtime/runtime.h"
 
 RtOptions rt_options;
 
-static void describe_program(Arena *arena, const MirProgram *program, const InterpOptions *options) {
-    RtLayout *layouts = NEW_ARRAY(arena, RtLayout, program->layouts.count);
-    EACH (i, program->layouts) layouts[i] = mir_runtime_layout(program->layouts.items[i]);
-    RtSite *sites = NEW_ARRAY(arena, RtSite, program->sites.count);
-    EACH (i, program->sites) sites[i] = program->sites.items[i]->place;
-    bool watched = options->debug_heap || options->profile || options->tallies || options->runtime.trace_fd;
-    rt_options = options->runtime;
-    rt_options.layouts = layouts;
-    rt_options.sites = sites;
-    rt_options.heap = watched ? RT_WATCHED : RT_POOLED;
-    rt_options.counts = true;
+/* Each of these runs `main` and then `finish`, and gives whether `main` ended by unwinding. */
+static bool run_fast(Image *image) {
+    Machine *machine = machine_new(image);
+    bool unwound = machine_call(machine, image->program->main);
+    machine_call(machine, image->program->finish);
+    return unwound;
 }
 
-static void report_call_chain(const Machine *machine) {
-    GString *out = g_string_new(NULL);
-    chain_append(out, &machine->panic);
-    report_write(out);
+static bool run_reference(Image *image, const InterpOptions *options) {
+    Walker *walker = walker_new(image, options->tallies ? tallies_index(image, options->tallies) : NULL);
+    debug_heap_start(walker);
+    if (options->profile) profile_start(image);
+    bool unwound = walk(walker, image->program->main);
+    walk(walker, image->program->finish);
+    return unwound;
 }
 
-static int run_to_end(Machine *machine) {
-    const InterpOptions *options = machine->options;
-    bool unwound = machine_call(machine, machine->program->main);
-    machine_call(machine, machine->program->finish);
+static int conclude(const Image *image, const InterpOptions *options, bool unwound) {
     int status = rt_conclude(unwound);
-    if (unwound && !rt_is_exiting() && options->call_chain) report_call_chain(machine);
-    if (options->profile) profile_report(machine);
+    if (unwound && !rt_is_exiting() && options->call_chain) report_calls(&image->panic);
+    if (options->profile) profile_report(image);
     if (rt_live() != 0) {
-        report_leaks(machine, options->debug_heap ? debug_heap_leaks(machine->arena) : (Leaks){0});
+        report_leaks(image->arena, RT_HEAP == RT_WATCHED ? debug_heap_leaks(image->arena) : (Leaks){0});
         status = INTERP_EXIT_RC_FAULT;
     }
     rt_report_counters();
@@ -42,14 +39,14 @@ static int run_to_end(Machine *machine) {
 }
 
 int interp_run(const MirProgram *program, const InterpOptions *options) {
+    bool walks = options->reference || options->profile || options->tallies || options->runtime.trace_fd;
+    rt_options = options->runtime;
+    rt_options.heap = walks ? RT_WATCHED : RT_POOLED;
+    rt_options.counts = true;
     Arena *arena = arena_new();
-    describe_program(arena, program, options);
+    Image *image = image_load(arena, program);
     rt_start(options->arguments ? (int)g_strv_length(options->arguments) : 0, options->arguments);
-    Machine *machine = machine_new(arena, program, options);
-    if (options->debug_heap) debug_heap_start(machine);
-    if (options->profile) profile_start(machine);
-    int status = run_to_end(machine);
-    if (options->debug_heap) debug_heap_stop();
+    int status = conclude(image, options, walks ? run_reference(image, options) : run_fast(image));
     arena_free(arena);
     return status;
 }

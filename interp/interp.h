@@ -1,4 +1,8 @@
-/* The oracle: runs a counted MIR program in this process. */
+/* Runs a counted MIR program in this process, in one of two interpreters.
+ *
+ *     walk/   the reference, which is plain and checks every operand
+ *     fast/   the engine of a plain `ail eval`
+ */
 #ifndef INTERP_INTERP_H
 #define INTERP_INTERP_H
 
@@ -15,11 +19,14 @@ typedef struct {
 
 typedef struct {
     char **arguments; /* the program's, without its name; NULL, or ending in NULL */
-    /* The overlay, the descriptors and the object to trace. The oracle fills in the rest. */
+    /* The overlay, the descriptors and the object to trace. The interpreter fills in the rest. */
     RtOptions runtime;
-    bool debug_heap; /* stop at the first ownership fault, and say where each leak was allocated */
-    bool profile;    /* at the end, list on stderr the lines that allocate and copy most */
     bool call_chain; /* follow an uncaught panic's report with the calls that led to it */
+
+    /* Run the walker, which stops at the first ownership fault and says where each leak was allocated. A
+     * trace and each of the members below imply it. */
+    bool reference;
+    bool profile; /* at the end, list on stderr the lines that allocate and copy most */
     /* NULL, or interp_instruction_count zeroed entries: one for each instruction, in the order of the
      * program's functions, their blocks and their instructions. A forked child can fill shared memory. */
     InterpTally *tallies;

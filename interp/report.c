@@ -1,7 +1,7 @@
 #include "interp/report.h"
 
 #include "base/source.h"
-#include "interp/debug_heap.h"
+#include "interp/interp.h"
 #include "runtime/runtime.h"
 
 #include <inttypes.h>
@@ -29,6 +29,12 @@ void report_write(GString *text) {
     rt_flush();
     (void)fwrite(text->str, 1, text->len, stderr);
     g_string_free(text, TRUE);
+}
+
+void report_calls(const Chain *calls) {
+    GString *out = g_string_new(NULL);
+    chain_append(out, calls);
+    report_write(out);
 }
 
 /* ---- Excerpts ---- */
@@ -66,14 +72,14 @@ static void append_excerpt(GString *out, Arena *arena, RtSite place) {
                                     (uint32_t)(form_end(start) - source->text), place.line, place.column});
 }
 
-static void append_note(GString *out, const Machine *machine, uint32_t site, const char *message) {
+static void append_note(GString *out, Arena *arena, uint32_t site, const char *message) {
     if (site == 0) {
         g_string_append_printf(out, "note: %s, in code without a source position\n", message);
         return;
     }
     place_append(out, rt_options.sites[site]);
     g_string_append_printf(out, ": note: %s\n", message);
-    append_excerpt(out, machine->arena, rt_options.sites[site]);
+    append_excerpt(out, arena, rt_options.sites[site]);
 }
 
 /* ---- Faults ---- */
@@ -87,18 +93,10 @@ static void append_object(GString *out, RtObject *object) {
     if (object->count > 1) g_string_append_printf(out, ", which has %" PRId32 " references", object->count);
 }
 
-static void append_history(GString *out, const Machine *machine, RtObject *object) {
+static void append_history(GString *out, Arena *arena, RtObject *object) {
     const RtTag *tag = rt_tag(object);
-    append_note(out, machine, tag->allocated_at, "allocated here");
-    if (is_released(object)) append_note(out, machine, tag->released_at, "released here");
-}
-
-static void append_calls(GString *out, const Machine *machine) {
-    Chain chain;
-    chain_start(&chain, machine->instr);
-    for (const Frame *frame = machine->frame; frame; frame = frame->caller)
-        chain_add(&chain, frame->call->instr);
-    chain_append(out, &chain);
+    append_note(out, arena, tag->allocated_at, "allocated here");
+    if (object->count == RT_RELEASED) append_note(out, arena, tag->released_at, "released here");
 }
 
 static void append_trace_hint(GString *out, int64_t serial) {
@@ -107,19 +105,17 @@ static void append_trace_hint(GString *out, int64_t serial) {
         serial);
 }
 
-void report_fault(const Machine *machine, Fault fault) {
+void report_fault(Arena *arena, Fault fault, uint32_t site, const Chain *calls) {
     GString *out = g_string_new("error: ");
     g_string_append(out, wording[fault.kind].title);
     if (fault.object) append_object(out, fault.object);
     g_string_append_c(out, '\n');
 
-    const MirSite *site = machine->instr ? machine->instr->site : NULL;
     const char *how = fault.is_inside ? ", through an object that still holds it" : "";
-    append_note(out, machine, site ? site->id : rt_site,
-                arena_printf(machine->arena, "%s%s", wording[fault.kind].here, how));
+    append_note(out, arena, site, arena_printf(arena, "%s%s", wording[fault.kind].here, how));
     bool has_tag = fault.object && fault.object->count != RT_IMMORTAL;
-    if (has_tag) append_history(out, machine, fault.object);
-    append_calls(out, machine);
+    if (has_tag) append_history(out, arena, fault.object);
+    chain_append(out, calls);
     if (has_tag) append_trace_hint(out, rt_tag(fault.object)->serial);
     report_write(out);
     _exit(INTERP_EXIT_RC_FAULT);
@@ -131,13 +127,13 @@ static const char *plural(int64_t count) {
     return count == 1 ? "" : "s";
 }
 
-void report_leaks(const Machine *machine, Leaks leaks) {
+void report_leaks(Arena *arena, Leaks leaks) {
     GString *out = g_string_new(NULL);
     g_string_append_printf(out, "error: leak of %" PRId64 " object%s\n", rt_live(), plural(rt_live()));
     for (uint32_t i = 0; i < leaks.count && i < LEAKS_SHOWN; i++) {
         Leak leak = leaks.items[i];
-        append_note(out, machine, leak.site,
-                    arena_printf(machine->arena,
+        append_note(out, arena, leak.site,
+                    arena_printf(arena,
                                  "%" PRId64 " %s (%" PRId64 " bytes, from #%" PRId64 ") allocated here",
                                  leak.objects, leak.type, leak.bytes, leak.first));
     }

@@ -2,7 +2,7 @@
 #ifndef INTERP_REPORT_H
 #define INTERP_REPORT_H
 
-#include "interp/machine.h"
+#include "interp/chain.h"
 
 typedef enum {
     FAULT_DOUBLE_RELEASE,
@@ -22,8 +22,9 @@ typedef struct {
     bool is_inside;   /* it is no operand of the instruction, but held by one */
 } Fault;
 
-/* Reports a fault of the machine's current instruction, and ends the process. */
-__attribute__((cold, noreturn)) void report_fault(const Machine *machine, Fault fault);
+/* Reports a fault of the code at this site, which these calls led to, and ends the process. */
+__attribute__((cold, noreturn)) void report_fault(Arena *arena, Fault fault, uint32_t site,
+                                                  const Chain *calls);
 
 /* The objects of one type that one site allocated and nothing freed. */
 typedef struct {
@@ -36,7 +37,8 @@ typedef struct {
 typedef VEC(Leak) Leaks;
 
 /* `leaks` has the largest group first. It is empty if the heap kept no record. */
-void report_leaks(const Machine *machine, Leaks leaks);
+void report_leaks(Arena *arena, Leaks leaks);
+void report_calls(const Chain *calls);
 
 /* Writes the text after everything that the program has written, and frees it. */
 void report_write(GString *text);

@@ -13,6 +13,9 @@ typedef struct {
     int64_t total_bytes; /* of every allocation, and what each growth added */
 } RtCounters;
 
+/* The count of an object that the debug heap has released. One that overflowed is INT32_MIN. */
+enum { RT_RELEASED = -1 };
+
 /* Stands right before each object of a watched heap, and moves with it when it grows. */
 typedef struct {
     int64_t serial; /* from 1, in order of allocation */

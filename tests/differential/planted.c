@@ -78,6 +78,6 @@ bool faulty_compile(MirProgram *program, const AotOptions *options, const char *
 }
 
 int faulty_run(MirProgram *program, const InterpOptions *options) {
-    if (!options->debug_heap) plant(program, "fast");
+    if (!options->reference) plant(program, "fast");
     return real_run(program, options);
 }

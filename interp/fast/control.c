@@ -1,5 +1,5 @@
 /* The nodes that choose what runs next: jumps, switches, calls, returns and unwinding. */
-#include "interp/prepare.h"
+#include "interp/fast/prepare.h"
 #include "interp/report.h"
 #include "runtime/object.h"
 #include "runtime/panic.h"
@@ -34,6 +34,12 @@ static void add_moves(Preparer *preparer, const MirBlock *target) {
     Node *node = add_node(preparer, move_handler(count), count);
     node->size = MAX(preparer->slots.count, args.count) * sizeof(Word);
     for (uint32_t i = 0; i < count; i++) node->items[i] = moves[i];
+}
+
+void prepare_jump(Preparer *preparer) {
+    const MirBlock *target = preparer->instr->arms.items[0].target;
+    add_moves(preparer, target);
+    continue_at(preparer, target);
 }
 
 Slot slot_holding(Preparer *preparer, const MirValue *value) {
@@ -133,7 +139,7 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 /* Immediates and layout ids lie far apart, so each kind has its own table. */
-static void prepare_switch(Preparer *preparer) {
+void prepare_switch(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     uint32_t count = instr->arms.count - 1;
     const MirBlock *otherwise = instr->arms.items[count].target;
@@ -172,7 +178,7 @@ INLINE Step apply(const Node *node, Frame *frame, const Machine *machine, uint32
 }
 COUNTED_HANDLERS(apply)
 
-static void prepare_call(Preparer *preparer) {
+void prepare_call(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     uint32_t count = instr->args.count;
     Handler *run = instr->op == MIR_CALL ? call_handler(count) : apply_handler(count);
@@ -188,7 +194,7 @@ static void prepare_call(Preparer *preparer) {
 HANDLER(run_enter, ((Step){node->callee->entry, frame}))
 HANDLER(run_enter_closure, ((void)node, enter_closure(frame, machine)))
 
-static void prepare_tail_call(Preparer *preparer) {
+void prepare_tail_call(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     add_moves(preparer, NULL);
     Node *node = add_node(preparer, instr->op == MIR_TAIL_CALL ? run_enter : run_enter_closure, 0);
@@ -206,14 +212,14 @@ INLINE Step leave(const Node *node, Frame *frame, Machine *machine, uint32_t cou
 }
 COUNTED_HANDLERS(leave)
 
-static void prepare_return(Preparer *preparer) {
+void prepare_return(Preparer *preparer) {
     MirValues args = preparer->instr->args;
     Node *node = add_node(preparer, leave_handler(args.count), args.count);
     EACH (i, args) node->items[i].operand = operand_of(preparer, args.items[i]);
 }
 
 static Step unwind(const Frame *frame, Machine *machine) {
-    chain_add(&machine->panic, frame->call->instr);
+    chain_add(&machine->image->panic, frame->call->instr);
     return (Step){frame->call->other, frame->caller};
 }
 HANDLER(run_unwind, ((void)node, unwind(frame, machine)))
@@ -221,25 +227,13 @@ HANDLER(run_unwind, ((void)node, unwind(frame, machine)))
 const Node unwinding = {.run = run_unwind};
 
 static HANDLER_ABI void run_unreachable(const Node *node, Frame *frame, Machine *machine) {
-    machine->instr = node->instr;
-    machine->frame = frame;
-    report_fault(machine, (Fault){.kind = FAULT_UNREACHABLE});
+    Chain calls;
+    chain_start(&calls, node->instr);
+    for (; frame; frame = frame->caller) chain_add(&calls, frame->call->instr);
+    const MirSite *site = node->instr->site;
+    report_fault(machine->image->arena, (Fault){.kind = FAULT_UNREACHABLE}, site ? site->id : 0, &calls);
 }
 
-void prepare_control(Preparer *preparer) {
-    const MirInstr *instr = preparer->instr;
-    switch (instr->op) {
-    case MIR_JUMP:
-        add_moves(preparer, instr->arms.items[0].target);
-        continue_at(preparer, instr->arms.items[0].target);
-        break;
-    case MIR_SWITCH: prepare_switch(preparer); break;
-    case MIR_CALL:
-    case MIR_APPLY: prepare_call(preparer); break;
-    case MIR_TAIL_CALL:
-    case MIR_TAIL_APPLY: prepare_tail_call(preparer); break;
-    case MIR_RETURN: prepare_return(preparer); break;
-    case MIR_UNWIND: add_node(preparer, run_unwind, 0); break;
-    default: add_node(preparer, run_unreachable, 0); break;
-    }
+void prepare_unreachable(Preparer *preparer) {
+    add_node(preparer, run_unreachable, 0);
 }

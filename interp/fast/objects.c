@@ -1,5 +1,5 @@
 /* The nodes that make, read, update and count objects. mir/mir.h defines what each instruction does. */
-#include "interp/prepare.h"
+#include "interp/fast/prepare.h"
 #include "runtime/list.h"
 #include "runtime/panic.h"
 
@@ -8,26 +8,11 @@
 /* ---- Fields ---- */
 
 INLINE Word load(const void *base, const Item *field) {
-    const char *place = (const char *)base + field->offset;
-    Word word;
-    if (RT_LIKELY(field->width == sizeof(Word))) {
-        memcpy(&word, place, sizeof word);
-        return word;
-    }
-    if (field->width == 1) return (Word){.integer = (uint8_t)*place};
-    uint32_t narrow = 0;
-    memcpy(&narrow, place, sizeof narrow);
-    return (Word){.integer = narrow};
+    return word_load((const char *)base + field->offset, field->width);
 }
 
 INLINE void store(void *base, const Item *field, Word word) {
-    char *place = (char *)base + field->offset;
-    if (RT_LIKELY(field->width == sizeof(Word)))
-        memcpy(place, &word, sizeof word);
-    else if (field->width == 1)
-        *place = (char)word.integer;
-    else
-        memcpy(place, &(uint32_t){(uint32_t)word.integer}, sizeof(uint32_t));
+    word_store((char *)base + field->offset, field->width, word);
 }
 
 INLINE Step load_all(const Node *node, Frame *frame, const void *base, uint32_t count) {
@@ -92,7 +77,7 @@ INLINE Step read_element(const Node *node, Frame *frame, Machine *machine, uint3
 }
 COUNTED_HANDLERS(read_element)
 
-static bool reads_same_place(const MirInstr *a, const MirInstr *b) {
+static bool reads_same_element(const MirInstr *a, const MirInstr *b) {
     if (!b || a->layout != b->layout) return false;
     EACH (i, a->args) {
         const MirValue *left = a->args.items[i];
@@ -111,11 +96,11 @@ static Items take_reads(Preparer *preparer) {
         const MirInstr *read = preparer->instr;
         if (is_used(preparer, read->results.items[0]))
             PUSH(preparer->scratch, items, read_item(preparer, read->index, read->results.items[0]));
-        if (!reads_same_place(first, fusible(preparer, read, first->op))) return items;
+        if (!reads_same_element(first, next_if(read, first->op))) return items;
     }
 }
 
-static void prepare_reads(Preparer *preparer) {
+void prepare_reads(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     Items items = take_reads(preparer);
     Handler *run = (instr->op == MIR_FIELD ? read_fields_handler : read_element_handler)(items.count);
@@ -141,8 +126,8 @@ static bool is_prim(const MirInstr *instr, MirPrim prim) {
 
 bool prepare_checked_read(Preparer *preparer) {
     const MirInstr *check = preparer->instr;
-    if (is_prim(check, PRIM_LIST_LEN)) check = fusible(preparer, check, MIR_PRIM);
-    const MirInstr *read = is_prim(check, PRIM_CHECK_INDEX) ? fusible(preparer, check, MIR_ELEMENT) : NULL;
+    if (is_prim(check, PRIM_LIST_LEN)) check = next_if(check, MIR_PRIM);
+    const MirInstr *read = is_prim(check, PRIM_CHECK_INDEX) ? next_if(check, MIR_ELEMENT) : NULL;
     if (!read) return false;
     const MirValue *index = check->args.items[0];
     const MirValue *length = check->args.items[1];
@@ -178,7 +163,7 @@ INLINE Step reuse(const Node *node, Frame *frame, Machine *machine, uint32_t cou
 }
 COUNTED_HANDLERS(reuse)
 
-static void prepare_construction(Preparer *preparer) {
+void prepare_construction(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     bool is_reuse = instr->op == MIR_REUSE;
     Items items = {0};
@@ -225,7 +210,7 @@ INLINE Step unpack_to_token(const Node *node, Frame *frame, Machine *machine, ui
 }
 COUNTED_HANDLERS(unpack_to_token)
 
-static void prepare_unpack(Preparer *preparer) {
+void prepare_unpack(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     const MirLayout *layout = instr->layout;
     bool *kept = NEW_ARRAY(preparer->scratch, bool, layout->fields.count);
@@ -250,7 +235,7 @@ INLINE Step write_element(const Node *node, Frame *frame, Machine *machine, uint
 }
 COUNTED_HANDLERS(write_element)
 
-static void prepare_store(Preparer *preparer) {
+void prepare_store(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     Items items = {0};
     for (uint32_t i = 2; i < instr->args.count; i++)
@@ -270,7 +255,7 @@ INLINE Step take(const Node *node, Frame *frame, Machine *machine, uint32_t coun
 }
 COUNTED_HANDLERS(take)
 
-static void prepare_take(Preparer *preparer) {
+void prepare_take(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     Items items = {0};
     for (uint32_t i = 1; i < instr->results.count; i++) {
@@ -309,6 +294,19 @@ static void add_one_field(Preparer *preparer, Handler *run) {
     add_access(preparer, run, preparer->instr->args.items[0], (Items){.items = &item, .count = 1});
 }
 
+void prepare_load(Preparer *preparer) {
+    bool is_reference = mir_is_reference(preparer->instr->results.items[0]->type);
+    add_one_field(preparer, is_reference ? run_load_reference : run_load_word);
+}
+
+void prepare_swap(Preparer *preparer) {
+    add_one_field(preparer, run_swap);
+}
+
+void prepare_open(Preparer *preparer) {
+    add_one_field(preparer, run_open);
+}
+
 INLINE Step link_hole(const Node *node, Frame *frame) {
     RtObject **hole = (RtObject **)arg(node, frame, 1).pointer;
     if (RT_UNLIKELY(!hole)) return give(node, frame, arg(node, frame, 2));
@@ -316,6 +314,10 @@ INLINE Step link_hole(const Node *node, Frame *frame) {
     return give(node, frame, arg(node, frame, 0));
 }
 HANDLER(run_link, link_hole(node, frame))
+
+void prepare_link(Preparer *preparer) {
+    add_node(preparer, run_link, 0);
+}
 
 INLINE Step swap_global(const Node *node, Frame *frame) {
     Word old = *node->global;
@@ -325,8 +327,10 @@ INLINE Step swap_global(const Node *node, Frame *frame) {
 HANDLER(run_swap_global, swap_global(node, frame))
 HANDLER(run_global, give(node, frame, *node->global))
 
-static void add_global(Preparer *preparer, Handler *run) {
-    add_node(preparer, run, 0)->global = &preparer->machine->globals[preparer->instr->global->id];
+void prepare_global(Preparer *preparer) {
+    const MirInstr *instr = preparer->instr;
+    Node *node = add_node(preparer, instr->op == MIR_GLOBAL ? run_global : run_swap_global, 0);
+    node->global = &preparer->machine->image->globals[instr->global->id];
 }
 
 /* ---- Counts ---- */
@@ -352,42 +356,17 @@ static bool counts_reference(const MirInstr *instr) {
 }
 
 /* One node makes all the retains in a row, or all the releases. */
-static void prepare_counts(Preparer *preparer) {
+void prepare_counts(Preparer *preparer) {
     const MirInstr *first = preparer->instr;
     if (!counts_reference(first)) {
         add_node(preparer, run_free_token, 0)->size = first->args.items[0]->def->layout->size;
         return;
     }
     uint32_t count = 1;
-    for (; counts_reference(fusible(preparer, preparer->instr, first->op)); count++)
+    for (; counts_reference(next_if(preparer->instr, first->op)); count++)
         preparer->instr = preparer->instr->next;
     Node *node =
         add_node(preparer, (first->op == MIR_RETAIN ? retain_handler : release_handler)(count), count);
     for (uint32_t i = 0; i < count; i++, first = first->next)
         node->items[i].operand = operand_of(preparer, first->args.items[0]);
-}
-
-void prepare_object(Preparer *preparer) {
-    const MirInstr *instr = preparer->instr;
-    switch (instr->op) {
-    case MIR_FIELD:
-    case MIR_ELEMENT: prepare_reads(preparer); break;
-    case MIR_NEW:
-    case MIR_REUSE: prepare_construction(preparer); break;
-    case MIR_UNPACK: prepare_unpack(preparer); break;
-    case MIR_TAKE: prepare_take(preparer); break;
-    case MIR_STORE: prepare_store(preparer); break;
-    case MIR_LOAD:
-        add_one_field(preparer,
-                      mir_is_reference(instr->results.items[0]->type) ? run_load_reference : run_load_word);
-        break;
-    case MIR_SWAP: add_one_field(preparer, run_swap); break;
-    case MIR_OPEN: add_one_field(preparer, run_open); break;
-    case MIR_LINK: add_node(preparer, run_link, 0); break;
-    case MIR_GLOBAL: add_global(preparer, run_global); break;
-    case MIR_SWAP_GLOBAL: add_global(preparer, run_swap_global); break;
-    case MIR_RETAIN:
-    case MIR_RELEASE: prepare_counts(preparer); break;
-    default: g_assert_not_reached();
-    }
 }

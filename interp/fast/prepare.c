@@ -1,13 +1,6 @@
-#include "interp/prepare.h"
+#include "interp/fast/prepare.h"
 
-#include "interp/guard.h"
 #include "mir/graph.h"
-
-size_t block_length(const MirBlock *block) {
-    size_t length = 0;
-    EACH_INSTR (instr, block) length++;
-    return length;
-}
 
 Slot slot_of(const Preparer *preparer, const MirValue *variable) {
     return slot_at(preparer->slots.of_variable[variable->id]);
@@ -16,7 +9,7 @@ Slot slot_of(const Preparer *preparer, const MirValue *variable) {
 Operand operand_of(const Preparer *preparer, const MirValue *value) {
     if (value->kind == MIR_VARIABLE) return slot_of(preparer, value);
     return value->kind == MIR_WORD ? (Operand)&value->integer
-                                   : (Operand)&preparer->machine->statics[value->id];
+                                   : (Operand)&preparer->machine->image->statics[value->id];
 }
 
 bool is_used(const Preparer *preparer, const MirValue *variable) {
@@ -27,8 +20,8 @@ bool is_used_once(const Preparer *preparer, const MirValue *variable) {
     return is_used(preparer, variable) && !preparer->life.variables[variable->id].uses->more;
 }
 
-const MirInstr *fusible(const Preparer *preparer, const MirInstr *instr, MirOp op) {
-    return instr->next && instr->next->op == op && !needs_guard(preparer, instr->next) ? instr->next : NULL;
+const MirInstr *next_if(const MirInstr *instr, MirOp op) {
+    return instr->next && instr->next->op == op ? instr->next : NULL;
 }
 
 void link_to_block(Preparer *preparer, const Node **link, const MirBlock *target) {
@@ -37,7 +30,7 @@ void link_to_block(Preparer *preparer, const Node **link, const MirBlock *target
 
 Node *add_node(Preparer *preparer, Handler *run, uint32_t item_count) {
     const MirInstr *instr = preparer->instr;
-    Node *node = arena_alloc(preparer->machine->arena, sizeof(Node) + item_count * sizeof(Item));
+    Node *node = arena_alloc(preparer->machine->image->arena, sizeof(Node) + item_count * sizeof(Item));
     *node = (Node){.run = run, .other = &unwinding, .count = item_count, .instr = instr};
     for (uint32_t i = 0; i < MIN(instr->args.count, G_N_ELEMENTS(node->args)); i++)
         node->args[i] = operand_of(preparer, instr->args.items[i]);
@@ -73,36 +66,45 @@ void continue_at(Preparer *preparer, const MirBlock *target) {
 }
 
 static void prepare_instr(Preparer *preparer) {
-    MirOp op = preparer->instr->op;
-    if (prepare_checked_read(preparer)) return;
-    if (op == MIR_PRIM)
-        prepare_primitive(preparer);
-    else if (op == MIR_CALL || op == MIR_APPLY || mir_is_terminator(op))
-        prepare_control(preparer);
-    else if (op != MIR_MARK)
-        prepare_object(preparer);
+    switch (preparer->instr->op) {
+    case MIR_PRIM:
+        if (!prepare_checked_read(preparer)) prepare_primitive(preparer);
+        break;
+    case MIR_CALL:
+    case MIR_APPLY: prepare_call(preparer); break;
+    case MIR_NEW:
+    case MIR_REUSE: prepare_construction(preparer); break;
+    case MIR_FIELD:
+    case MIR_ELEMENT: prepare_reads(preparer); break;
+    case MIR_UNPACK: prepare_unpack(preparer); break;
+    case MIR_LOAD: prepare_load(preparer); break;
+    case MIR_SWAP: prepare_swap(preparer); break;
+    case MIR_TAKE: prepare_take(preparer); break;
+    case MIR_STORE: prepare_store(preparer); break;
+    case MIR_OPEN: prepare_open(preparer); break;
+    case MIR_LINK: prepare_link(preparer); break;
+    case MIR_GLOBAL:
+    case MIR_SWAP_GLOBAL: prepare_global(preparer); break;
+    case MIR_RETAIN:
+    case MIR_RELEASE: prepare_counts(preparer); break;
+    case MIR_MARK: break;
+    case MIR_JUMP: prepare_jump(preparer); break;
+    case MIR_SWITCH: prepare_switch(preparer); break;
+    case MIR_RETURN: prepare_return(preparer); break;
+    case MIR_TAIL_CALL:
+    case MIR_TAIL_APPLY: prepare_tail_call(preparer); break;
+    case MIR_UNWIND: add_node(preparer, unwinding.run, 0); break;
+    case MIR_UNREACHABLE: prepare_unreachable(preparer); break;
+    case MIR_READ:
+    case MIR_WRITE: g_assert_not_reached(); /* no engine sees these */
+    }
 }
 
-/* `tally` is the first instruction's place among all of the program's. */
-static void prepare_block(Preparer *preparer, const MirBlock *block, size_t tally) {
+static void prepare_block(Preparer *preparer, const MirBlock *block) {
     preparer->block = block;
     preparer->link = &preparer->starts[block->id].first;
-    for (preparer->instr = block->first; preparer->instr; preparer->instr = preparer->instr->next) {
-        guard_before(preparer, tally++);
+    for (preparer->instr = block->first; preparer->instr; preparer->instr = preparer->instr->next)
         prepare_instr(preparer);
-        guard_after(preparer);
-    }
-}
-
-/* Where each block's tallies start. */
-static GHashTable *place_tallies(Preparer *preparer, const MirFunction *function) {
-    GHashTable *places = arena_table(preparer->scratch, NULL, NULL);
-    size_t tally = preparer->machine->first_tallies[function->id];
-    EACH_BLOCK (block, function) {
-        g_hash_table_insert(places, block, GSIZE_TO_POINTER(tally));
-        tally += block_length(block);
-    }
-    return places;
 }
 
 /* Guesses where a block goes: round its loop, and not to a panic. */
@@ -120,14 +122,13 @@ static const MirBlock *likely_successor(const MirGraph *graph, const MirBlock *b
 }
 
 /* Nodes lie in the order in which they are made, and it is fastest to run them in that order. */
-static void prepare_blocks(Preparer *preparer, const MirGraph *graph, GHashTable *tallies) {
+static void prepare_blocks(Preparer *preparer, const MirGraph *graph) {
     bool *placed = NEW_ARRAY(preparer->scratch, bool, graph->function->blocks.count);
     EACH_BLOCK (first, graph->function) {
         for (const MirBlock *block = first; block && !placed[block->id];
              block = likely_successor(graph, block, placed)) {
             placed[block->id] = true;
-            prepare_block(preparer, block,
-                          tallies ? GPOINTER_TO_SIZE(g_hash_table_lookup(tallies, block)) : 0);
+            prepare_block(preparer, block);
         }
     }
     EACH (i, preparer->failures) {
@@ -139,19 +140,18 @@ static void prepare_blocks(Preparer *preparer, const MirGraph *graph, GHashTable
 
 static const Node *prepare_function(Machine *machine, const MirFunction *function) {
     Arena *scratch = arena_new();
-    Preparer preparer = {.machine = machine, .scratch = scratch, .watched = rt_options.heap == RT_WATCHED};
-    GHashTable *tallies = machine->first_tallies ? place_tallies(&preparer, function) : NULL;
+    Preparer preparer = {.machine = machine, .scratch = scratch};
 
     MirFunction ordered = *function;
     ordered.blocks.items =
         arena_copy(scratch, function->blocks.items, function->blocks.count * sizeof(MirBlock *));
     g_autoptr(MirGraph) graph = mir_graph_new(&ordered);
-    preparer.life = liveness_find(scratch, &ordered, preparer.watched);
+    preparer.life = liveness_find(scratch, &ordered);
     preparer.slots = slots_assign(scratch, &ordered, preparer.life);
     preparer.starts = NEW_ARRAY(scratch, BlockStart, ordered.blocks.count);
     const Node *entry = NULL;
     link_to_block(&preparer, &entry, ordered.blocks.items[0]);
-    prepare_blocks(&preparer, graph, tallies);
+    prepare_blocks(&preparer, graph);
     EACH (i, preparer.edges) {
         Edge edge = preparer.edges.items[i];
         *edge.link = preparer.starts[skip_empty(&preparer, edge.target)->id].first;
@@ -168,12 +168,12 @@ static const Node *prepare_function(Machine *machine, const MirFunction *functio
 static Step first_call(const Node *node, Frame *frame, Machine *machine) {
     Routine *routine = &machine->routines[node->key];
     if (routine->entry == node)
-        routine->entry = prepare_function(machine, machine->program->functions.items[node->key]);
+        routine->entry = prepare_function(machine, machine->image->program->functions.items[node->key]);
     if (frame->call->entry == node) ((Node *)frame->call)->entry = routine->entry;
     return (Step){routine->entry, frame};
 }
 HANDLER(run_first_call, first_call(node, frame, machine))
 
 const Node *prepare_later(Machine *machine, uint32_t function) {
-    return arena_copy(machine->arena, &(Node){.run = run_first_call, .key = function}, sizeof(Node));
+    return arena_copy(machine->image->arena, &(Node){.run = run_first_call, .key = function}, sizeof(Node));
 }

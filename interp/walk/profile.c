@@ -1,4 +1,4 @@
-#include "interp/profile.h"
+#include "interp/walk/profile.h"
 
 #include "base/source.h"
 #include "interp/report.h"
@@ -38,16 +38,16 @@ static void observe(RtEvent event, RtObject *object) {
     if (event == RT_COPY && object->count > RT_IMMORTAL) charge(&profile.copies[rt_site], rt_size_of(object));
 }
 
-static Cost *costs_new(const Machine *machine) {
-    Cost *costs = NEW_ARRAY(machine->arena, Cost, machine->program->sites.count);
-    EACH (i, machine->program->sites) costs[i].site = machine->program->sites.items[i];
+static Cost *costs_new(const Image *image) {
+    Cost *costs = NEW_ARRAY(image->arena, Cost, image->program->sites.count);
+    EACH (i, image->program->sites) costs[i].site = image->program->sites.items[i];
     return costs;
 }
 
-void profile_start(const Machine *machine) {
+void profile_start(const Image *image) {
     profile.inner = rt_watcher;
-    profile.allocations = costs_new(machine);
-    profile.copies = costs_new(machine);
+    profile.allocations = costs_new(image);
+    profile.copies = costs_new(image);
     rt_watcher.obtain = obtain;
     rt_watcher.observe = observe;
 }
@@ -95,9 +95,9 @@ static void append_table(GString *out, const char *title, Cost *costs, size_t co
     }
 }
 
-void profile_report(const Machine *machine) {
+void profile_report(const Image *image) {
     GString *out = g_string_new(NULL);
-    append_table(out, "allocations", profile.allocations, machine->program->sites.count);
-    append_table(out, "copies of shared values", profile.copies, machine->program->sites.count);
+    append_table(out, "allocations", profile.allocations, image->program->sites.count);
+    append_table(out, "copies of shared values", profile.copies, image->program->sites.count);
     report_write(out);
 }

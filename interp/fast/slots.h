@@ -6,10 +6,10 @@
  *
  * For speed: a jump's argument gets its parameter's slot where that is free, which leaves nothing to move.
  */
-#ifndef INTERP_SLOTS_H
-#define INTERP_SLOTS_H
+#ifndef INTERP_FAST_SLOTS_H
+#define INTERP_FAST_SLOTS_H
 
-#include "interp/liveness.h"
+#include "interp/fast/liveness.h"
 
 typedef struct {
     uint32_t *of_variable;

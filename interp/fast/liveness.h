@@ -3,8 +3,8 @@
  * Positions count through the blocks in order: one for a block's parameters, then one for each instruction.
  * An edge uses whatever is live in its target.
  */
-#ifndef INTERP_LIVENESS_H
-#define INTERP_LIVENESS_H
+#ifndef INTERP_FAST_LIVENESS_H
+#define INTERP_FAST_LIVENESS_H
 
 #include "mir/mir.h"
 
@@ -39,7 +39,7 @@ typedef struct {
     VariableLife *variables;
 } Liveness;
 
-/* Takes linear time. Unless `all_args`, arguments that the instruction's node never reads are no uses. */
-Liveness liveness_find(Arena *arena, const MirFunction *function, bool all_args);
+/* Takes linear time. Arguments that the instruction's node never reads are no uses. */
+Liveness liveness_find(Arena *arena, const MirFunction *function);
 
 #endif

@@ -1,7 +1,7 @@
 /* Variables that jumps connect form a web, which has a home slot that no other variable takes. The others
  * share a small pool. Blocks come in an order that visits a definition before its uses, so one pass that
  * knows what is live on entry to each block is enough. */
-#include "interp/slots.h"
+#include "interp/fast/slots.h"
 
 enum { POOL_SIZE = 64 };
 static const uint32_t NO_SLOT = UINT32_MAX;

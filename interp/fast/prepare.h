@@ -1,9 +1,9 @@
 /* Turning a function's instructions into nodes. Each kind of node is built in the file that runs it. */
-#ifndef INTERP_PREPARE_H
-#define INTERP_PREPARE_H
+#ifndef INTERP_FAST_PREPARE_H
+#define INTERP_FAST_PREPARE_H
 
-#include "interp/machine.h"
-#include "interp/slots.h"
+#include "interp/fast/machine.h"
+#include "interp/fast/slots.h"
 
 typedef struct {
     const Node **link;
@@ -26,7 +26,6 @@ typedef struct {
     Arena *scratch;
     Liveness life;
     Slots slots;
-    bool watched; /* the heap is, so instructions have guards */
     BlockStart *starts;
     VEC(Edge) edges;
     VEC(Failure) failures;
@@ -46,8 +45,8 @@ Node *add_node(Preparer *preparer, Handler *run, uint32_t item_count);
 void link_to_block(Preparer *preparer, const Node **link, const MirBlock *target);
 /* Ends the current block by going on with another. */
 void continue_at(Preparer *preparer, const MirBlock *target);
-/* The instruction after the current one if it is an `op` that may share a node with it, or else NULL. */
-const MirInstr *fusible(const Preparer *preparer, const MirInstr *instr, MirOp op);
+/* The instruction after this one if it is an `op`, or else NULL. */
+const MirInstr *next_if(const MirInstr *instr, MirOp op);
 
 Operand operand_of(const Preparer *preparer, const MirValue *value);
 Slot slot_of(const Preparer *preparer, const MirValue *variable);
@@ -55,11 +54,25 @@ Slot slot_of(const Preparer *preparer, const MirValue *variable);
 Slot slot_holding(Preparer *preparer, const MirValue *value);
 bool is_used(const Preparer *preparer, const MirValue *variable);
 bool is_used_once(const Preparer *preparer, const MirValue *variable);
-size_t block_length(const MirBlock *block);
 
 /* Each of these prepares the current instruction, and may take those after it too. */
-void prepare_control(Preparer *preparer);
-void prepare_object(Preparer *preparer);
+void prepare_jump(Preparer *preparer);
+void prepare_switch(Preparer *preparer);
+void prepare_call(Preparer *preparer);
+void prepare_tail_call(Preparer *preparer);
+void prepare_return(Preparer *preparer);
+void prepare_unreachable(Preparer *preparer);
+void prepare_construction(Preparer *preparer);
+void prepare_reads(Preparer *preparer);
+void prepare_unpack(Preparer *preparer);
+void prepare_load(Preparer *preparer);
+void prepare_swap(Preparer *preparer);
+void prepare_take(Preparer *preparer);
+void prepare_store(Preparer *preparer);
+void prepare_open(Preparer *preparer);
+void prepare_link(Preparer *preparer);
+void prepare_global(Preparer *preparer);
+void prepare_counts(Preparer *preparer);
 void prepare_primitive(Preparer *preparer);
 /* Likewise, but only if a bounds check and a read of that element start here. */
 bool prepare_checked_read(Preparer *preparer);

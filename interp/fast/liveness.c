@@ -1,6 +1,6 @@
 /* Each variable is followed backwards from its uses to its definition. That is quadratic when very many
  * variables cross very many blocks, so the steps come out of a budget that grows with the function. */
-#include "interp/liveness.h"
+#include "interp/fast/liveness.h"
 
 enum { SPARE_STEPS = 1 << 18, STEPS_PER_VARIABLE = 32 };
 
@@ -23,11 +23,11 @@ static void add_point(Search *search, const Point **list, Point point) {
     *list = arena_copy(search->arena, &point, sizeof point);
 }
 
-static void note_instr(Search *search, Point point, bool all_args) {
+static void note_instr(Search *search, Point point) {
     const MirInstr *instr = point.instr;
     Liveness *life = &search->result;
     EACH (i, instr->args)
-        if (instr->args.items[i]->kind == MIR_VARIABLE && (all_args || is_read(instr, i)))
+        if (instr->args.items[i]->kind == MIR_VARIABLE && is_read(instr, i))
             add_point(search, &life->variables[instr->args.items[i]->id].uses, point);
     EACH (i, instr->results) life->variables[instr->results.items[i]->id].block = point.block;
     EACH (i, instr->arms) add_point(search, &life->blocks[instr->arms.items[i].target->id].edges, point);
@@ -69,7 +69,7 @@ static void record(Search *search, uint32_t id) {
     search->reached.count = 0;
 }
 
-Liveness liveness_find(Arena *arena, const MirFunction *function, bool all_args) {
+Liveness liveness_find(Arena *arena, const MirFunction *function) {
     Search search = {.arena = arena, .budget = SPARE_STEPS};
     search.until = NEW_ARRAY(arena, uint32_t, function->blocks.count);
     search.result.blocks = NEW_ARRAY(arena, BlockLife, function->blocks.count);
@@ -78,7 +78,7 @@ Liveness liveness_find(Arena *arena, const MirFunction *function, bool all_args)
     EACH_BLOCK (block, function) {
         search.result.blocks[block->id].position = position++;
         EACH (i, block->params) search.result.variables[block->params.items[i]->id].block = block;
-        EACH_INSTR (instr, block) note_instr(&search, (Point){block, instr, position++, NULL}, all_args);
+        EACH_INSTR (instr, block) note_instr(&search, (Point){block, instr, position++, NULL});
     }
     for (uint32_t id = 0; id < function->variable_count; id++) record(&search, id);
     return search.result;

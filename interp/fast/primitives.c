@@ -1,6 +1,6 @@
 /* The nodes of the primitives, expanded from their table. */
-#include "interp/prepare.h"
-#include "runtime/runtime.h"
+#include "interp/fast/prepare.h"
+#include "interp/primitive_call.h"
 
 /* Where a node's arguments are. The two common cases have handlers that need not ask. */
 typedef enum { ANYWHERE, IN_SLOTS, SECOND_IN_NODE, PLACING_COUNT } Placing;
@@ -13,41 +13,12 @@ INLINE Word placed(const Node *node, Frame *frame, Placing placing, int index) {
 
 /* ---- A row as a function of a node: `RtChecked call_NAME(node, frame, placing)` ---- */
 
-#define PASS_(i)
-#define PASS_INT(i) , placed(node, frame, placing, i).integer
-#define PASS_FLOAT(i) , placed(node, frame, placing, i).real
-#define PASS_STR(i) , placed(node, frame, placing, i).pointer
-#define PASS_LIST PASS_STR
-#define PASS_MAP PASS_STR
-#define PASS_OWN_STR PASS_STR
-#define PASS_OWN_LIST PASS_STR
-#define PASS_OWN_MAP PASS_STR
-#define WITHOUT_FIRST(first, ...) (__VA_ARGS__)
-#define EXPAND_WITHOUT_FIRST(...) WITHOUT_FIRST(__VA_ARGS__)
-#define PASS_THREE(a, b, c, ...) EXPAND_WITHOUT_FIRST(_ PASS_##a(0) PASS_##b(1) PASS_##c(2))
-#define ARGUMENTS(...) PASS_THREE(__VA_ARGS__, , , )
-
-#define BITS_NONE(call) ((call), 0)
-#define BITS_INT(call) (call)
-#define BITS_FLOAT(call) (Word){.real = (call)}.integer
-#define BITS_STR(call) (Word){.pointer = (call)}.integer
-#define BITS_LIST BITS_STR
-#define BITS_MAP BITS_STR
-
-#define OUTCOME_PURE(bits, call)                                                                             \
-    (RtChecked) {                                                                                            \
-        .value = bits(call)                                                                                  \
-    }
-#define OUTCOME_FRESH OUTCOME_PURE
-#define OUTCOME_ACTS OUTCOME_PURE
-#define OUTCOME_CHECKS(bits, call) call
-#define OUTCOME_QUOTES OUTCOME_CHECKS
-#define OUTCOME_RAISES OUTCOME_CHECKS
-
+#define PLAIN_ARGUMENT(i) placed(node, frame, placing, i)
+#define OBJECT_ARGUMENT(i) placed(node, frame, placing, i).pointer
 #define PRIM(id, name, result, params, effect)                                                               \
     INLINE RtChecked call_##name(const Node *node, Frame *frame, Placing placing) {                          \
         (void)node, (void)frame, (void)placing;                                                              \
-        return OUTCOME_##effect(BITS_##result, rt_##name ARGUMENTS params);                                  \
+        return CALL_PRIMITIVE(name, result, params, effect);                                                 \
     }
 #include "runtime/primitives.def"
 #undef PRIM
@@ -57,15 +28,12 @@ INLINE Word placed(const Node *node, Frame *frame, Placing placing, int index) {
 static Step raise_fault(Frame *frame, Machine *machine) {
     const Node *node = machine->failed;
     const MirInstr *instr = node->instr;
-    int64_t quoted[MIR_PRIM_MAX_PARAMS] = {0};
-    if (mir_prims[instr->prim].effect == PRIM_IS_QUOTES)
-        EACH (i, instr->args) {
-            const MirValue *given = instr->args.items[i];
-            quoted[i] = given->kind == MIR_WORD ? given->integer : variable(node, frame, (int)i).integer;
-        }
-    if (instr->site) rt_site = instr->site->id; /* it may have had no guard, and its cleanup no site */
-    rt_raise(machine->fault, instr->site ? instr->site->id : 0, quoted[0], quoted[1], quoted[2]);
-    chain_start(&machine->panic, instr);
+    Word args[MIR_PRIM_MAX_PARAMS] = {0};
+    EACH (i, instr->args) {
+        const MirValue *given = instr->args.items[i]; /* a constant may be in the node itself */
+        args[i] = given->kind == MIR_WORD ? (Word){.integer = given->integer} : arg(node, frame, (int)i);
+    }
+    image_raise(machine->image, instr, machine->fault, args);
     return (Step){node->other, frame};
 }
 HANDLER(run_raise, ((void)node, raise_fault(frame, machine)))
@@ -131,7 +99,7 @@ static bool is_comparison(MirPrim prim) {
  * does. */
 static const MirInstr *test_of_result(const Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
-    const MirInstr *choice = fusible(preparer, instr, MIR_SWITCH);
+    const MirInstr *choice = next_if(instr, MIR_SWITCH);
     if (!choice || choice->arms.count != 2) return NULL;
     const MirValue *result = instr->results.items[0];
     int64_t key = choice->arms.items[0].key;

@@ -1,4 +1,4 @@
-#include "interp/debug_heap.h"
+#include "interp/walk/debug_heap.h"
 
 #include "runtime/object.h"
 #include "runtime/panic.h"
@@ -26,7 +26,7 @@ typedef union {
 
 /* The runtime's and the collector's callbacks take no context. */
 static struct {
-    const Machine *machine;
+    const Walker *walker;
     Place *live; /* from 1 */
     size_t used, capacity, vacant;
     void *batches[BATCHED_GRANULES + 1]; /* free cells, by size */
@@ -71,29 +71,29 @@ static void discard(void *memory, size_t size) {
     Cell *cell = (Cell *)((char *)memory - offsetof(Cell, tag));
     heap.live[cell->place].next_vacant = 2 * heap.vacant + 1;
     heap.vacant = cell->place;
-    cell->object.count = RELEASED;
+    cell->object.count = RT_RELEASED;
     memset(cell + 1, 0, size - sizeof(RtTag) - sizeof(RtObject));
 }
 
-/* Guards have checked the instruction's own operands, so this finds what the runtime reaches through them. */
+/* The walker has checked the instruction's own operands, so this finds what the runtime reaches through them.
+ */
 static void observe(RtEvent event, RtObject *object) {
     if (!is_released(object)) return;
     FaultKind kind = event == RT_RELEASE || event == RT_FREE ? FAULT_DOUBLE_RELEASE : FAULT_USE_AFTER_RELEASE;
-    report_fault(heap.machine, (Fault){kind, object, .is_inside = true});
+    walker_fail(heap.walker, (Fault){kind, object, .is_inside = true});
 }
 
 static void push_roots(void) {
-    const Machine *machine = heap.machine;
+    const Walker *walker = heap.walker;
     if (heap.push_threads) heap.push_threads();
     if (heap.used) GC_push_all(heap.live + 1, heap.live + 1 + heap.used);
     GC_push_all((void *)heap.batches, (void *)(heap.batches + G_N_ELEMENTS(heap.batches)));
-    GC_push_all(machine->globals, machine->globals + machine->program->globals.count);
-    if (!machine->frame) return;
-    char *deepest = (char *)machine->frame - machine->largest_frame;
-    char *end = machine->stack + machine->stack_size;
-    GC_push_all(deepest, end);
+    GC_push_all(walker->image->globals, walker->image->globals + walker->image->program->globals.count);
+    GC_push_all(walker->all_slots, walker->all_slots + walker->slot_count);
+    GC_push_all(walker->stack, walker->top);
     /* The collector paces itself by its heap alone, which would make a deep recursion quadratic. */
-    GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS + (size_t)(end - deepest));
+    size_t roots = walker->slot_count * sizeof(VariableSlot) + (size_t)(walker->top - walker->stack);
+    GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS + roots);
 }
 
 static void start_collector(void) {
@@ -109,14 +109,10 @@ static void start_collector(void) {
     GC_set_push_other_roots(push_roots);
 }
 
-void debug_heap_start(const Machine *machine) {
-    heap.machine = machine;
+void debug_heap_start(const Walker *walker) {
+    heap.walker = walker;
     start_collector();
     rt_watcher = (RtWatcher){obtain, discard, observe};
-}
-
-void debug_heap_stop(void) {
-    g_free(heap.live);
 }
 
 RtObject *debug_heap_object_around(void *address) {

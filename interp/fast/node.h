@@ -1,4 +1,4 @@
-/* What the oracle walks. Read this first.
+/* What the fast engine runs. Read this first.
  *
  * A function is prepared at its first call: each instruction becomes a node that knows its operands' places
  * and its successors, so blocks and most jumps vanish. What a node does is a plain function, which gives
@@ -8,14 +8,14 @@
  *     control.c     jumps, switches, calls, returns and unwinding
  *     objects.c     objects, collections, globals and counts
  *     primitives.c  the rows of runtime/primitives.def
- *     guard.c       the extra nodes of a watched heap
  *
- * Frames lie on a stack of the oracle's own, which grows down. A Frame is the header, and the function's
+ * Frames lie on a stack of the engine's own, which grows down. A Frame is the header, and the function's
  * variables lie in the slots just below it, parameters first.
  */
-#ifndef INTERP_NODE_H
-#define INTERP_NODE_H
+#ifndef INTERP_FAST_NODE_H
+#define INTERP_FAST_NODE_H
 
+#include "interp/word.h"
 #include "mir/mir.h"
 #include "runtime/options.h"
 
@@ -23,13 +23,6 @@ typedef struct Node Node;
 typedef struct Frame Frame;
 typedef struct Machine Machine;
 typedef struct Routine Routine;
-
-typedef union {
-    int64_t integer;
-    double real;
-    void *pointer;
-    RtObject *object;
-} Word;
 
 struct Frame {
     const Node *call; /* the caller's node, which says where results go and what runs next */
@@ -72,10 +65,7 @@ struct Node {
     Operand args[MIR_PRIM_MAX_PARAMS];
     Slot result;
     uint32_t count; /* of `items`, unless the node says otherwise */
-    union {
-        uint32_t size; /* in bytes: of the object, the element or the calling frame */
-        uint32_t site; /* of a guard */
-    };
+    uint32_t size;  /* in bytes: of the object, the element or the calling frame */
     union {
         int64_t key;
         const Node *entry; /* of a callee */
@@ -85,7 +75,6 @@ struct Node {
             uint32_t layout;
             uint32_t elements; /* their offset in a collection */
         };
-        size_t tally;
     };
     const MirInstr *instr;
     Item items[];
@@ -99,8 +88,6 @@ typedef struct {
     const Node *node;
     Frame *frame;
 } Step;
-
-#define INLINE static inline __attribute__((always_inline))
 
 /* Defines a handler. `step` is an expression in `node`, `frame` and `machine`. */
 #define HANDLER(name, step)                                                                                  \
