@@ -6,11 +6,16 @@ foreach(part includedir libdir)
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 find_library(AIL_LLVM_LIBRARY NAMES LLVM-${llvm_major} HINTS ${llvm_libdir} REQUIRED)
-file(REAL_PATH ${AIL_LLVM_LIBRARY} llvm_library)
+
+# `ail` loads libLLVM by its soname, so it runs wherever the system's loader can find that library.
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${AIL_LLVM_LIBRARY} OUTPUT_VARIABLE llvm_headers COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "SONAME +([^\n]+)" llvm_soname "${llvm_headers}")
+set(llvm_soname ${CMAKE_MATCH_1})
 
 ail_folder(aot USES base mir runtime LINKS ${CMAKE_DL_LIBS})
+target_link_options(ail_aot INTERFACE LINKER:--enable-new-dtags,-rpath,${llvm_libdir})
 target_include_directories(ail_aot SYSTEM PRIVATE ${llvm_includedir})
-target_compile_definitions(ail_aot PRIVATE AIL_LLVM_PATH="${llvm_library}" AIL_CLANG="clang-${llvm_major}")
+target_compile_definitions(ail_aot PRIVATE AIL_LLVM_SONAME="${llvm_soname}" AIL_CLANG="clang-${llvm_major}")
 
 # Compiles SOURCE for native programs, whatever flags `ail` itself is built with, and embeds the result.
 function(embed_runtime symbol source)

@@ -96,38 +96,40 @@ static bool has_quick_function(const Plan *plan) {
     return false;
 }
 
-static bool carry_out(const Plan *plan, const char *path, GError **error) {
-    const AotOptions *options = plan->options;
-    bool is_text = options->output == AOT_LLVM || options->output == AOT_ASSEMBLY;
-    bool splits = !is_text && options->llvm_level > 0 && has_quick_function(plan);
-    g_autoptr(GBytes) code = compile_part(plan, splits ? OPTIMISED_PART : WHOLE_PROGRAM, error);
-    if (!code) return false;
-    if (is_text) return save_file(path, code, error);
-    g_autoptr(GBytes) quick_code = splits ? compile_part(plan, QUICK_PART, error) : NULL;
-    if (splits && !quick_code) return false;
-    return link_program((GBytes *[]){code, quick_code, NULL}, options, path, error);
+static bool add_part(GPtrArray *outputs, const Plan *plan, Part part, GError **error) {
+    GBytes *output = compile_part(plan, part, error);
+    if (output) g_ptr_array_add(outputs, output);
+    return output;
 }
 
-static Plan make_plan(Arena *arena, const MirProgram *program, const AotOptions *options) {
+static bool is_text(const AotOptions *options) {
+    return options->output == AOT_LLVM || options->output == AOT_ASSEMBLY;
+}
+
+/* Gives the GBytes of each part, or NULL on failure. */
+static GPtrArray *compile_parts(const MirProgram *program, const AotOptions *options, GError **error) {
+    if (!aot_load(error)) return NULL;
+    Arena *arena = arena_new();
     EACH (i, program->functions) mir_order_blocks(program->functions.items[i]);
-    return (Plan){program, options, conventions_decide(arena, program, !aot_is_release(options)),
-                  effort_decide(arena, program)};
+    Plan plan = {program, options, conventions_decide(arena, program, !aot_is_release(options)),
+                 effort_decide(arena, program)};
+    bool splits = !is_text(options) && options->llvm_level > 0 && has_quick_function(&plan);
+    g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    bool compiled = splits ? add_part(outputs, &plan, OPTIMISED_PART, error) &&
+                                 add_part(outputs, &plan, QUICK_PART, error)
+                           : add_part(outputs, &plan, WHOLE_PROGRAM, error);
+    arena_free(arena);
+    return compiled ? g_steal_pointer(&outputs) : NULL;
 }
 
 bool aot_compile(const MirProgram *program, const AotOptions *options, const char *path, GError **error) {
-    if (!aot_load(error)) return false;
-    Arena *arena = arena_new();
-    Plan plan = make_plan(arena, program, options);
-    bool written = carry_out(&plan, path, error);
-    arena_free(arena);
-    return written;
+    g_autoptr(GPtrArray) parts = compile_parts(program, options, error);
+    if (!parts) return false;
+    return is_text(options) ? save_file(path, parts->pdata[0], error)
+                            : link_program(parts, options, path, error);
 }
 
 AotMain aot_compile_in_memory(const MirProgram *program, const AotOptions *options, GError **error) {
-    if (!aot_load(error)) return NULL;
-    Arena *arena = arena_new();
-    Plan plan = make_plan(arena, program, options);
-    g_autoptr(GBytes) code = compile_part(&plan, WHOLE_PROGRAM, error);
-    arena_free(arena);
-    return code ? link_in_memory(code, error) : NULL;
+    g_autoptr(GPtrArray) parts = compile_parts(program, options, error);
+    return parts ? link_in_memory(parts, options, error) : NULL;
 }

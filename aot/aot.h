@@ -17,7 +17,9 @@ typedef struct {
     RtOptions runtime;     /* built into the program; the back end fills in `layouts` and `sites` */
 } AotOptions;
 
-/* Nothing observes the heap of a release build, so it may end without releasing what it holds. */
+/* A release build keeps no counters, and a panic that nothing catches ends it without unwinding. Its
+ * `overlay` and `stats_fd` change none of its machine code. To `stats_fd` it writes `live=N`, the blocks that
+ * are still in use at its end, or `live=unknown` if it ends without unwinding. */
 static inline bool aot_is_release(const AotOptions *options) {
     return options->runtime.heap == RT_POOLED && !options->runtime.counts;
 }
@@ -31,8 +33,8 @@ bool aot_compile(const MirProgram *program, const AotOptions *options, const cha
 
 typedef int (*AotMain)(int argc, char **argv);
 
-/* Builds a program that counts into this process, for good, which spares the linker's time. NULL on failure.
- */
+/* Builds a program into this process, for good, which spares the linker's time. NULL on failure. Not for
+ * `sanitize_address`. */
 AotMain aot_compile_in_memory(const MirProgram *program, const AotOptions *options, GError **error);
 
 #endif

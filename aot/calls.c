@@ -238,26 +238,27 @@ void calls_emit_call(Body *body, const MirInstr *instr) {
     }
 }
 
-static LLVMValueRef define_program(Module *module) {
-    const MirProgram *program = module->program;
-    LLVMValueRef function = ir_add_function(module, "program", llvm.FunctionType(module->i1, NULL, 0, false));
-    llvm.AddAttributeAtIndex(function, LLVMAttributeReturnIndex, ir_attribute(module, "zeroext"));
-    ir_begin_function(module, function);
-    LLVMValueRef unwound = ir_call(module, module->functions[program->main->id], (IrValues){0});
+/* Calls a function without parameters for C, and gives whether it unwound. */
+static LLVMValueRef define_c_wrapper(Module *module, const char *name, const MirFunction *function) {
+    LLVMValueRef wrapper = ir_add_function(module, name, llvm.FunctionType(module->i1, NULL, 0, false));
+    llvm.AddAttributeAtIndex(wrapper, LLVMAttributeReturnIndex, ir_attribute(module, "zeroext"));
+    ir_begin_function(module, wrapper);
+    LLVMValueRef unwound = ir_call(module, module->functions[function->id], (IrValues){0});
     /* Inlined here, it would lose its name and its lines. */
     llvm.AddCallSiteAttribute(unwound, LLVMAttributeFunctionIndex, ir_attribute(module, "noinline"));
-    if (!module->is_release) ir_call(module, module->functions[program->finish->id], (IrValues){0});
     llvm.BuildRet(module->builder,
-                  shape_of_function(module, program->main).has_flag ? unwound : llvm.ConstNull(module->i1));
-    return function;
+                  shape_of_function(module, function).has_flag ? unwound : llvm.ConstNull(module->i1));
+    return wrapper;
 }
 
 void calls_define_entry(Module *module) {
-    LLVMValueRef program = define_program(module);
+    LLVMValueRef run_main = define_c_wrapper(module, "run_main", module->program->main);
+    LLVMValueRef finish = define_c_wrapper(module, "run_finish", module->program->finish);
     LLVMTypeRef params[] = {module->i32, module->pointer};
     LLVMValueRef main =
         llvm.AddFunction(module->ir, "main", llvm.FunctionType(module->i32, params, 2, false));
+    ir_add_unwind_table(module, main);
     ir_begin_function(module, main);
-    llvm.BuildRet(module->builder,
-                  ir_runtime(module, "rt_main", IR(llvm.GetParam(main, 0), llvm.GetParam(main, 1), program)));
+    IrValues args = IR(llvm.GetParam(main, 0), llvm.GetParam(main, 1), run_main, finish);
+    llvm.BuildRet(module->builder, ir_runtime(module, "rt_main", args));
 }

@@ -94,11 +94,20 @@ static LLVMValueRef site_table(Module *module) {
     return table(module, "sites", rows, program->sites.count);
 }
 
+/* The linker puts this section after all the others, so the path moves nothing that code refers to. A release
+ * build with an overlay then has the very machine code of one without. */
+static LLVMValueRef overlay_path(Module *module) {
+    const char *overlay = module->options->runtime.overlay;
+    LLVMValueRef path = c_string(module, overlay);
+    if (overlay) llvm.SetSection(path, ".lrodata");
+    return path;
+}
+
 /* Takes the place of the bitcode's declaration, so that the fast paths read constants. */
 static void define_options(Module *module) {
     const RtOptions *options = &module->options->runtime;
     LLVMValueRef content =
-        structure(module, IR(layout_table(module), site_table(module), c_string(module, options->overlay),
+        structure(module, IR(layout_table(module), site_table(module), overlay_path(module),
                              ir_int(module, options->heap), ir_int(module, options->counts),
                              ir_int(module, options->stats_fd), ir_int(module, options->trace_fd),
                              ir_int(module, options->trace_object)));

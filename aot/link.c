@@ -18,10 +18,10 @@ typedef struct {
 
 /* An input is a file in memory that the linker inherits, so that an interrupted build leaves nothing behind.
  */
-static bool add_input(Link *link, const char *bytes, size_t size, GError **error) {
+static bool add_input(Link *link, GBytes *object, GError **error) {
     int fd = memfd_create("ail", 0);
     if (fd >= 0) PUSH(link->arena, link->inputs, fd);
-    if (fd < 0 || !rt_write_fully(fd, bytes, size)) {
+    if (fd < 0 || !rt_write_fully(fd, g_bytes_get_data(object, NULL), g_bytes_get_size(object))) {
         g_set_error(error, AOT_ERROR, 0, "cannot pass the machine code to the linker: %s", g_strerror(errno));
         return false;
     }
@@ -29,14 +29,17 @@ static bool add_input(Link *link, const char *bytes, size_t size, GError **error
     return true;
 }
 
-static bool add_inputs(Link *link, GBytes *const *objects, const AotOptions *options, GError **error) {
-    for (; *objects; objects++)
-        if (!add_input(link, g_bytes_get_data(*objects, NULL), g_bytes_get_size(*objects), error))
-            return false;
-    if (options->sanitize_address)
-        return add_input(link, aot_sanitized_object, aot_sanitized_object_size, error);
-    if (aot_is_release(options)) return add_input(link, aot_release_object, aot_release_object_size, error);
-    return add_input(link, aot_instrumented_object, aot_instrumented_object_size, error);
+static GBytes *runtime_object(const AotOptions *options) {
+    if (options->sanitize_address) return g_bytes_new_static(aot_sanitized_object, aot_sanitized_object_size);
+    if (aot_is_release(options)) return g_bytes_new_static(aot_release_object, aot_release_object_size);
+    return g_bytes_new_static(aot_instrumented_object, aot_instrumented_object_size);
+}
+
+static bool add_inputs(Link *link, const GPtrArray *objects, const AotOptions *options, GError **error) {
+    for (guint i = 0; i < objects->len; i++)
+        if (!add_input(link, objects->pdata[i], error)) return false;
+    g_autoptr(GBytes) runtime = runtime_object(options);
+    return add_input(link, runtime, error);
 }
 
 static bool add_clang(Link *link, GError **error) {
@@ -73,7 +76,7 @@ static bool run_clang(Link *link, const AotOptions *options, const char *path, G
     return status == 0;
 }
 
-bool link_program(GBytes *const *objects, const AotOptions *options, const char *path, GError **error) {
+bool link_program(const GPtrArray *objects, const AotOptions *options, const char *path, GError **error) {
     Link link = {.arena = arena_new()};
     bool linked = add_clang(&link, error) && add_inputs(&link, objects, options, error) &&
                   run_clang(&link, options, path, error);
@@ -90,18 +93,21 @@ static bool jit_succeeded(LLVMErrorRef failure, GError **error) {
     return false;
 }
 
-static bool add_to_jit(LLVMOrcLLJITRef jit, const char *bytes, size_t size, GError **error) {
-    LLVMMemoryBufferRef object = llvm.CreateMemoryBufferWithMemoryRangeCopy(bytes, size, "");
-    return jit_succeeded(llvm.OrcLLJITAddObjectFile(jit, llvm.OrcLLJITGetMainJITDylib(jit), object), error);
+static bool add_to_jit(LLVMOrcLLJITRef jit, GBytes *object, GError **error) {
+    LLVMMemoryBufferRef copy = llvm.CreateMemoryBufferWithMemoryRangeCopy(g_bytes_get_data(object, NULL),
+                                                                          g_bytes_get_size(object), "");
+    return jit_succeeded(llvm.OrcLLJITAddObjectFile(jit, llvm.OrcLLJITGetMainJITDylib(jit), copy), error);
 }
 
 /* libc and libm are the ones that this process has. */
-AotMain link_in_memory(GBytes *code, GError **error) {
+AotMain link_in_memory(const GPtrArray *objects, const AotOptions *options, GError **error) {
     LLVMOrcLLJITRef jit = NULL;
+    if (!jit_succeeded(llvm.OrcCreateLLJIT(&jit, NULL), error)) return NULL;
+    for (guint i = 0; i < objects->len; i++)
+        if (!add_to_jit(jit, objects->pdata[i], error)) return NULL;
+    g_autoptr(GBytes) runtime = runtime_object(options);
     LLVMOrcExecutorAddress entry = 0;
-    bool linked = jit_succeeded(llvm.OrcCreateLLJIT(&jit, NULL), error) &&
-                  add_to_jit(jit, g_bytes_get_data(code, NULL), g_bytes_get_size(code), error) &&
-                  add_to_jit(jit, aot_instrumented_object, aot_instrumented_object_size, error) &&
-                  jit_succeeded(llvm.OrcLLJITLookup(jit, &entry, "main"), error);
+    bool linked =
+        add_to_jit(jit, runtime, error) && jit_succeeded(llvm.OrcLLJITLookup(jit, &entry, "main"), error);
     return linked ? (AotMain)entry : NULL;
 }

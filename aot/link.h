@@ -4,10 +4,10 @@
 
 #include "aot/aot.h"
 
-/* Writes an executable, or for AOT_OBJECT one object that needs only libc and libm. `objects` ends in NULL.
+/* Writes an executable, or for AOT_OBJECT one object that needs only libc and libm. `objects` holds GBytes.
  */
-bool link_program(GBytes *const *objects, const AotOptions *options, const char *path, GError **error);
-/* NULL on failure. The runtime is the instrumented one. */
-AotMain link_in_memory(GBytes *code, GError **error);
+bool link_program(const GPtrArray *objects, const AotOptions *options, const char *path, GError **error);
+/* NULL on failure. */
+AotMain link_in_memory(const GPtrArray *objects, const AotOptions *options, GError **error);
 
 #endif

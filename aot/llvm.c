@@ -33,7 +33,7 @@ static bool import_all(void *library) {
 bool aot_load(GError **error) {
     static bool loaded;
     if (loaded) return true;
-    void *library = dlopen(AIL_LLVM_PATH, RTLD_LAZY);
+    void *library = dlopen(AIL_LLVM_SONAME, RTLD_LAZY);
     loaded = library && import_all(library);
     if (!loaded)
         g_set_error(error, AOT_ERROR, 0,

@@ -6,8 +6,9 @@ extern const char aot_release_bitcode[], aot_instrumented_bitcode[];
 extern const size_t aot_release_bitcode_size, aot_instrumented_bitcode_size;
 
 static LLVMModuleRef read_fast_paths(const Module *module) {
-    const char *bytes = module->is_release ? aot_release_bitcode : aot_instrumented_bitcode;
-    size_t size = module->is_release ? aot_release_bitcode_size : aot_instrumented_bitcode_size;
+    bool is_release = aot_is_release(module->options);
+    const char *bytes = is_release ? aot_release_bitcode : aot_instrumented_bitcode;
+    size_t size = is_release ? aot_release_bitcode_size : aot_instrumented_bitcode_size;
     LLVMMemoryBufferRef buffer = llvm.CreateMemoryBufferWithMemoryRange(bytes, size, "ail", false);
     LLVMModuleRef ir = NULL;
     if (llvm.ParseBitcodeInContext2(module->context, buffer, &ir))
@@ -61,7 +62,6 @@ Module *module_open(const Plan *plan, Part part) {
         .arena = arena,
         .program = program,
         .options = plan->options,
-        .is_release = aot_is_release(plan->options),
         .conventions = plan->conventions,
         .efforts = plan->efforts,
         .part = part,
@@ -117,6 +117,13 @@ void ir_add_attribute(const Module *module, LLVMValueRef function, const char *n
     llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute(module, name));
 }
 
+void ir_add_unwind_table(const Module *module, LLVMValueRef function) {
+    enum { ASYNCHRONOUS = 2 }; /* LLVM's UWTableKind::Async */
+    unsigned kind = llvm.GetEnumAttributeKindForName("uwtable", strlen("uwtable"));
+    llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                             llvm.CreateEnumAttribute(module->context, kind, ASYNCHRONOUS));
+}
+
 /* LLVM inlines the runtime only into functions for the same CPU. */
 static void copy_target(const Module *module, LLVMValueRef function) {
     static const char *const keys[] = {"target-cpu", "target-features", "tune-cpu", "probe-stack"};
@@ -147,6 +154,7 @@ LLVMValueRef ir_add_function(Module *module, const char *name, LLVMTypeRef type)
     make_internal(function);
     copy_target(module, function);
     ir_add_attribute(module, function, "nounwind");
+    ir_add_unwind_table(module, function);
     if (module->options->sanitize_address) ir_add_attribute(module, function, "sanitize_address");
     return function;
 }

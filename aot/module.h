@@ -35,7 +35,6 @@ typedef struct {
     Arena *arena;
     const MirProgram *program;
     const AotOptions *options;
-    bool is_release; /* nothing observes the heap */
     Conventions conventions;
     const Effort *efforts;
     Part part;
@@ -81,6 +80,8 @@ LLVMValueRef ir_add_function(Module *module, const char *name, LLVMTypeRef type)
 LLVMValueRef ir_add_global(Module *module, const char *name, LLVMValueRef initial, bool is_constant);
 LLVMAttributeRef ir_attribute(const Module *module, const char *name);
 void ir_add_attribute(const Module *module, LLVMValueRef function, const char *name);
+/* Lets gdb and perf walk the stack through the function, at any instruction. */
+void ir_add_unwind_table(const Module *module, LLVMValueRef function);
 
 /* Adds a block to the function that is being built. */
 LLVMBasicBlockRef ir_block(const Module *module);

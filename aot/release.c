@@ -15,7 +15,7 @@ typedef struct {
 } Destroyer;
 
 static bool has_destroyer(const Module *module, const MirType *type) {
-    if (!module->is_release || module->level < 2 || !module->inlines_runtime) return false;
+    if (!module->inlines_runtime) return false;
     if (type->kind == MIR_LIST)
         return type->layouts.items[0]->references > 0 &&
                type->layouts.items[0]->references <= MOST_REFERENCES;
@@ -48,8 +48,11 @@ static void release_at_depth(Module *module, const MirType *type, LLVMValueRef r
     ir_fall_into(module, done);
 }
 
+/* A trace must list the frees in the oracle's order, so there a destroyer hands over to the worklist at once.
+ */
 void release_emit(Module *module, const MirType *type, LLVMValueRef reference) {
-    release_at_depth(module, type, reference, ir_int32(module, DEEPEST_DESTROYER));
+    bool is_traced = module->options->runtime.heap == RT_WATCHED;
+    release_at_depth(module, type, reference, ir_int32(module, is_traced ? 1 : DEEPEST_DESTROYER));
 }
 
 void release_emit_free(const Module *module, const MirLayout *layout, LLVMValueRef object) {

@@ -1,4 +1,4 @@
-/* Releasing references. An optimised release build frees through code made for each type. */
+/* Releasing references. Hot code frees through a destroyer that is made for each type. */
 #ifndef AOT_RELEASE_H
 #define AOT_RELEASE_H
 

@@ -1,1 +1,1 @@
-ail_folder(base LINKS PkgConfig::GLIB PkgConfig::JANSSON)
+ail_folder(base USES runtime LINKS PkgConfig::GLIB PkgConfig::JANSSON)

@@ -1,46 +1,30 @@
-/* Running a function on a thread with a large stack. */
+/* Running a phase of the compiler on a large stack. */
 #include "base/stack.h"
 
-#include <pthread.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "runtime/stack.h"
+
 #include <string.h>
+#include <unistd.h>
 
 /* Address space only: pages are touched as recursion reaches them. */
 enum { STACK_BYTES = 256 << 20 };
 enum { EXIT_OUT_OF_MEMORY = 102 };
 
-static _Thread_local bool on_large_stack;
-
-typedef struct {
-    void (*work)(void *context);
-    void *context;
-} Job;
-
-static void *run_job(void *argument) {
-    const Job *job = argument;
-    on_large_stack = true;
-    job->work(job->context);
-    return NULL;
+/* Safe in a signal handler. */
+static void end_out_of_stack(void) {
+    static const char message[] =
+        "out of memory: the limit on memory leaves too small a stack for compiling\n";
+    (void)!write(STDERR_FILENO, message, strlen(message));
+    _exit(EXIT_OUT_OF_MEMORY);
 }
 
 void run_on_large_stack(void (*work)(void *context), void *context) {
+    static bool on_large_stack;
     if (on_large_stack) {
         work(context);
         return;
     }
-    Job job = {work, context};
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    int cause = pthread_create(&thread, &attributes, run_job, &job);
-    if (cause) {
-        (void)fprintf(stderr, "out of memory: cannot reserve a stack of %d MiB: %s\n", STACK_BYTES >> 20,
-                      strerror(cause));
-        exit(EXIT_OUT_OF_MEMORY);
-    }
-    pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
+    on_large_stack = true;
+    if (!rt_run_on_stack(&(RtStackJob){work, context, STACK_BYTES, end_out_of_stack})) end_out_of_stack();
+    on_large_stack = false;
 }

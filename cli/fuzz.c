@@ -1,5 +1,6 @@
 /* `ail fuzz`: generate programs, and put each through the checks of `ail diff`. */
 #include "aot/aot.h"
+#include "base/processors.h"
 #include "cli/command.h"
 #include "fuzz/campaign.h"
 
@@ -71,7 +72,7 @@ static bool read_flags(Invocation *call, const FuzzFlags *flags, FuzzOptions *op
 
 int command_fuzz(Invocation *call) {
     FuzzFlags flags = {
-        .seconds = NAN, .jobs = (int)g_get_num_processors(), .max_failures = DEFAULT_MAX_FAILURES};
+        .seconds = NAN, .jobs = (int)usable_processors(), .max_failures = DEFAULT_MAX_FAILURES};
     FuzzOptions options = {0};
     add_options(call, &flags);
     if (!command_parse(call) || !read_flags(call, &flags, &options)) return call->status;

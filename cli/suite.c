@@ -1,6 +1,7 @@
 #include "cli/suite.h"
 
 #include "aot/aot.h"
+#include "base/processors.h"
 #include "differential/pool.h"
 #include "differential/report.h"
 #include "driver/output.h"
@@ -48,7 +49,7 @@ bool suite_parse(Invocation *call, Suite *suite) {
     SuiteFlags *flags = &suite->flags;
     DiffOptions *options = &suite->options;
     options->limits = DEFAULT_LIMITS;
-    flags->jobs = (int)g_get_num_processors();
+    flags->jobs = (int)usable_processors();
     add_options(call, flags, &options->limits);
     if (!command_parse(call) || !compile_flags_read(call, &flags->compiling, &options->compile)) return false;
     if (flags->jobs < 1) return usage_error(call, "-j takes a number from 1");

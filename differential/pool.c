@@ -1,6 +1,8 @@
 /* A worker leaves its result in a file named for its job, where it waits for its turn. */
 #include "differential/pool.h"
 
+#include "base/processors.h"
+
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -66,7 +68,7 @@ void pool_run(const Pool *pool) {
     g_autofree char *folder = session_new_folder(pool->session);
     g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(Worker));
     Crew crew = {.pool = pool, .folder = folder, .running = running};
-    unsigned workers = pool->workers ? pool->workers : g_get_num_processors();
+    unsigned workers = pool->workers ? pool->workers : usable_processors();
     while (crew.collected < pool->count && !session_interrupted(pool->session)) {
         for (guint idle = workers - running->len; idle > 0 && crew.started < pool->count; idle--)
             start_job(&crew);

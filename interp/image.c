@@ -1,9 +1,9 @@
 #include "interp/image.h"
 
 #include "runtime/panic.h"
+#include "runtime/stack.h"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 /* Address space only. It holds a million frames of 64 words. */
 enum { STACK_BYTES = 512 << 20 };
@@ -54,9 +54,7 @@ static void unmap(void *mapping) {
 }
 
 char *image_map_stack(const Image *image, size_t spare, size_t *size) {
-    struct rlimit space;
-    getrlimit(RLIMIT_AS, &space);
-    *size = MIN((rlim_t)STACK_BYTES, space.rlim_cur / 32 * 8) + spare;
+    *size = rt_stack_allowance(STACK_BYTES) + spare;
     char *stack =
         mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (stack == MAP_FAILED) rt_out_of_memory();

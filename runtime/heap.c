@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int64_t unpooled_blocks;
+
 static void *or_out_of_memory(void *memory) {
     if (!memory) rt_out_of_memory();
     return memory;
@@ -23,17 +25,24 @@ static bool is_on_malloc(size_t size) {
 }
 
 void *rt_obtain_unpooled(size_t size) {
+    unpooled_blocks++;
     if (is_huge(size)) return rt_obtain_pages(size);
     return or_out_of_memory(RT_HEAP == RT_WATCHED ? rt_obtain_watched(size) : malloc(size));
 }
 
 void rt_discard_unpooled(void *memory, size_t size) {
+    unpooled_blocks--;
     if (RT_HEAP == RT_WATCHED)
         rt_discard_watched(memory, size);
     else if (is_huge(size))
         rt_discard_pages(memory, size);
     else
         free(memory);
+}
+
+int64_t rt_blocks_in_use(void) {
+    int64_t cells = rt_cells_in_use();
+    return cells < 0 ? cells : cells + unpooled_blocks;
 }
 
 void *rt_resize(void *object, size_t old_size, size_t new_size) {

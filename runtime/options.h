@@ -20,9 +20,9 @@ typedef struct {
     const char *overlay;     /* NULL, or the folder in which written files go, under their absolute paths */
     int64_t heap;            /* an RtHeap */
     int64_t counts;          /* whether to keep `rt_counters` */
-    int64_t stats_fd;        /* where the counters' line goes at the end; 0 for nowhere */
-    int64_t trace_fd;        /* where a watched heap logs its events; 0 for nowhere */
-    int64_t trace_object;    /* the serial number of the one object to log; 0 for all */
+    int64_t stats_fd;     /* where the counters go at the end, or a release build's `live=N`; 0 for nowhere */
+    int64_t trace_fd;     /* where a watched heap logs its events; 0 for nowhere */
+    int64_t trace_object; /* the serial number of the one object to log; 0 for all */
 } RtOptions;
 
 extern RtOptions rt_options;

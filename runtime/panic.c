@@ -75,7 +75,10 @@ int rt_conclude(bool unwound) {
 }
 
 void rt_end_unwound(void) {
-    _exit(rt_conclude(true));
+    int status = rt_conclude(true);
+    if (rt_options.stats_fd) rt_print((int)rt_options.stats_fd, "live=unknown\n");
+    rt_flush();
+    _exit(status);
 }
 
 void rt_raise_and_end(int64_t fault, uint32_t site, int64_t a, int64_t b, int64_t c) {

@@ -2,6 +2,8 @@
 
 #include "runtime/pages.h"
 
+#include <stdlib.h>
+
 enum { BATCH_BYTES = 16 << 10, FIRST_REGION_BYTES = 1 << 20, REGION_BYTES = 32 << 20 };
 
 /* Aligned to its size, so that a cell's address gives its batch. The other members are zero but during a
@@ -22,6 +24,7 @@ static struct {
     Batch *empty;
     Batch *untouched, *region_end;
     size_t batch_count, next_sweep_at;
+    int64_t cell_count; /* in the batches that serve a size */
 } pool;
 
 static Batch *batch_of(const void *address) {
@@ -39,6 +42,7 @@ static Batch *sort_into_batches(RtFreeCell *cell) {
             batch->next = swept;
             swept = batch;
         }
+        if (batch->free_count > BATCH_BYTES) abort(); /* a double free has made the list a circle */
         cell->next = batch->first_free;
         batch->first_free = cell;
     }
@@ -50,6 +54,7 @@ static void sweep_size(size_t size) {
     for (Batch *batch = sort_into_batches(rt_free_cells[size / 8]), *next = NULL; batch; batch = next) {
         next = batch->next;
         if (batch->free_count == sizeof batch->cells / size) {
+            pool.cell_count -= (int64_t)batch->free_count;
             batch->next = pool.empty;
             pool.empty = batch;
         } else {
@@ -89,9 +94,21 @@ static Batch *take_batch(void) {
 
 RT_SLOW_PATH RtFreeCell *rt_refill(size_t size) {
     Batch *batch = take_batch();
+    pool.cell_count += (int64_t)(sizeof batch->cells / size);
     char *last = batch->cells + (sizeof batch->cells / size - 1) * size;
     for (char *cell = batch->cells; cell < last; cell += size)
         ((RtFreeCell *)cell)->next = (RtFreeCell *)(cell + size);
     ((RtFreeCell *)last)->next = NULL;
     return (RtFreeCell *)batch->cells;
+}
+
+int64_t rt_cells_in_use(void) {
+    int64_t in_use = pool.cell_count;
+    for (size_t size = 8; size <= RT_LARGEST_POOLED; size += 8) {
+        for (const RtFreeCell *cell = rt_free_cells[size / 8]; cell; cell = cell->next) {
+            bool is_cell = (size_t)((const char *)cell - batch_of(cell)->cells) % size == 0;
+            if (!is_cell || --in_use < 0) return -1;
+        }
+    }
+    return in_use;
 }

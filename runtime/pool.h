@@ -17,6 +17,9 @@ extern RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
 /* Gives a list of cells for a size whose free list is empty. It may change the other sizes' lists. */
 __attribute__((cold)) RT_SLOW_PATH RT_ALLOCATES RtFreeCell *rt_refill(size_t size);
 
+/* The cells that are on no free list. Negative if a free list is damaged, as by a double free. */
+int64_t rt_cells_in_use(void);
+
 RT_INLINE void *rt_take_cell(size_t size) {
     RtFreeCell *cell = rt_free_cells[size / 8];
     if (RT_UNLIKELY(!cell)) cell = rt_refill(size);

@@ -8,7 +8,7 @@
 void rt_start(int argc, char *const *argv);
 RtList *rt_push_args(RtList *list);
 
-/* The `main` of a native program. `program` runs its MIR main and finish, and says whether main unwound. */
-int rt_main(int argc, char *const *argv, bool (*program)(void));
+/* The C `main` of a native program. The two run the MIR's main and finish, and say whether they unwound. */
+int rt_main(int argc, char *const *argv, bool (*run_main)(void), bool (*finish)(void));
 
 #endif

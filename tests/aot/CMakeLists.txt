@@ -1,2 +1,6 @@
 ail_test(aot SOURCES aot_test.c LINKS support)
 target_compile_definitions(test_aot PRIVATE AIL_C_COMPILER="${CMAKE_C_COMPILER}")
+get_directory_property(llvm_soname DIRECTORY ${PROJECT_SOURCE_DIR}/aot DEFINITION llvm_soname)
+target_compile_definitions(test_aot PRIVATE AIL_LLVM_SONAME="${llvm_soname}")
+ail_test(aot_release SOURCES release_test.c LINKS ail_driver support)
+ail_test(aot_limits SOURCES limits_test.c LINKS support)

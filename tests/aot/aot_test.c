@@ -108,6 +108,28 @@ static void a_missing_clang_is_named(void **state) {
                    ARGV("env", "PATH=/nonexistent", AIL_BINARY, "aot", PROGRAM("lines")));
 }
 
+/* The loader finds this file by the library's soname, before the real one. */
+static void an_unusable_llvm_is_named_and_only_native_builds_need_it(void **state) {
+    (void)state;
+    write_file("libraries/" AIL_LLVM_SONAME, "");
+    g_auto(Finished) run =
+        expect_status(1, ARGV("env", "LD_LIBRARY_PATH=libraries", AIL_BINARY, "aot", PROGRAM("lines")));
+    assert_contains(run.err, "which native builds need (Debian: libllvm");
+    assert_contains(run.err, AIL_LLVM_SONAME);
+    expect_message(0, "done\n",
+                   ARGV("env", "LD_LIBRARY_PATH=libraries", AIL_BINARY, "eval", PROGRAM("lines")));
+}
+
+static void gdb_walks_the_stack_of_a_build_without_debug_information(void **state) {
+    (void)state;
+    succeed(AIL("aot", PROGRAM("lines")));
+    g_auto(Finished) run = expect_status(0, ARGV("gdb", "-nx", "-batch", "-ex", "break rt_write_line", "-ex",
+                                                 "run", "-ex", "backtrace", "./lines"));
+    assert_true(g_regex_match_simple("(#\\d .* in ail.count_down \\(\\)\n)+#\\d .* in ail.main.? \\(\\)\n",
+                                     run.out, 0, 0));
+    assert_null(strstr(run.out, "??"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tail_calls_of_any_shape_keep_the_stack_flat),
@@ -119,6 +141,8 @@ int main(void) {
         cmocka_unit_test(library_functions_are_not_traded_for_others),
         cmocka_unit_test(the_two_parts_of_a_large_program_work_together),
         cmocka_unit_test(a_missing_clang_is_named),
+        cmocka_unit_test(an_unusable_llvm_is_named_and_only_native_builds_need_it),
+        cmocka_unit_test(gdb_walks_the_stack_of_a_build_without_debug_information),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }
