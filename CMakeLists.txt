@@ -17,7 +17,8 @@ option(AIL_WERROR "Treat warnings as errors" OFF)
 option(AIL_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${AIL_WERROR}>:-Werror>)
+# A switch that leaves out an instruction or a term form is an error in every build.
+add_compile_options(-Wall -Wextra -Werror=switch -ffp-contract=off $<$<BOOL:${AIL_WERROR}>:-Werror>)
 if(AIL_SANITIZE)
   add_compile_options(-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)

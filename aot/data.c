@@ -86,7 +86,7 @@ static LLVMValueRef site_table(Module *module) {
     GHashTable *files = arena_table(module->arena, g_str_hash, g_str_equal);
     LLVMValueRef *rows = NEW_ARRAY(module->arena, LLVMValueRef, program->sites.count);
     EACH (i, program->sites) {
-        RtSite place = program->sites.items[i]->place;
+        RtSite place = program->sites.items[i]->position;
         LLVMValueRef file = g_hash_table_lookup(files, place.file);
         if (!file) g_hash_table_insert(files, (void *)place.file, file = c_string(module, place.file));
         rows[i] = structure(module, IR(file, ir_int32(module, place.line), ir_int32(module, place.column)));

@@ -13,7 +13,7 @@ struct DebugInfo {
 static const RtSite prelude_place = {.file = "<prelude>"};
 
 static RtSite place_of(const MirFunction *function) {
-    return function->site ? function->site->place : prelude_place;
+    return function->site ? function->site->position : prelude_place;
 }
 
 static LLVMMetadataRef file_named(const DebugInfo *debug, const char *path) {
@@ -63,21 +63,21 @@ void debug_enter_function(Module *module, const MirFunction *function, LLVMValue
 static LLVMMetadataRef scope_of(const Module *module, const MirSite *site) {
     DebugInfo *debug = module->debug;
     if (!site->inlined_at) {
-        if (strcmp(site->place.file, debug->file) == 0) return debug->subprogram;
+        if (strcmp(site->position.file, debug->file) == 0) return debug->subprogram;
         return llvm.DIBuilderCreateLexicalBlockFile(debug->builder, debug->subprogram,
-                                                    file_named(debug, site->place.file), 0);
+                                                    file_named(debug, site->position.file), 0);
     }
-    char *key = arena_printf(module->arena, "%s %s", site->function, site->place.file);
+    char *key = arena_printf(module->arena, "%s %s", site->function, site->position.file);
     LLVMMetadataRef subprogram = g_hash_table_lookup(debug->inlined, key);
     if (!subprogram)
         g_hash_table_insert(debug->inlined, key,
-                            subprogram = new_subprogram(module, site->function, site->place));
+                            subprogram = new_subprogram(module, site->function, site->position));
     return subprogram;
 }
 
 static LLVMMetadataRef location_of(const Module *module, const MirSite *site) {
     if (!site) return NULL;
-    return llvm.DIBuilderCreateDebugLocation(module->context, site->place.line, site->place.column,
+    return llvm.DIBuilderCreateDebugLocation(module->context, site->position.line, site->position.column,
                                              scope_of(module, site), location_of(module, site->inlined_at));
 }
 

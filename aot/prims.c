@@ -14,7 +14,7 @@ static LLVMBasicBlockRef raise_fault(const Module *module, MirPrim prim, LLVMVal
     LLVMBasicBlockRef passed = ir_if(module, llvm.BuildIsNotNull(module->builder, fault, ""), UNLIKELY);
     LLVMValueRef zero = ir_int(module, 0);
     IrValues details = IR(fault, site, zero, zero, zero);
-    if (mir_prims[prim].effect == PRIM_IS_QUOTES)
+    if (mir_prims[prim].effect == MIR_EFFECT_QUOTES)
         EACH (i, args) details.items[2 + i] = args.items[i];
     ir_runtime(module, ends ? "rt_raise_and_end" : "rt_raise", details);
     return passed;

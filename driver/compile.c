@@ -62,28 +62,18 @@ static bool verify(Compilation *work) {
     return false;
 }
 
-/* Text printed after `cons` or `reuse` has objects that change after their `new`, which no optimisation
- * expects. */
-static bool has_holes_or_tokens(const MirProgram *mir) {
-    EACH (i, mir->functions)
-        EACH_BLOCK (block, mir->functions.items[i])
-            EACH_INSTR (instr, block)
-                if (instr->op == MIR_OPEN || instr->op == MIR_UNPACK) return true;
-    return false;
+static bool before_pass(void *context, const MirPass *pass) {
+    Compilation *work = context;
+    if (work->options->verification == VERIFY_EACH_PASS && !verify(work)) return false;
+    enter_stage(work, pass->name);
+    return true;
 }
 
 static bool run_passes(Compilation *work) {
     const CompileOptions *options = work->options;
-    uint32_t level = has_holes_or_tokens(work->result.mir) ? LEVEL_O0 : options->level;
-    uint32_t optional = 0;
-    for (uint32_t i = 0; i < mir_pass_count && g_strcmp0(work->stage, options->last_stage) != 0; i++) {
-        const MirPass *pass = &mir_passes[i];
-        if (!pass->required && ++optional > level) continue;
-        if (options->verification == VERIFY_EACH_PASS && !verify(work)) return false;
-        enter_stage(work, pass->name);
-        pass->run(work->result.mir);
-    }
-    return true;
+    return g_strcmp0(options->last_stage, STAGE_LOWER) == 0 ||
+           mir_run_passes(work->result.mir,
+                          &(MirPipeline){options->level, options->last_stage, before_pass, work});
 }
 
 static void run_stages(void *context) {
@@ -96,7 +86,7 @@ static void run_stages(void *context) {
         work->result.status = COMPILE_REFUSED;
         return;
     }
-    if (!mir->counted && !run_passes(work)) return;
+    if (!run_passes(work)) return;
     if (work->options->verification != VERIFY_NEVER) verify(work);
 }
 

@@ -71,7 +71,7 @@ void coverage_print(const json_t *total, const GenLibrary *library) {
     Names forms = {0}, primitives = {0};
     for (size_t i = 0; term_head_word(i); i++) PUSH(arena, forms, term_head_word(i));
     for (size_t i = 0; i < MIR_PRIM_COUNT; i++)
-        if (mir_prims[i].effect != PRIM_IS_ACTS)
+        if (mir_prims[i].effect != MIR_EFFECT_ACTS)
             PUSH(arena, primitives, arena_printf(arena, PRIMITIVE_PREFIX "%s", mir_prims[i].name));
     print_table(total, "Term forms", forms.items, forms.count);
     print_table(total, "Prelude functions", library->pure_names.items, library->pure_names.count);

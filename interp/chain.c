@@ -25,7 +25,7 @@ static void append_call(GString *out, const MirSite *site) {
     g_string_append(out, "  in ");
     append_printable(out, site->function, strlen(site->function));
     g_string_append(out, " at ");
-    place_append(out, site->place);
+    place_append(out, site->position);
     g_string_append_c(out, '\n');
 }
 

@@ -17,7 +17,7 @@ static void describe_to_runtime(Arena *arena, const MirProgram *program) {
     RtLayout *layouts = NEW_ARRAY(arena, RtLayout, program->layouts.count);
     EACH (i, program->layouts) layouts[i] = mir_runtime_layout(program->layouts.items[i]);
     RtSite *sites = NEW_ARRAY(arena, RtSite, program->sites.count);
-    EACH (i, program->sites) sites[i] = program->sites.items[i]->place;
+    EACH (i, program->sites) sites[i] = program->sites.items[i]->position;
     rt_options.layouts = layouts;
     rt_options.sites = sites;
 }

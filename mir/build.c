@@ -20,7 +20,7 @@ MirType *mir_type_new(MirProgram *program, MirKind kind, const char *name) {
 }
 
 /* References first, then the rest from wide to narrow, so that nothing needs padding. */
-static void place_fields(MirLayout *layout) {
+static void lay_out_fields(MirLayout *layout) {
     bool is_element = layout->type->kind == MIR_LIST || layout->type->kind == MIR_MAP;
     uint32_t offset = is_element ? 0 : sizeof(RtObject);
     uint32_t alignment = is_element ? 1 : 8;
@@ -53,7 +53,7 @@ MirLayout *mir_layout_new(MirProgram *program, MirType *type, const char *name, 
     } else {
         layout->id = RT_FIRST_LAYOUT + program->layouts.count;
         PUSH(program->arena, program->layouts, layout);
-        place_fields(layout);
+        lay_out_fields(layout);
     }
     PUSH(program->arena, type->layouts, layout);
     return layout;
@@ -66,11 +66,11 @@ MirGlobal *mir_global_new(MirProgram *program, const char *name, MirType *type) 
     return global;
 }
 
-const MirSite *mir_site_new(MirProgram *program, RtSite place, const char *function,
+const MirSite *mir_site_new(MirProgram *program, RtSite position, const char *function,
                             const MirSite *inlined_at) {
     MirSite *site = NEW(program->arena, MirSite);
-    *site =
-        (MirSite){.place = place, .function = function, .inlined_at = inlined_at, .id = program->sites.count};
+    *site = (MirSite){
+        .position = position, .function = function, .inlined_at = inlined_at, .id = program->sites.count};
     PUSH(program->arena, program->sites, site);
     return site;
 }

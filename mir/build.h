@@ -9,7 +9,7 @@ MirType *mir_type_new(MirProgram *program, MirKind kind, const char *name);
 /* Adds a layout to the type, and works out its id, its size and its fields' offsets. */
 MirLayout *mir_layout_new(MirProgram *program, MirType *type, const char *name, MirFields fields);
 MirGlobal *mir_global_new(MirProgram *program, const char *name, MirType *type);
-const MirSite *mir_site_new(MirProgram *program, RtSite place, const char *function,
+const MirSite *mir_site_new(MirProgram *program, RtSite position, const char *function,
                             const MirSite *inlined_at);
 
 /* A constant of any type but float: an int, an immediate or null. */
@@ -43,7 +43,7 @@ MirValue *mir_block_param(MirBuilder *builder, MirBlock *block, MirType *type);
 #define NO_VALUES ((MirValues){0})
 
 MirValues mir_values_copy(Arena *arena, MirValues values);
-/* Shares the items. */
+/* A view of the same array, not a copy. */
 MirValues mir_values_slice(MirValues values, uint32_t from, uint32_t to);
 void mir_values_append(Arena *arena, MirValues *values, MirValues more);
 

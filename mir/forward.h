@@ -1,4 +1,5 @@
-/* Replacing variables: a pass sets their `forward`, and rewrites the uses as it meets them or at its end. */
+/* Replacing a variable without a list of its uses. A pass sets its `forward` to the new value. It then
+ * rewrites each use when it meets it, or all of them at its end. */
 #ifndef MIR_FORWARD_H
 #define MIR_FORWARD_H
 

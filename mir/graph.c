@@ -1,7 +1,7 @@
 /* Dominators come from the semi-NCA algorithm, which stays fast on a long chain of tests with one join. */
 #include "mir/graph.h"
 
-/* A block as the depth-first search met it. All the numbers are places in the order of meeting. */
+/* A block as the depth-first search met it. Blocks are named here by their numbers in that order. */
 typedef struct {
     MirBlock *block;
     MirBlocks successors;
@@ -15,7 +15,7 @@ typedef struct {
     Visit *visits;
     uint32_t count;
     uint32_t *path; /* room for lowest_semi */
-} Search;
+} DepthFirst;
 
 /* Most blocks have one or two edges each way, so a list starts with no more room than that. */
 static void add_edge(Arena *arena, MirBlocks *blocks, MirBlock *block) {
@@ -30,7 +30,7 @@ void mir_successors(Arena *arena, const MirBlock *block, MirBlocks *successors) 
     }
 }
 
-static uint32_t meet(Search *search, Arena *scratch, MirBlock *block, uint32_t parent) {
+static uint32_t meet(DepthFirst *search, Arena *scratch, MirBlock *block, uint32_t parent) {
     Visit *visit = &search->visits[search->count];
     *visit = (Visit){.block = block, .parent = parent, .ancestor = parent, .dominator = parent};
     visit->semi = visit->lowest = search->count;
@@ -39,9 +39,9 @@ static uint32_t meet(Search *search, Arena *scratch, MirBlock *block, uint32_t p
     return search->count++;
 }
 
-static Search order_blocks(MirFunction *function, Arena *scratch) {
+static DepthFirst order_blocks(MirFunction *function, Arena *scratch) {
     MirBlocks *blocks = &function->blocks;
-    Search search = {.visits = NEW_ARRAY(scratch, Visit, blocks->count)};
+    DepthFirst search = {.visits = NEW_ARRAY(scratch, Visit, blocks->count)};
     bool *met = NEW_ARRAY(scratch, bool, blocks->count);
     MirBlock **postorder = NEW_ARRAY(scratch, MirBlock *, blocks->count);
     uint32_t finished = 0;
@@ -72,7 +72,7 @@ void mir_order_blocks(MirFunction *function) {
 }
 
 /* The least `semi` of `from` and of its ancestors that were met after `limit`. */
-static uint32_t lowest_semi(Search *search, uint32_t from, uint32_t limit) {
+static uint32_t lowest_semi(DepthFirst *search, uint32_t from, uint32_t limit) {
     if (from <= limit) return from;
     Visit *visits = search->visits;
     uint32_t depth = 0;
@@ -86,15 +86,15 @@ static uint32_t lowest_semi(Search *search, uint32_t from, uint32_t limit) {
     return visits[from].lowest;
 }
 
-static void find_dominators(MirGraph *graph, Search *search) {
+static void find_dominators(MirGraph *graph, DepthFirst *search) {
     Visit *visits = search->visits;
     search->path = NEW_ARRAY(graph->scratch, uint32_t, search->count);
-    uint32_t *place = NEW_ARRAY(graph->scratch, uint32_t, search->count);
-    EACH (i, *search) place[visits[i].block->id] = i;
+    uint32_t *number = NEW_ARRAY(graph->scratch, uint32_t, search->count);
+    EACH (i, *search) number[visits[i].block->id] = i;
     for (uint32_t i = search->count; i-- > 1;) {
         MirBlocks from = mir_predecessors(graph, visits[i].block);
         EACH (j, from) {
-            uint32_t semi = lowest_semi(search, place[from.items[j]->id], i);
+            uint32_t semi = lowest_semi(search, number[from.items[j]->id], i);
             visits[i].semi = visits[i].lowest = MIN(visits[i].semi, semi);
         }
     }
@@ -105,7 +105,8 @@ static void find_dominators(MirGraph *graph, Search *search) {
     }
 }
 
-/* A dominator has a lower id than its subjects, so two sweeps do for a walk of the tree. */
+/* A dominator has a lower id than the blocks that it dominates. So one sweep backwards finds the size of each
+ * subtree, and one forwards numbers them in preorder. */
 static void number_tree(MirGraph *graph) {
     MirBlocks blocks = graph->function->blocks;
     uint32_t *below = NEW_ARRAY(graph->scratch, uint32_t, blocks.count);
@@ -123,7 +124,8 @@ static void number_tree(MirGraph *graph) {
     }
 }
 
-/* Two skips of equal length make one, as in a skew binary number. */
+/* If the next two skips up the tree are equally long, this block skips over both. The lengths then follow
+ * the skew binary numbers, so any dominator is a logarithmic number of skips away. */
 static void add_skips(MirGraph *graph) {
     MirNode *nodes = graph->nodes;
     uint32_t *lengths = NEW_ARRAY(graph->scratch, uint32_t, graph->function->blocks.count);
@@ -139,7 +141,7 @@ static void add_skips(MirGraph *graph) {
 
 MirGraph *mir_graph_new(MirFunction *function) {
     Arena *scratch = arena_new();
-    Search search = order_blocks(function, scratch);
+    DepthFirst search = order_blocks(function, scratch);
     MirGraph *graph = NEW(scratch, MirGraph);
     *graph = (MirGraph){
         .scratch = scratch, .function = function, .nodes = NEW_ARRAY(scratch, MirNode, search.count)};

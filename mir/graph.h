@@ -43,8 +43,8 @@ static inline MirBlocks mir_predecessors(const MirGraph *graph, const MirBlock *
 
 /* A block dominates itself. */
 static inline bool mir_dominates(const MirGraph *graph, const MirBlock *above, const MirBlock *below) {
-    uint32_t place = graph->nodes[below->id].enter;
-    return graph->nodes[above->id].enter <= place && place < graph->nodes[above->id].leave;
+    uint32_t entered = graph->nodes[below->id].enter;
+    return graph->nodes[above->id].enter <= entered && entered < graph->nodes[above->id].leave;
 }
 
 static inline bool mir_is_loop_header(const MirGraph *graph, const MirBlock *block) {

@@ -3,15 +3,14 @@
 #include <string.h>
 
 MirSignature *mir_callee_signature(const MirInstr *instr) {
-    if (instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL) return &instr->callee->signature;
-    if (instr->op == MIR_APPLY || instr->op == MIR_TAIL_APPLY) return &instr->args.items[0]->type->signature;
+    if (mir_is_direct_call(instr)) return &instr->callee->signature;
+    if (mir_is_apply(instr)) return &instr->args.items[0]->type->signature;
     return NULL;
 }
 
 bool mir_may_panic(const MirInstr *instr) {
-    if (instr->op == MIR_PRIM) return mir_prim_may_panic(instr->prim);
     const MirSignature *signature = mir_callee_signature(instr);
-    return signature && signature->may_panic;
+    return signature ? signature->may_panic : mir_effect_rules(mir_effect(instr)).may_panic;
 }
 
 bool mir_is_unchanged(const MirInstr *reuse, uint32_t field) {

@@ -7,7 +7,8 @@
 #define WORDS(...) FIRST_THREE(__VA_ARGS__, , , )
 
 const MirPrimInfo mir_prims[MIR_PRIM_COUNT] = {
-#define PRIM(id, name, result, params, effect) {#name, WORD_##result, {WORDS params}, PRIM_IS_##effect},
+#define PRIM(id, name, result, params, effect, folds, traits)                                                \
+    {#name, WORD_##result, {WORDS params}, MIR_EFFECT_##effect, MIR_TRAITS traits},
 #include "runtime/primitives.def"
 #undef PRIM
 };

@@ -2,11 +2,12 @@
 #ifndef MIR_PRIMITIVE_H
 #define MIR_PRIMITIVE_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
+#include "mir/effect.h"
+
 typedef enum {
-#define PRIM(id, name, result, params, effect) PRIM_##id,
+#define PRIM(id, ...) PRIM_##id,
 #include "runtime/primitives.def"
 #undef PRIM
     MIR_PRIM_COUNT
@@ -24,22 +25,14 @@ typedef enum {
     WORD_OWN_MAP,
 } MirPrimWord;
 
-typedef enum {
-    PRIM_IS_PURE,
-    PRIM_IS_FRESH,
-    PRIM_IS_ACTS,
-    PRIM_IS_CHECKS,
-    PRIM_IS_QUOTES,
-    PRIM_IS_RAISES
-} MirPrimEffect;
-
 enum { MIR_PRIM_MAX_PARAMS = 3 };
 
 typedef struct {
     const char *name;
     MirPrimWord result;
     MirPrimWord params[MIR_PRIM_MAX_PARAMS]; /* WORD_NONE after the last */
-    MirPrimEffect effect;
+    MirEffect effect;
+    uint32_t traits; /* a set of MirTrait */
 } MirPrimInfo;
 
 extern const MirPrimInfo mir_prims[MIR_PRIM_COUNT];
@@ -48,11 +41,22 @@ extern const MirPrimInfo mir_prims[MIR_PRIM_COUNT];
 MirPrim mir_prim_named(const char *name);
 
 static inline bool mir_prim_may_panic(MirPrim prim) {
-    return mir_prims[prim].effect >= PRIM_IS_CHECKS;
+    return mir_effect_rules(mir_prims[prim].effect).may_panic;
 }
 
 static inline bool mir_prim_consumes(MirPrim prim, uint32_t param) {
-    return mir_prims[prim].params[param] >= WORD_OWN_STR;
+    switch (mir_prims[prim].params[param]) {
+    case WORD_OWN_STR:
+    case WORD_OWN_LIST:
+    case WORD_OWN_MAP: return true;
+    case WORD_NONE:
+    case WORD_INT:
+    case WORD_FLOAT:
+    case WORD_STR:
+    case WORD_LIST:
+    case WORD_MAP: break;
+    }
+    return false;
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include "mir/mir.h"
 
 /* NULL if it adds errors. A program that it gives has passed mir_verify_form, but its ownership is unchecked,
- * and it may not be `counted` yet. Code without a written position gets its place in this text. */
+ * and it may not be `counted` yet. Code without a written position gets its position in this text. */
 MirProgram *mir_read(Arena *arena, const Source *source, Diagnostics *errors);
 
 #endif

@@ -1,9 +1,10 @@
-/* Parameters go on the iterated dominance frontier of a local's writes, but only inside its scope: below
- * the common dominator of those writes. A local of an inner loop so costs the outer loops nothing.
+/* A local needs a parameter in each block where two of its writes may meet: the iterated dominance frontier
+ * of the writes. Only blocks below the writes' common dominator count, so a local of an inner loop costs the
+ * outer loops nothing.
  *
- * Either that frontier or the set of blocks where the local is live may be most of the function, so the two
- * are sought in turns, with a budget that doubles. If the live blocks are found first, they bound the
- * frontier.
+ * A parameter is only needed where the local is live. Either the frontier or the set of live blocks may be
+ * most of the function, so the two searches alternate, with a limit that doubles until one finishes. If the
+ * live blocks are found first, the frontier is sought among them alone.
  */
 #include "mir/ssa.h"
 
@@ -14,29 +15,29 @@
 enum { FIRST_BUDGET = 16 };
 
 /* What a local holds from some point in `block` on. */
-typedef struct Holding {
+typedef struct LocalValue {
     MirValue *value;
     MirBlock *block;
-    struct Holding *older;
-} Holding;
+    struct LocalValue *older;
+} LocalValue;
 
 typedef struct {
     MirType *type;
     MirBlocks writers;
     MirBlocks readers; /* those that read it before they write it */
-    Holding *holding;
-} Local;
+    LocalValue *current;
+} SsaLocal;
 
 typedef struct {
     MirBlocks frontier;
-    VEC(Local *) passed;            /* the locals that its last parameters stand for */
-    uint32_t placed, live, written; /* the last search that found it so */
+    VEC(SsaLocal *) passed;         /* the locals that its last parameters stand for */
+    uint32_t placed, live, written; /* the number of the last search that marked the block as such */
 } Join;
 
 typedef struct {
     MirBuilder builder;
     MirGraph *graph;
-    Local *locals;
+    SsaLocal *locals;
     Join *joins; /* by block id */
     uint32_t search;
     MirBlocks found;
@@ -49,7 +50,7 @@ static bool ends_with(MirBlocks blocks, const MirBlock *block) {
 static void note_accesses(Ssa *ssa, MirBlock *block) {
     EACH_INSTR (instr, block) {
         if (instr->op != MIR_READ && instr->op != MIR_WRITE) continue;
-        Local *local = &ssa->locals[instr->index];
+        SsaLocal *local = &ssa->locals[instr->index];
         if (ends_with(local->writers, block)) continue;
         if (instr->op == MIR_READ) {
             if (!ends_with(local->readers, block)) PUSH(ssa->graph->scratch, local->readers, block);
@@ -79,7 +80,7 @@ static void start_search(Ssa *ssa, MirBlocks from) {
 }
 
 /* Marks the blocks at whose start the local is live. Fails if that takes more steps than the budget. */
-static bool find_live(Ssa *ssa, const Local *local, uint64_t budget) {
+static bool find_live(Ssa *ssa, const SsaLocal *local, uint64_t budget) {
     start_search(ssa, local->readers);
     EACH (i, local->readers) ssa->joins[local->readers.items[i]->id].live = ssa->search;
     EACH (i, local->writers) ssa->joins[local->writers.items[i]->id].written = ssa->search;
@@ -99,7 +100,7 @@ static bool find_live(Ssa *ssa, const Local *local, uint64_t budget) {
 
 /* Leaves in `found` the writers, and then the blocks that need a parameter. `live` is 0, or the search that
  * marked the live blocks. Fails if it finds more than the budget. */
-static bool find_frontier(Ssa *ssa, const Local *local, const MirBlock *scope, uint32_t live,
+static bool find_frontier(Ssa *ssa, const SsaLocal *local, const MirBlock *scope, uint32_t live,
                           uint64_t budget) {
     start_search(ssa, local->writers);
     EACH (i, ssa->found) {
@@ -117,7 +118,7 @@ static bool find_frontier(Ssa *ssa, const Local *local, const MirBlock *scope, u
     return true;
 }
 
-static void place_params(Ssa *ssa, Local *local) {
+static void add_params(Ssa *ssa, SsaLocal *local) {
     if (local->readers.count == 0 || local->writers.count == 0) return;
     MirBlock *scope = local->writers.items[0];
     EACH (i, local->writers) scope = mir_common_dominator(ssa->graph, scope, local->writers.items[i]);
@@ -130,16 +131,16 @@ static void place_params(Ssa *ssa, Local *local) {
     }
 }
 
-static void write_local(Ssa *ssa, Local *local, MirBlock *block, MirValue *value) {
-    Holding holding = {value, block, local->holding};
-    local->holding = arena_copy(ssa->graph->scratch, &holding, sizeof holding);
+static void write_local(Ssa *ssa, SsaLocal *local, MirBlock *block, MirValue *value) {
+    LocalValue current = {value, block, local->current};
+    local->current = arena_copy(ssa->graph->scratch, &current, sizeof current);
 }
 
 /* Blocks come in preorder, so a write that does not dominate this one will dominate no later one. */
-static MirValue *read_local(Ssa *ssa, Local *local, MirBlock *block, MirType *type) {
-    while (local->holding && !mir_dominates(ssa->graph, local->holding->block, block))
-        local->holding = local->holding->older;
-    return local->holding ? local->holding->value : mir_word(ssa->builder.program, type, 0);
+static MirValue *read_local(Ssa *ssa, SsaLocal *local, MirBlock *block, MirType *type) {
+    while (local->current && !mir_dominates(ssa->graph, local->current->block, block))
+        local->current = local->current->older;
+    return local->current ? local->current->value : mir_word(ssa->builder.program, type, 0);
 }
 
 static void rename_block(Ssa *ssa, MirBlock *block) {
@@ -160,7 +161,7 @@ static void rename_block(Ssa *ssa, MirBlock *block) {
     if (block->last->op != MIR_JUMP) return;
     const Join *next = &ssa->joins[block->last->arms.items[0].target->id];
     EACH (i, next->passed) {
-        Local *local = next->passed.items[i];
+        SsaLocal *local = next->passed.items[i];
         PUSH(ssa->builder.program->arena, block->last->args, read_local(ssa, local, block, local->type));
     }
 }
@@ -169,13 +170,13 @@ void mir_build_ssa(MirProgram *program, MirFunction *function, uint32_t local_co
     MirGraph *graph = mir_graph_new(function);
     Ssa ssa = {.builder = {.program = program, .function = function},
                .graph = graph,
-               .locals = NEW_ARRAY(graph->scratch, Local, local_count),
+               .locals = NEW_ARRAY(graph->scratch, SsaLocal, local_count),
                .joins = NEW_ARRAY(graph->scratch, Join, function->blocks.count)};
     EACH_BLOCK (block, function) {
         note_accesses(&ssa, block);
         add_to_frontiers(&ssa, block);
     }
-    for (uint32_t i = 0; i < local_count; i++) place_params(&ssa, &ssa.locals[i]);
+    for (uint32_t i = 0; i < local_count; i++) add_params(&ssa, &ssa.locals[i]);
     EACH (i, graph->preorder) rename_block(&ssa, graph->preorder.items[i]);
     mir_graph_free(graph);
 }

@@ -1,8 +1,8 @@
 /* Mutable locals become block parameters.
  *
- * Needs:  a function in which `value = MIR_READ index` and `MIR_WRITE index (value)` use locals numbered
- * below `local_count`. A block that a switch or an unwind edge goes to has no other predecessor, and an
- *         instruction with an unwind edge is followed by its block's terminator.
+ * Needs:  a function whose `read` and `write` instructions use locals numbered below `local_count`. A block
+ *         that a switch or an unwind edge goes to has no other predecessor, and an instruction with an
+ *         unwind edge is followed by its block's terminator.
  * Gives:  the same function without them, and without its unreachable blocks. A read that no write reaches
  *         gives zero. Some of the new parameters may be unused.
  */

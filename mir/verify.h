@@ -1,4 +1,4 @@
-/* The verifier: proves that a program keeps the rules of mir/mir.h. It shares no analysis with the passes.
+/* The verifier: proves that a program keeps the rules of mir/mir.h. It uses no analysis of the passes.
  *
  * Both functions give NULL for a sound program. Otherwise they give its first fault, in the program's arena.
  */
@@ -26,7 +26,7 @@ const MirFault *mir_verify(const MirProgram *program);
 
 /* Appends `FILE:LINE:COL: error: MESSAGE`, and lines that show the function and the instruction. */
 void mir_fault_append(GString *out, const MirProgram *program, const MirFault *fault);
-/* For a program that was read: adds the fault as an error at its place in the text. */
+/* For a program that was read: adds the fault as an error at its position in the text. */
 void mir_fault_report(Diagnostics *errors, const MirProgram *program, const MirFault *fault);
 
 #endif

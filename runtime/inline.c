@@ -5,7 +5,7 @@
 
 /* What else native code calls. Naming a function here puts its declaration into the bitcode. */
 const void *const rt_entry_points[] = {
-#define PRIM(id, name, result, params, effect) rt_##name,
+#define PRIM(id, name, ...) rt_##name,
 #include "runtime/primitives.def"
 #undef PRIM
     rt_raise, rt_raise_and_end, rt_end_unwound, rt_list_free, rt_main, &rt_site,

@@ -12,7 +12,7 @@ static void open_closure(Closure *closure, LoweredBody *outer, Shape *shape, con
     Lowering *lowering = outer->lowering;
     MirType *type = shape_type(outer->shapes, shape);
     const MirSite *site =
-        outer->at.site ? mir_site_new(lowering->mir, outer->at.site->place, name, NULL) : NULL;
+        outer->at.site ? mir_site_new(lowering->mir, outer->at.site->position, name, NULL) : NULL;
     MirFunction *function = mir_function_new(lowering->mir, name, site);
     EACH (i, type->signature.results)
         PUSH(lowering->mir->arena, function->signature.results, type->signature.results.items[i]);

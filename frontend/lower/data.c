@@ -73,7 +73,7 @@ MirValues lower_with(LoweredBody *body, Term *term) {
     }
     blame(body, term);
     MirValues result = make_ctor(body, shape, 0, fields);
-    if (ctor->layout && fields.count) result.items[0]->def->index = true;
+    if (ctor->layout && fields.count) result.items[0]->def->is_with = true;
     return result;
 }
 

@@ -26,7 +26,7 @@ void blame(LoweredBody *body, const Term *term) {
     Span span = term->span;
     const MirSite *site = body->at.site;
     body->blame = span;
-    if (!site || site->place.line != span.line || site->place.column != span.column)
+    if (!site || site->position.line != span.line || site->position.column != span.column)
         body->at.site = mir_site_new(body->at.program, (RtSite){span.source->path, span.line, span.column},
                                      body->at.function->name, NULL);
 }

@@ -15,7 +15,7 @@ INLINE Word placed(const Node *node, Frame *frame, Placing placing, int index) {
 
 #define PLAIN_ARGUMENT(i) placed(node, frame, placing, i)
 #define OBJECT_ARGUMENT(i) placed(node, frame, placing, i).pointer
-#define PRIM(id, name, result, params, effect)                                                               \
+#define PRIM(id, name, result, params, effect, ...)                                                          \
     INLINE RtChecked call_##name(const Node *node, Frame *frame, Placing placing) {                          \
         (void)node, (void)frame, (void)placing;                                                              \
         return CALL_PRIMITIVE(name, result, params, effect);                                                 \
@@ -55,7 +55,7 @@ INLINE Step complete(const Node *node, Frame *frame, Machine *machine, RtChecked
     HANDLER(run_##name##_##placing,                                                                          \
             complete(node, frame, machine, call_##name(node, frame, placing), has_result))                   \
     HANDLER(test_##name##_##placing, branch(node, frame, call_##name(node, frame, placing).value != 0))
-#define PRIM(id, name, result, params, effect)                                                               \
+#define PRIM(id, name, result, params, effect, ...)                                                          \
     PLACED_HANDLERS(name, WORD_##result != WORD_NONE, ANYWHERE)                                              \
     PLACED_HANDLERS(name, WORD_##result != WORD_NONE, IN_SLOTS)                                              \
     PLACED_HANDLERS(name, WORD_##result != WORD_NONE, SECOND_IN_NODE)
@@ -73,8 +73,8 @@ typedef struct {
     {PLACED(name, (is_test), ANYWHERE), PLACED(name, (is_test), IN_SLOTS),                                   \
      PLACED(name, (is_test), SECOND_IN_NODE)}
 static const Handlers handlers[MIR_PRIM_COUNT][PLACING_COUNT] = {
-#define PRIM(id, name, result, params, effect)                                                               \
-    ALL_PLACED(name, WORD_##result == WORD_INT && PRIM_IS_##effect == PRIM_IS_PURE),
+#define PRIM(id, name, result, params, effect, ...)                                                          \
+    ALL_PLACED(name, WORD_##result == WORD_INT && MIR_EFFECT_##effect == MIR_EFFECT_PURE),
 #include "runtime/primitives.def"
 #undef PRIM
 };
@@ -91,10 +91,6 @@ static Placing placing_of(MirValues args) {
     return placing;
 }
 
-static bool is_comparison(MirPrim prim) {
-    return (prim >= PRIM_INT_EQ && prim <= PRIM_INT_LE) || (prim >= PRIM_FLOAT_EQ && prim <= PRIM_FLOAT_LE);
-}
-
 /* The switch after the current instruction, if it only asks whether the result is zero, and nothing else
  * does. */
 static const MirInstr *test_of_result(const Preparer *preparer) {
@@ -103,7 +99,7 @@ static const MirInstr *test_of_result(const Preparer *preparer) {
     if (!choice || choice->arms.count != 2) return NULL;
     const MirValue *result = instr->results.items[0];
     int64_t key = choice->arms.items[0].key;
-    bool is_binary = key == 0 || (key == 1 && is_comparison(instr->prim));
+    bool is_binary = key == 0 || (key == 1 && mir_has_trait(instr, MIR_TRAIT_COMPARES));
     return is_binary && choice->args.items[0] == result && is_used_once(preparer, result) ? choice : NULL;
 }
 

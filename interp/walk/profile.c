@@ -53,8 +53,8 @@ void profile_start(const Image *image) {
 }
 
 static int by_line(const void *a, const void *b) {
-    RtSite left = ((const Cost *)a)->site->place;
-    RtSite right = ((const Cost *)b)->site->place;
+    RtSite left = ((const Cost *)a)->site->position;
+    RtSite right = ((const Cost *)b)->site->position;
     int order = strcmp(left.file, right.file);
     return order ? order : (left.line > right.line) - (left.line < right.line);
 }
@@ -88,7 +88,7 @@ static void append_table(GString *out, const char *title, Cost *costs, size_t co
     for (size_t i = 0; i < lines && i < LINES_SHOWN; i++) {
         const MirSite *site = costs[i].site;
         g_autofree char *line =
-            g_strdup_printf("%s:%u in %s", site->place.file, site->place.line, site->function);
+            g_strdup_printf("%s:%u in %s", site->position.file, site->position.line, site->function);
         g_string_append_printf(out, "%14" PRId64 " %12" PRId64 "  ", costs[i].bytes, costs[i].times);
         append_printable(out, line, strlen(line));
         g_string_append_c(out, '\n');

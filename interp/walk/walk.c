@@ -203,7 +203,7 @@ static const MirInstr *unwind(Walker *walker, const MirInstr *from) {
 
 /* What the C function of a primitive takes on trust, beyond that its operands are live. */
 INLINE void check_primitive(const Walker *walker, const MirInstr *instr, MirPrim prim) {
-    if (prim == PRIM_LIST_SHORTEN || prim == PRIM_MAP_DELETE)
+    if (mir_has_trait(instr, MIR_TRAIT_NEEDS_UNIQUE))
         require_unique(walker, object_operand(walker, instr, 0));
     if (prim != PRIM_STR_JOIN) return;
     const RtList *parts = (RtList *)object_operand(walker, instr, 0); /* it reads them without counting */
@@ -224,7 +224,7 @@ static const MirInstr *raise_fault(Walker *walker, const MirInstr *instr, int64_
 INLINE const MirInstr *run_primitive(Walker *walker, const MirInstr *instr) {
     RtChecked outcome = {0};
     switch (instr->prim) {
-#define PRIM(id, name, result, params, effect)                                                               \
+#define PRIM(id, name, result, params, effect, ...)                                                          \
     case PRIM_##id:                                                                                          \
         check_primitive(walker, instr, PRIM_##id);                                                           \
         outcome = CALL_PRIMITIVE(name, result, params, effect);                                              \

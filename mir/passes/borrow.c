@@ -48,7 +48,7 @@ static void visit_jump(Borrows *borrows, const MirInstr *jump) {
 static void own_what_recursion_makes(Borrows *borrows, const MirInstr *call) {
     EACH (i, call->args) {
         const MirValue *arg = call->args.items[i];
-        bool is_made = mir_is_counted(arg) && arg->def && arg->def->op != MIR_GLOBAL && !mir_lender(arg);
+        bool is_made = mir_is_countable(arg) && arg->def && !mir_gives_lasting(arg->def) && !mir_lender(arg);
         if (is_made) horn_assert(borrows->horn, param_fact(borrows->kept, call->callee, i));
     }
 }
@@ -81,16 +81,10 @@ static void visit_read(Borrows *borrows, const MirInstr *read) {
 
 /* When the argument that this instruction consumes wants to be unique. */
 static Fact update_of(Borrows *borrows, const MirInstr *instr, uint32_t arg) {
-    switch (instr->op) {
-    case MIR_PRIM: return instr->results.count > 0 ? HORN_TRUE : HORN_FALSE;
-    case MIR_UNPACK:
-    case MIR_TAKE:
-    case MIR_STORE: return arg == 0 ? HORN_TRUE : HORN_FALSE;
-    case MIR_NEW:
-    case MIR_REUSE:
-    case MIR_LINK: return fact(borrows, borrows->updated, instr->results.items[0]);
-    default: return HORN_FALSE;
-    }
+    if (instr->op == MIR_PRIM) return instr->results.count > 0 ? HORN_TRUE : HORN_FALSE;
+    if (mir_has_trait(instr, MIR_TRAIT_WRAPS))
+        return fact(borrows, borrows->updated, instr->results.items[0]);
+    return arg == 0 && mir_has_trait(instr, MIR_TRAIT_RECYCLES) ? HORN_TRUE : HORN_FALSE;
 }
 
 static void visit_consumer(Borrows *borrows, const MirInstr *instr) {
@@ -110,7 +104,7 @@ static void visit(Borrows *borrows, const MirInstr *instr) {
         visit_jump(borrows, instr);
     else if (mir_callee_signature(instr))
         visit_call(borrows, instr);
-    else if (instr->op == MIR_FIELD || instr->op == MIR_ELEMENT)
+    else if (mir_reads_part(instr))
         visit_read(borrows, instr);
     else
         visit_consumer(borrows, instr);
@@ -148,8 +142,8 @@ void mir_infer_borrows(MirProgram *program) {
     borrows.kept = modes_property(&borrows.modes);
     borrows.updated = modes_property(&borrows.modes);
     borrows.escapes = modes_property(&borrows.modes);
-    modes_share_with_types(&borrows.modes, borrows.updated, false);
-    modes_share_with_types(&borrows.modes, borrows.escapes, false);
+    modes_link_with_types(&borrows.modes, borrows.updated, false);
+    modes_link_with_types(&borrows.modes, borrows.escapes, false);
     bool *is_closure = NEW_ARRAY(borrows.modes.scratch, bool, program->functions.count);
     EACH (i, program->layouts)
         if (program->layouts.items[i]->function) is_closure[program->layouts.items[i]->function->id] = true;

@@ -4,19 +4,19 @@
 typedef struct {
     MirFunction *function;
     MirFunctions untried;
-} Frame;
+} ReachFrame;
 
 typedef struct {
     Arena *scratch;
     bool *met;        /* by function id */
     bool *met_static; /* by static id */
     bool *is_made;    /* by layout id */
-    VEC(Frame) stack;
+    VEC(ReachFrame) stack;
     MirValues objects; /* statics whose fields are still to be looked at */
     MirFunctions order;
 } Reach;
 
-static void note_layout(Reach *reach, Frame *frame, const MirLayout *layout) {
+static void note_layout(Reach *reach, ReachFrame *frame, const MirLayout *layout) {
     if (!layout->function) return;
     reach->is_made[layout->id] = true;
     PUSH(reach->scratch, frame->untried, layout->function);
@@ -34,11 +34,10 @@ static void note_statics(Reach *reach, MirValues values) {
 static void enter(Reach *reach, MirFunction *function) {
     if (!function || reach->met[function->id]) return;
     reach->met[function->id] = true;
-    Frame frame = {.function = function};
+    ReachFrame frame = {.function = function};
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
-            if (instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL)
-                PUSH(reach->scratch, frame.untried, instr->callee);
+            if (mir_is_direct_call(instr)) PUSH(reach->scratch, frame.untried, instr->callee);
             if (instr->op == MIR_NEW || instr->op == MIR_REUSE) note_layout(reach, &frame, instr->layout);
             note_statics(reach, instr->args);
         }
@@ -54,7 +53,7 @@ static void enter(Reach *reach, MirFunction *function) {
 static void reach_from(Reach *reach, MirFunction *root) {
     enter(reach, root);
     while (reach->stack.count > 0) {
-        Frame *top = &reach->stack.items[reach->stack.count - 1];
+        ReachFrame *top = &reach->stack.items[reach->stack.count - 1];
         if (top->untried.count > 0) {
             enter(reach, top->untried.items[--top->untried.count]);
         } else {
@@ -88,11 +87,11 @@ void mir_order_functions(MirProgram *program) {
 typedef struct {
     MirSignature *signature;
     VEC(uint32_t) exposed; /* those that may panic if this does */
-} Source;
+} PanicSource;
 
 typedef struct {
     Arena *scratch;
-    Source *sources;
+    PanicSource *sources;
     uint32_t first_type;
     VEC(uint32_t) panicking; /* some more than once */
 } Spread;
@@ -100,7 +99,7 @@ typedef struct {
 static void note_escape(Spread *spread, const MirFunction *function, const MirInstr *instr) {
     if (instr->unwind) return;
     if (mir_callee_signature(instr)) {
-        bool is_direct = instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
+        bool is_direct = mir_is_direct_call(instr);
         uint32_t callee = is_direct ? instr->callee->id : spread->first_type + instr->args.items[0]->type->id;
         PUSH(spread->scratch, spread->sources[callee].exposed, function->id);
         if (mir_is_terminator(instr->op))
@@ -113,7 +112,7 @@ static void note_escape(Spread *spread, const MirFunction *function, const MirIn
 void mir_infer_panics(MirProgram *program) {
     Spread spread = {.scratch = arena_new(), .first_type = program->functions.count};
     uint32_t count = spread.first_type + program->types.count;
-    spread.sources = NEW_ARRAY(spread.scratch, Source, count);
+    spread.sources = NEW_ARRAY(spread.scratch, PanicSource, count);
     EACH (i, program->functions) {
         MirFunction *function = program->functions.items[i];
         spread.sources[i].signature = &function->signature;
@@ -130,7 +129,7 @@ void mir_infer_panics(MirProgram *program) {
     }
     for (uint32_t i = 0; i < count; i++) spread.sources[i].signature->may_panic = false;
     EACH (i, spread.panicking) {
-        Source *source = &spread.sources[spread.panicking.items[i]];
+        PanicSource *source = &spread.sources[spread.panicking.items[i]];
         if (source->signature->may_panic) continue;
         source->signature->may_panic = true;
         EACH (j, source->exposed) PUSH(spread.scratch, spread.panicking, source->exposed.items[j]);

@@ -8,9 +8,9 @@
  * rest so that each comes after those that it calls or makes a closure of, except along a cycle. */
 void mir_order_functions(MirProgram *program);
 
-/* Sets `may_panic` in the signature of every function and closure type, to the least that is sound. A
- * function may panic if it has an `unwind`, or an instruction that may panic and has no unwind edge. The two
- * ends of a tail call agree, since they share a way to return. */
+/* Sets `may_panic` in the signature of every function and closure type, as rarely as is sound. A function may
+ * panic if it has an `unwind`, or an instruction that may panic and has no unwind edge. The two ends of a
+ * tail call get the same flag, because the callee returns in the caller's stead. */
 void mir_infer_panics(MirProgram *program);
 
 #endif

@@ -5,103 +5,106 @@
 #include "mir/build.h"
 #include "mir/passes/liveness.h"
 
-typedef struct Chain {
+typedef struct ReleaseChain {
     MirValue *variable;
-    struct Chain *rest;
+    struct ReleaseChain *rest;
     MirBlock *block; /* once a panic needs it */
-} Chain;
+} ReleaseChain;
 
 typedef struct {
-    MirValue *owned;   /* the variable itself, while it is owned */
-    Chain *link;       /* its place in the current chain, if any */
-    uint32_t last_use; /* counting instructions in the order of the blocks */
-} Holding;
+    MirValue *owned;    /* the variable itself, while it is owned */
+    ReleaseChain *link; /* its link in the current chain, if any */
+    uint32_t last_use;  /* counting instructions in the order of the blocks */
+} CleanupVariable;
 
-typedef struct Loose {
-    Holding *holding;
-    struct Loose *rest;
-} Loose;
+typedef struct Unchained {
+    CleanupVariable *tracked;
+    struct Unchained *rest;
+} Unchained;
 
 struct Cleanup {
     MirBuilder builder;
     Arena *scratch;
     Trail *trail;
     GHashTable *chains;
-    GHashTable *ends;      /* by target: the link without a variable that ends the chains into it */
-    Holding *holdings;     /* by variable id */
-    Chain *chain;          /* releases only what is owned */
-    Loose *loose;          /* all else that is owned, and some that no longer are */
-    VEC(Holding *) sorted; /* these two are buffers */
+    GHashTable *ends;           /* by target: the link without a variable that ends the chains into it */
+    CleanupVariable *variables; /* by variable id */
+    ReleaseChain *chain;        /* the current chain; everything in it is owned */
+    Unchained *unchained; /* the owned variables that are not in it, and some that are no longer owned */
+    VEC(CleanupVariable *) sorted; /* these two are buffers */
     MirValues owned;
     MirBlock *returning; /* returns its parameters; NULL until it is needed */
 };
 
 static guint hash_chain(gconstpointer key) {
-    const Chain *chain = key;
+    const ReleaseChain *chain = key;
     return chain->variable->id * 2654435761U + g_direct_hash(chain->rest);
 }
 
 static gboolean equal_chains(gconstpointer first, gconstpointer second) {
-    const Chain *a = first;
-    const Chain *b = second;
+    const ReleaseChain *a = first;
+    const ReleaseChain *b = second;
     return a->variable == b->variable && a->rest == b->rest;
 }
 
 Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph, Trail *trail) {
     Cleanup *cleanup = NEW(graph->scratch, Cleanup);
-    *cleanup = (Cleanup){.builder = {.program = program, .function = graph->function},
-                         .scratch = graph->scratch,
-                         .trail = trail,
-                         .chains = arena_table(graph->scratch, hash_chain, equal_chains),
-                         .ends = arena_table(graph->scratch, NULL, NULL),
-                         .holdings = NEW_ARRAY(graph->scratch, Holding, graph->function->variable_count)};
+    *cleanup =
+        (Cleanup){.builder = {.program = program, .function = graph->function},
+                  .scratch = graph->scratch,
+                  .trail = trail,
+                  .chains = arena_table(graph->scratch, hash_chain, equal_chains),
+                  .ends = arena_table(graph->scratch, NULL, NULL),
+                  .variables = NEW_ARRAY(graph->scratch, CleanupVariable, graph->function->variable_count)};
     uint32_t clock = 0;
     EACH_BLOCK (block, graph->function) {
         EACH_INSTR (instr, block) {
             clock++;
             EACH (i, instr->args)
-                if (mir_is_counted(instr->args.items[i]))
-                    cleanup->holdings[instr->args.items[i]->id].last_use = clock;
+                if (mir_is_countable(instr->args.items[i]))
+                    cleanup->variables[instr->args.items[i]->id].last_use = clock;
         }
     }
     return cleanup;
 }
 
-static void loosen(Cleanup *cleanup, Holding *holding) {
-    Loose loose = {holding, cleanup->loose};
-    trail_set(cleanup->trail, (void *)&cleanup->loose, arena_copy(cleanup->scratch, &loose, sizeof loose));
+static void leave_unchained(Cleanup *cleanup, CleanupVariable *tracked) {
+    Unchained unchained = {tracked, cleanup->unchained};
+    trail_set(cleanup->trail, (void *)&cleanup->unchained,
+              arena_copy(cleanup->scratch, &unchained, sizeof unchained));
 }
 
 void cleanup_acquire(Cleanup *cleanup, MirValue *variable) {
-    Holding *holding = &cleanup->holdings[variable->id];
-    trail_set(cleanup->trail, (void *)&holding->owned, variable);
-    loosen(cleanup, holding);
+    CleanupVariable *tracked = &cleanup->variables[variable->id];
+    trail_set(cleanup->trail, (void *)&tracked->owned, variable);
+    leave_unchained(cleanup, tracked);
 }
 
 static void unlink_top(Cleanup *cleanup) {
-    Holding *top = &cleanup->holdings[cleanup->chain->variable->id];
+    CleanupVariable *top = &cleanup->variables[cleanup->chain->variable->id];
     trail_set(cleanup->trail, (void *)&top->link, NULL);
     trail_set(cleanup->trail, (void *)&cleanup->chain, cleanup->chain->rest);
-    if (top->owned) loosen(cleanup, top);
+    if (top->owned) leave_unchained(cleanup, top);
 }
 
-/* As much is taken off below the variable as lay above it. Long-lived ones so sink in steps that double, and
- * variables that die in the order of their birth cost n log n blocks, not n squared. */
+/* Taking a variable out of the chain means rebuilding the links above it. We take as many again off below it,
+ * so that cleanup_settle can sort the long-lived ones further down. Variables that die in the order of
+ * their definitions then cost n log n blocks, not n squared. */
 void cleanup_forget(Cleanup *cleanup, const MirValue *variable) {
-    Holding *holding = &cleanup->holdings[variable->id];
-    trail_set(cleanup->trail, (void *)&holding->owned, NULL);
+    CleanupVariable *tracked = &cleanup->variables[variable->id];
+    trail_set(cleanup->trail, (void *)&tracked->owned, NULL);
     uint32_t depth = 0;
-    for (; holding->link; depth++) unlink_top(cleanup);
+    for (; tracked->link; depth++) unlink_top(cleanup);
     for (; depth > 1 && cleanup->chain; depth--) unlink_top(cleanup);
 }
 
 bool cleanup_owns(const Cleanup *cleanup, const MirValue *variable) {
-    return cleanup->holdings[variable->id].owned != NULL;
+    return cleanup->variables[variable->id].owned != NULL;
 }
 
-static Chain *link_before(Cleanup *cleanup, MirValue *variable, Chain *rest) {
-    Chain wanted = {.variable = variable, .rest = rest};
-    Chain *chain = g_hash_table_lookup(cleanup->chains, &wanted);
+static ReleaseChain *link_before(Cleanup *cleanup, MirValue *variable, ReleaseChain *rest) {
+    ReleaseChain wanted = {.variable = variable, .rest = rest};
+    ReleaseChain *chain = g_hash_table_lookup(cleanup->chains, &wanted);
     if (!chain) {
         chain = arena_copy(cleanup->scratch, &wanted, sizeof wanted);
         g_hash_table_add(cleanup->chains, chain);
@@ -109,35 +112,36 @@ static Chain *link_before(Cleanup *cleanup, MirValue *variable, Chain *rest) {
     return chain;
 }
 
-static void extend(Cleanup *cleanup, Holding *holding) {
-    Chain *chain = link_before(cleanup, holding->owned, cleanup->chain);
-    trail_set(cleanup->trail, (void *)&holding->link, chain);
+static void extend(Cleanup *cleanup, CleanupVariable *tracked) {
+    ReleaseChain *chain = link_before(cleanup, tracked->owned, cleanup->chain);
+    trail_set(cleanup->trail, (void *)&tracked->link, chain);
     trail_set(cleanup->trail, (void *)&cleanup->chain, chain);
 }
 
 static int longest_lived_first(const void *first, const void *second) {
-    const Holding *a = *(Holding *const *)first;
-    const Holding *b = *(Holding *const *)second;
+    const CleanupVariable *a = *(CleanupVariable *const *)first;
+    const CleanupVariable *b = *(CleanupVariable *const *)second;
     if (a->last_use != b->last_use) return a->last_use > b->last_use ? -1 : 1;
     return (a > b) - (a < b);
 }
 
 /* What dies soonest goes on top, where taking it off leaves the rest of the chain as it is. */
 void cleanup_settle(Cleanup *cleanup) {
-    if (!cleanup->loose) return;
+    if (!cleanup->unchained) return;
     cleanup->sorted.count = 0;
-    for (const Loose *loose = cleanup->loose; loose; loose = loose->rest)
-        if (loose->holding->owned) PUSH(cleanup->scratch, cleanup->sorted, loose->holding);
-    trail_set(cleanup->trail, (void *)&cleanup->loose, NULL);
+    for (const Unchained *unchained = cleanup->unchained; unchained; unchained = unchained->rest)
+        if (unchained->tracked->owned) PUSH(cleanup->scratch, cleanup->sorted, unchained->tracked);
+    trail_set(cleanup->trail, (void *)&cleanup->unchained, NULL);
     if (cleanup->sorted.count > 1)
-        qsort((void *)cleanup->sorted.items, cleanup->sorted.count, sizeof(Holding *), longest_lived_first);
+        qsort((void *)cleanup->sorted.items, cleanup->sorted.count, sizeof(CleanupVariable *),
+              longest_lived_first);
     EACH (i, cleanup->sorted) extend(cleanup, cleanup->sorted.items[i]);
 }
 
 MirValues cleanup_owned(Cleanup *cleanup) {
     cleanup_settle(cleanup);
     cleanup->owned.count = 0;
-    for (const Chain *link = cleanup->chain; link; link = link->rest)
+    for (const ReleaseChain *link = cleanup->chain; link; link = link->rest)
         PUSH(cleanup->scratch, cleanup->owned, link->variable);
     return cleanup->owned;
 }
@@ -153,11 +157,11 @@ static MirBlock *block_taking(MirBuilder *builder, MirValues params) {
 }
 
 /* Each block passes on parameters like `carried`. */
-static MirBlock *block_of(Cleanup *cleanup, Chain *chain, MirValues carried) {
+static MirBlock *block_of(Cleanup *cleanup, ReleaseChain *chain, MirValues carried) {
     MirBuilder *builder = &cleanup->builder;
-    for (Chain *link = chain; link && !link->block; link = link->rest)
+    for (ReleaseChain *link = chain; link && !link->block; link = link->rest)
         link->block = block_taking(builder, carried);
-    for (const Chain *link = chain; link && !link->block->first; link = link->rest) {
+    for (const ReleaseChain *link = chain; link && !link->block->first; link = link->rest) {
         builder->block = link->block;
         mir_emit(builder, MIR_RELEASE, VALUES(link->variable));
         if (link->rest)
@@ -174,9 +178,9 @@ MirBlock *cleanup_block(Cleanup *cleanup) {
 }
 
 MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *target) {
-    Chain *chain = g_hash_table_lookup(cleanup->ends, target);
+    ReleaseChain *chain = g_hash_table_lookup(cleanup->ends, target);
     if (!chain) {
-        chain = arena_copy(cleanup->scratch, &(Chain){.block = target}, sizeof(Chain));
+        chain = arena_copy(cleanup->scratch, &(ReleaseChain){.block = target}, sizeof(ReleaseChain));
         g_hash_table_insert(cleanup->ends, target, chain);
     }
     for (uint32_t i = variables.count; i-- > 0;) chain = link_before(cleanup, variables.items[i], chain);

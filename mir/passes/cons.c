@@ -1,11 +1,10 @@
-/* Tail recursion modulo cons. The function becomes a loop that carries the result so far (`root`), the field
- * of it that is still to be filled (`hole`), and perhaps its depth (see depth.h). */
+/* Tail recursion modulo cons. The function becomes a loop with two or three more parameters: the result so
+ * far
+ * (`root`), the field of it that is still to be filled (`hole`), and perhaps the depth (see depth.h). */
 #include "mir/graph.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/depth.h"
 #include "mir/passes/passes.h"
-
-/* How many empty blocks may lie between a value and its `return`. */
-enum { MAX_JUMPS = 8 };
 
 /* `call` gives field `index` of `inner`, which is, or ends up inside, the function's result `outer`. */
 typedef struct {
@@ -13,16 +12,16 @@ typedef struct {
     MirInstr *call, *inner;
     uint32_t index;
     MirValue *outer;
-} Step;
+} WrappedCall;
 
 typedef struct {
     MirBuilder builder;
     MirBlock *header;
     MirValue *root, *hole, *depth;
-} Loop;
+} ConsLoop;
 
 static bool returns_at_once(const MirInstr *end, const MirValue *value) {
-    for (uint32_t jumps = 0; end->op == MIR_JUMP && jumps < MAX_JUMPS; jumps++) {
+    for (uint32_t jumps = 0; end->op == MIR_JUMP && jumps < CONS_JUMPS; jumps++) {
         const MirBlock *target = end->arms.items[0].target;
         const MirValue *passed = value;
         EACH (i, end->args)
@@ -33,39 +32,40 @@ static bool returns_at_once(const MirInstr *end, const MirValue *value) {
 }
 
 static bool may_run_early(const MirInstr *instr) {
-    if (instr->op == MIR_PRIM) return mir_prims[instr->prim].effect == PRIM_IS_PURE;
+    if (instr->op == MIR_PRIM) return mir_prims[instr->prim].effect == MIR_EFFECT_PURE;
     return instr->op == MIR_NEW || instr->op == MIR_FIELD;
 }
 
-/* Follows the call's result through the `new`s that wrap it. `spine` lists each wrapping so far. */
-static bool wraps(Step *step, MirInstr *instr, GHashTable *spine) {
+/* Follows the call's result through the `new`s that wrap it, and fails at any other use. `spine` holds the
+ * result and each object around it so far. */
+static bool wraps(WrappedCall *wrapped, MirInstr *instr, GHashTable *spine) {
     EACH (i, instr->args) {
         if (!g_hash_table_contains(spine, instr->args.items[i])) continue;
-        if (instr->op != MIR_NEW || instr->args.items[i] != step->outer) return false;
-        if (!step->inner) {
-            step->inner = instr;
-            step->index = i;
+        if (instr->op != MIR_NEW || instr->args.items[i] != wrapped->outer) return false;
+        if (!wrapped->inner) {
+            wrapped->inner = instr;
+            wrapped->index = i;
         }
-        step->outer = instr->results.items[0];
-        g_hash_table_add(spine, step->outer);
+        wrapped->outer = instr->results.items[0];
+        g_hash_table_add(spine, wrapped->outer);
     }
     return true;
 }
 
-static bool find_step(const MirFunction *function, MirBlock *block, Step *step) {
+static bool find_wrapped_call(const MirFunction *function, MirBlock *block, WrappedCall *wrapped) {
     MirInstr *call = block->last->previous;
     while (call && may_run_early(call)) call = call->previous;
     if (!call || call->op != MIR_CALL || call->callee != function || call->unwind) return false;
-    *step = (Step){.block = block, .call = call, .outer = call->results.items[0]};
+    *wrapped = (WrappedCall){.block = block, .call = call, .outer = call->results.items[0]};
     g_autoptr(GHashTable) spine = g_hash_table_new(NULL, NULL);
-    g_hash_table_add(spine, step->outer);
+    g_hash_table_add(spine, wrapped->outer);
     for (MirInstr *instr = call->next; instr != block->last; instr = instr->next)
-        if (!wraps(step, instr, spine)) return false;
-    return step->inner && returns_at_once(block->last, step->outer);
+        if (!wraps(wrapped, instr, spine)) return false;
+    return wrapped->inner && returns_at_once(block->last, wrapped->outer);
 }
 
-static Loop open_loop(MirProgram *program, MirFunction *function) {
-    Loop loop = {.builder = {.program = program, .function = function}};
+static ConsLoop open_loop(MirProgram *program, MirFunction *function) {
+    ConsLoop loop = {.builder = {.program = program, .function = function}};
     MirType *result = function->signature.results.items[0];
     MirInstr *start = mir_open_recursion(&loop.builder, &loop.depth);
     loop.header = start->arms.items[0].target;
@@ -76,33 +76,33 @@ static Loop open_loop(MirProgram *program, MirFunction *function) {
     return loop;
 }
 
-static MirValue *emit_link(Loop *loop, MirValue *value) {
+static MirValue *emit_link(ConsLoop *loop, MirValue *value) {
     MirInstr *link = mir_emit(&loop->builder, MIR_LINK, VALUES(loop->root, loop->hole, value));
     return mir_add_result(&loop->builder, link, loop->root->type);
 }
 
-static void place(Loop *loop, MirBlock *block, MirInstr *before, const MirSite *site) {
+static void emit_at(ConsLoop *loop, MirBlock *block, MirInstr *before, const MirSite *site) {
     loop->builder.block = block;
     loop->builder.before = before;
     loop->builder.site = site;
 }
 
-static void close_loop(Loop *loop, Step step) {
+static void close_loop(ConsLoop *loop, WrappedCall wrapped) {
     MirBuilder *builder = &loop->builder;
     MirProgram *program = builder->program;
-    step.inner->args.items[step.index] = mir_word(program, loop->root->type, 0);
-    place(loop, step.block, step.inner->next, step.call->site);
-    MirInstr *open = mir_emit(builder, MIR_OPEN, step.inner->results);
-    open->layout = step.inner->layout;
-    open->index = step.index;
+    wrapped.inner->args.items[wrapped.index] = mir_word(program, loop->root->type, 0);
+    emit_at(loop, wrapped.block, wrapped.inner->next, wrapped.call->site);
+    MirInstr *open = mir_emit(builder, MIR_OPEN, wrapped.inner->results);
+    open->layout = wrapped.inner->layout;
+    open->index = wrapped.index;
     MirValue *hole = mir_add_result(builder, open, program->hole_type);
 
-    mir_remove(step.block, step.call);
-    mir_remove(step.block, step.block->last);
+    mir_remove(wrapped.block, wrapped.call);
+    mir_remove(wrapped.block, wrapped.block->last);
     builder->before = NULL;
-    MirValue *root = emit_link(loop, step.outer);
-    if (loop->depth) PUSH(program->arena, step.call->args, mir_emit_deeper(builder, loop->depth));
-    MirInstr *jump = mir_emit_jump(builder, loop->header, step.call->args);
+    MirValue *root = emit_link(loop, wrapped.outer);
+    if (loop->depth) PUSH(program->arena, wrapped.call->args, mir_emit_deeper(builder, loop->depth));
+    MirInstr *jump = mir_emit_jump(builder, loop->header, wrapped.call->args);
     mir_values_append(program->arena, &jump->args, VALUES(root, hole));
 }
 
@@ -116,17 +116,17 @@ static bool is_eligible(const MirFunction *function) {
 }
 
 static void rewrite(MirProgram *program, MirFunction *function, Arena *scratch) {
-    VEC(Step) steps = {0};
-    Step step;
+    VEC(WrappedCall) calls = {0};
+    WrappedCall wrapped;
     EACH_BLOCK (block, function)
-        if (find_step(function, block, &step)) PUSH(scratch, steps, step);
-    if (steps.count == 0) return;
-    Loop loop = open_loop(program, function);
-    EACH (i, steps) close_loop(&loop, steps.items[i]);
+        if (find_wrapped_call(function, block, &wrapped)) PUSH(scratch, calls, wrapped);
+    if (calls.count == 0) return;
+    ConsLoop loop = open_loop(program, function);
+    EACH (i, calls) close_loop(&loop, calls.items[i]);
     EACH_BLOCK (block, function) {
         MirInstr *end = block->last;
         if (end->op != MIR_RETURN) continue;
-        place(&loop, block, end, end->site);
+        emit_at(&loop, block, end, end->site);
         end->args.items[0] = emit_link(&loop, end->args.items[0]);
     }
     mir_order_blocks(function);

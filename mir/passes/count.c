@@ -1,27 +1,27 @@
-/* Counting: one depth-first walk over each function, which follows who holds a count.
+/* Counting: one depth-first walk over each function, which tracks the variables that hold a count.
  *
- * Who does depends on the live variables alone, so every way into a block agrees, and the first will do.
+ * Which variables do depends only on which are live. So all the edges into a block agree, and the block is
+ * counted once, from the first edge that reaches it.
  */
 #include "mir/build.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/calls.h"
 #include "mir/passes/cleanup.h"
 #include "mir/passes/lenders.h"
 #include "mir/passes/passes.h"
-
-enum { MOST_LISTED_RELEASES = 24 };
 
 /* The first edge that was found to a block. */
 typedef struct {
     MirBlock *target;
     const MirBlock *from;  /* these two are NULL for the entry */
     const MirInstr *instr; /* a terminator, or one that may panic */
-    uint32_t trail_count;  /* the state there */
-} Edge;
+    uint32_t trail_count;  /* the length of the trail there, which restores the state */
+} FirstEdge;
 
-/* A variable's place in the forest of those that have been lent on the current path. */
+/* The variables that one variable has lent on the current path, as a linked list. */
 typedef struct {
-    MirValue *first_heir, *next_heir;
-} Family;
+    MirValue *first, *next_sibling;
+} Borrowers;
 
 typedef struct {
     MirBuilder builder;
@@ -30,10 +30,10 @@ typedef struct {
     const bool *lasts; /* by variable id: usable throughout, so that it never holds a count */
     Trail trail;
     Cleanup *cleanup;
-    Family *families; /* by variable id */
-    bool *is_found;   /* by block id */
-    VEC(Edge) edges;  /* last in, first out, so that the next one's state is always on the trail */
-    MirValues heirs;  /* a worklist */
+    Borrowers *borrowers; /* by variable id */
+    bool *is_found;       /* by block id */
+    VEC(FirstEdge) edges; /* a stack, so that rewinding the trail always reaches the next edge's state */
+    MirValues unvisited;  /* a worklist */
 } Counter;
 
 static void emit(Counter *counter, MirOp op, MirValue *variable) {
@@ -43,44 +43,45 @@ static void emit(Counter *counter, MirOp op, MirValue *variable) {
 static void define(Counter *counter, MirValues variables) {
     EACH (i, variables) {
         MirValue *variable = variables.items[i];
-        if (!mir_is_counted(variable) || counter->lasts[variable->id]) continue;
+        if (!mir_is_countable(variable) || counter->lasts[variable->id]) continue;
         const MirValue *lender = mir_lender(variable);
         if (lender) {
-            Family *family = &counter->families[lender->id];
-            counter->families[variable->id].next_heir = family->first_heir;
-            trail_set(&counter->trail, (void *)&family->first_heir, variable);
+            Borrowers *of_lender = &counter->borrowers[lender->id];
+            counter->borrowers[variable->id].next_sibling = of_lender->first;
+            trail_set(&counter->trail, (void *)&of_lender->first, variable);
         } else {
             cleanup_acquire(counter->cleanup, variable);
         }
     }
 }
 
-/* The owner is about to lose its count, so the nearest live variables that it lent get their own. */
-static void bequeath(Counter *counter, MirValue *owner) {
+/* The owner is about to lose its count. Each live variable that it lent, directly or through dead ones, is
+ * retained first. */
+static void retain_live_borrowers(Counter *counter, MirValue *owner) {
     cleanup_forget(counter->cleanup, owner);
-    PUSH(counter->scratch, counter->heirs, owner);
-    while (counter->heirs.count > 0) {
-        MirValue *heir = counter->heirs.items[--counter->heirs.count];
-        if (is_live(&counter->liveness, heir)) {
-            emit(counter, MIR_RETAIN, heir);
-            cleanup_acquire(counter->cleanup, heir);
+    PUSH(counter->scratch, counter->unvisited, owner);
+    while (counter->unvisited.count > 0) {
+        MirValue *borrower = counter->unvisited.items[--counter->unvisited.count];
+        if (is_live(&counter->liveness, borrower)) {
+            emit(counter, MIR_RETAIN, borrower);
+            cleanup_acquire(counter->cleanup, borrower);
             continue;
         }
-        const Family *families = counter->families;
-        for (MirValue *next = families[heir->id].first_heir; next; next = families[next->id].next_heir)
-            PUSH(counter->scratch, counter->heirs, next);
+        const Borrowers *borrowers = counter->borrowers;
+        for (MirValue *next = borrowers[borrower->id].first; next; next = borrowers[next->id].next_sibling)
+            PUSH(counter->scratch, counter->unvisited, next);
     }
 }
 
 static bool is_dead_owner(const Counter *counter, const MirValue *value) {
-    return mir_is_counted(value) && cleanup_owns(counter->cleanup, value) &&
+    return mir_is_countable(value) && cleanup_owns(counter->cleanup, value) &&
            !is_live(&counter->liveness, value);
 }
 
 static void release_dead(Counter *counter, MirValues values) {
     EACH (i, values) {
         if (!is_dead_owner(counter, values.items[i])) continue;
-        bequeath(counter, values.items[i]);
+        retain_live_borrowers(counter, values.items[i]);
         emit(counter, MIR_RELEASE, values.items[i]);
     }
 }
@@ -89,9 +90,9 @@ static void release_dead(Counter *counter, MirValues values) {
 static void supply_arguments(Counter *counter, const MirInstr *instr) {
     EACH (i, instr->args) {
         MirValue *arg = instr->args.items[i];
-        if (!mir_is_counted(arg) || !mir_consumes(instr, i)) continue;
+        if (!mir_is_countable(arg) || !mir_consumes(instr, i)) continue;
         if (is_dead_owner(counter, arg))
-            bequeath(counter, arg);
+            retain_live_borrowers(counter, arg);
         else
             emit(counter, MIR_RETAIN, arg);
     }
@@ -101,11 +102,11 @@ static void follow(Counter *counter, const MirInstr *instr, MirBlock *target) {
     if (counter->is_found[target->id]) return;
     counter->is_found[target->id] = true;
     PUSH(counter->scratch, counter->edges,
-         ((Edge){target, counter->builder.block, instr, counter->trail.entries.count}));
+         ((FirstEdge){target, counter->builder.block, instr, counter->trail.entries.count}));
 }
 
-/* Removes the marks that keep objects alive up to the builder's place, and gives those objects. They die
- * together with whatever else dies there, so none needs a count for the moment between. */
+/* Removes the "keep" marks that come next, and gives the objects that they kept alive. Those are released
+ * together with whatever else dies here, so that no part of them is retained just for that moment. */
 static MirValues pass_marks(Counter *counter) {
     MirBuilder *builder = &counter->builder;
     MirValues kept = {0};
@@ -113,18 +114,17 @@ static MirValues pass_marks(Counter *counter) {
         mir_values_append(counter->scratch, &kept, builder->before->args);
         builder->before = builder->before->next;
         mir_remove(builder->block, builder->before->previous);
-        liveness_tick(&counter->liveness);
-        liveness_tick(&counter->liveness);
+        liveness_skip_instruction(&counter->liveness);
     }
     return kept;
 }
 
-/* Counts the instruction at the builder's place, and moves on. */
+/* Counts the instruction that the builder stands before, and moves on. */
 static void count_instr(Counter *counter) {
     MirInstr *instr = counter->builder.before;
     MirBlock *handler = instr->unwind;
     counter->builder.site = instr->site;
-    liveness_tick(&counter->liveness);
+    liveness_pass_consumed(&counter->liveness);
     supply_arguments(counter, instr);
     if (handler || instr->op == MIR_SWITCH) cleanup_settle(counter->cleanup);
     if (handler) follow(counter, instr, handler);
@@ -133,7 +133,7 @@ static void count_instr(Counter *counter) {
     if (mir_is_terminator(instr->op)) return;
     if (!handler && mir_may_panic(instr)) instr->unwind = cleanup_block(counter->cleanup);
 
-    liveness_tick(&counter->liveness);
+    liveness_pass_borrowed(&counter->liveness);
     define(counter, instr->results);
     release_dead(counter, pass_marks(counter));
     release_dead(counter, instr->args);
@@ -141,21 +141,22 @@ static void count_instr(Counter *counter) {
     if (handler) release_dead(counter, liveness_kept_for(&counter->liveness, handler));
 }
 
-/* Such a block, as in a failed `unwrap`, can leave its releases to the shared cleanup blocks. */
+/* Whether the block only builds a message and panics, as a failed `unwrap` does. Its cleanup chain will
+ * release everything, so it needs no releases of its own. */
 static bool only_panics(const MirBlock *block) {
     EACH_INSTR (instr, block)
         if (instr->op != MIR_PRIM || instr->unwind) return instr->op == MIR_UNREACHABLE;
     return false;
 }
 
-/* Whether references could outlast the block without any update in it finding its subject shared. */
+/* Whether the block leaves without updating anything, so that releasing late cannot cause a copy in it. */
 static bool is_plain_exit(const MirBlock *block) {
     const MirValue *text = NULL; /* the Str that is being built */
     EACH_INSTR (instr, block) {
         if (instr == block->last || instr->op == MIR_NEW) continue;
         EACH (i, instr->args) {
             const MirValue *arg = instr->args.items[i];
-            if (mir_is_counted(arg) && mir_consumes(instr, i) && arg != text) return false;
+            if (mir_is_countable(arg) && mir_consumes(instr, i) && arg != text) return false;
         }
         if (instr->op == MIR_PRIM && instr->results.count > 0 &&
             instr->results.items[0]->type->kind == MIR_STR)
@@ -164,8 +165,9 @@ static bool is_plain_exit(const MirBlock *block) {
     return block->last->op == MIR_RETURN || block->last->op == MIR_JUMP;
 }
 
-/* Many exits that each listed much to release would make the code quadratic. So such an exit keeps all that
- * it owns to its end, which makes its list like the others', and shares the blocks that release it. */
+/* Counts an exit on which many variables die. If each such exit listed its releases, the code would be
+ * quadratic. So it keeps all that it owns up to its end, which makes its list like those of the other exits,
+ * and then jumps to a cleanup chain that they have in common. */
 static void count_crowded_exit(Counter *counter) {
     MirInstr *exit = counter->builder.block->last;
     MirValues owned = cleanup_owned(counter->cleanup);
@@ -173,14 +175,14 @@ static void count_crowded_exit(Counter *counter) {
         if (mir_is_reference(owned.items[i]->type)) liveness_keep_to_end(&counter->liveness, owned.items[i]);
     while (counter->builder.before != exit) count_instr(counter);
 
-    liveness_tick(&counter->liveness);
+    liveness_pass_consumed(&counter->liveness);
     supply_arguments(counter, exit);
-    liveness_tick(&counter->liveness);
+    liveness_pass_borrowed(&counter->liveness);
     MirValues dead = cleanup_owned(counter->cleanup);
     uint32_t kept = 0;
     EACH (i, dead) {
         if (!is_dead_owner(counter, dead.items[i])) continue;
-        bequeath(counter, dead.items[i]);
+        retain_live_borrowers(counter, dead.items[i]);
         dead.items[kept++] = dead.items[i];
     }
     dead.count = kept;
@@ -200,7 +202,7 @@ static uint32_t count_dead_owners(const Counter *counter, MirValues values) {
     return count;
 }
 
-static void cross(Counter *counter, Edge edge) {
+static void release_on_edge(Counter *counter, FirstEdge edge) {
     const MirBlock *block = edge.target;
     define(counter, block->params);
     release_dead(counter, pass_marks(counter));
@@ -210,19 +212,19 @@ static void cross(Counter *counter, Edge edge) {
     if (is_arm) release_dead(counter, edge.instr->args);
     MirValues lost =
         is_arm ? liveness_lost_on_arm(&counter->liveness, edge.from, block) : cleanup_owned(counter->cleanup);
-    if (count_dead_owners(counter, lost) > MOST_LISTED_RELEASES && is_plain_exit(block))
+    if (count_dead_owners(counter, lost) > LISTED_RELEASES && is_plain_exit(block))
         count_crowded_exit(counter);
     else
         release_dead(counter, lost);
 }
 
-static void count_block(Counter *counter, Edge edge) {
+static void count_block(Counter *counter, FirstEdge edge) {
     counter->builder.block = edge.target;
     counter->builder.before = edge.target->first;
     counter->builder.site = edge.instr ? edge.instr->site : counter->builder.function->site;
     trail_rewind(&counter->trail, edge.trail_count);
     liveness_enter(&counter->liveness, edge.target);
-    cross(counter, edge);
+    release_on_edge(counter, edge);
     while (counter->builder.before) count_instr(counter);
 }
 
@@ -233,7 +235,8 @@ static void split_edge(MirBuilder *builder, const MirGraph *graph, MirBlock **ta
     *target = builder->block;
 }
 
-/* Leaves only the unwind edges that can be taken, and a block of its own for what dies on any branch. */
+/* Drops the unwind edges that cannot be taken. Gives each edge of a branch a block of its own, to hold the
+ * releases of what dies on that edge. */
 static void prepare_edges(MirProgram *program, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     MirBuilder builder = {.program = program, .function = function};
@@ -254,7 +257,7 @@ static void count_function(MirProgram *program, MirFunction *function) {
                        .scratch = graph->scratch,
                        .liveness = liveness_of(graph),
                        .trail = {.arena = graph->scratch},
-                       .families = NEW_ARRAY(graph->scratch, Family, function->variable_count),
+                       .borrowers = NEW_ARRAY(graph->scratch, Borrowers, function->variable_count),
                        .is_found = NEW_ARRAY(graph->scratch, bool, function->blocks.count)};
     counter.lasts = mir_choose_lenders(&counter.liveness);
     counter.cleanup = cleanup_new(program, graph, &counter.trail);
@@ -265,5 +268,4 @@ static void count_function(MirProgram *program, MirFunction *function) {
 void mir_insert_counts(MirProgram *program) {
     mir_infer_panics(program);
     EACH (i, program->functions) count_function(program, program->functions.items[i]);
-    program->counted = true;
 }

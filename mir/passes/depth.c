@@ -2,7 +2,8 @@
 
 #include "mir/passes/optimise/steps.h"
 
-/* What a variable is, or is a part of: the number of a parameter counted from 1, or one of these. */
+/* The "whole" of a variable is the parameter that it is, or is a part of, counted from 1. It is UNSEEN before
+ * the search reaches the variable, and FOREIGN if there is no one such parameter. */
 enum { UNSEEN = 0, FOREIGN = UINT32_MAX };
 
 static uint32_t whole_of(const uint32_t *wholes, const MirValue *value) {
@@ -44,7 +45,8 @@ static bool shrinks_one(const MirInstr *call, const bool *may_grow) {
     return false;
 }
 
-/* Data has no cycles. So a recursion ends if each call shrinks one of the parameters that none lets grow. */
+/* Data has no cycles. So a recursion ends if every call passes a proper part of some parameter, and no call
+ * passes anything there but that parameter or a part of it. */
 static bool must_end(const MirFunction *function) {
     g_autofree uint32_t *wholes = find_wholes(function);
     g_autofree bool *may_grow = g_new0(bool, function->signature.params.count);

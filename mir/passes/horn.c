@@ -1,16 +1,16 @@
 #include "mir/passes/horn.h"
 
-/* Waits on one premise that does not hold yet. */
-typedef struct Clause {
+/* A clause is kept in the list of one of its premises that does not hold yet. */
+typedef struct HornClause {
     Fact other_premise, conclusion;
-    struct Clause *next;
-} Clause;
+    struct HornClause *next;
+} HornClause;
 
 struct Horn {
     Arena *arena;
-    VEC(Clause *) waiting; /* by fact; `proved` once it holds */
-    VEC(Clause *) woken;   /* lists of clauses whose awaited premise now holds */
-    Clause proved;
+    VEC(HornClause *) waiting; /* by fact; `proved` once it holds */
+    VEC(HornClause *) woken;   /* lists of clauses whose awaited premise now holds */
+    HornClause proved;
 };
 
 Horn *horn_new(Arena *arena) {
@@ -38,7 +38,7 @@ static void add_clause(Horn *horn, Fact first, Fact second, Fact conclusion) {
         PUSH(horn->arena, horn->woken, horn->waiting.items[conclusion]);
         horn->waiting.items[conclusion] = &horn->proved;
     } else {
-        Clause clause = {awaited == first ? second : first, conclusion, horn->waiting.items[awaited]};
+        HornClause clause = {awaited == first ? second : first, conclusion, horn->waiting.items[awaited]};
         horn->waiting.items[awaited] = arena_copy(horn->arena, &clause, sizeof clause);
     }
 }
@@ -46,6 +46,6 @@ static void add_clause(Horn *horn, Fact first, Fact second, Fact conclusion) {
 void horn_both_imply(Horn *horn, Fact first, Fact second, Fact conclusion) {
     add_clause(horn, first, second, conclusion);
     while (horn->woken.count > 0)
-        for (const Clause *clause = horn->woken.items[--horn->woken.count]; clause; clause = clause->next)
+        for (const HornClause *clause = horn->woken.items[--horn->woken.count]; clause; clause = clause->next)
             add_clause(horn, HORN_TRUE, clause->other_premise, clause->conclusion);
 }

@@ -1,5 +1,5 @@
-/* Immutable sets of small numbers. Sets that are made from one another share their equal parts, so that
- * joining or comparing them takes time only in where they differ. NULL is the empty set. */
+/* Immutable sets of small numbers. A set that is made from another points to the parts that are unchanged, so
+ * joining or comparing two takes time only where they differ. NULL is the empty set. */
 #ifndef MIR_PASSES_ID_SET_H
 #define MIR_PASSES_ID_SET_H
 

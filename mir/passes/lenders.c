@@ -1,21 +1,24 @@
-/* Every parameter starts out usable throughout. It may then get a lender, which only moves toward the root,
- * and at last become owned, so the fixpoint ends. */
+/* A fixpoint. Every block parameter starts as usable throughout. It may then get a lender, which can only be
+ * replaced by a lender of that lender, and at last it becomes owned. No step goes back, so the fixpoint ends.
+ */
 #include "mir/passes/lenders.h"
+
+#include "mir/passes/budgets.h"
 
 typedef struct {
     const Liveness *liveness;
-    bool *lasts; /* by variable id */
+    bool *lasts; /* by variable id: it is usable throughout the function */
     bool changed;
 } Lenders;
 
 static bool lasts(const Lenders *lenders, const MirValue *value) {
-    return !mir_is_counted(value) || lenders->lasts[value->id];
+    return !mir_is_countable(value) || lenders->lasts[value->id];
 }
 
 /* The nearest of `candidate` and its lenders that can lend the argument to the block. */
 static MirValue *common_lender(const Lenders *lenders, const MirBlock *block, MirValue *candidate,
                                const MirValue *arg) {
-    for (uint32_t step = 0; candidate && step < MIR_MAX_LENDERS; step++, candidate = mir_lender(candidate)) {
+    for (uint32_t step = 0; candidate && step < LENDER_STEPS; step++, candidate = mir_lender(candidate)) {
         if (lasts(lenders, candidate)) break;
         if (is_live_in(lenders->liveness, block, candidate) && mir_descends_from(arg, candidate))
             return candidate;
@@ -37,7 +40,7 @@ static void visit(Lenders *lenders, const MirInstr *instr) {
     EACH (i, instr->results) {
         const MirValue *result = instr->results.items[i];
         const MirValue *lender = mir_lender(result);
-        lenders->lasts[result->id] = lender ? lasts(lenders, lender) : instr->op == MIR_GLOBAL;
+        lenders->lasts[result->id] = lender ? lasts(lenders, lender) : mir_gives_lasting(instr);
     }
     if (instr->op != MIR_JUMP) return;
     const MirBlock *target = instr->arms.items[0].target;

@@ -1,11 +1,9 @@
 /* Lingering. An object is kept only across quiet code, which neither allocates nor gives up a reference. So
  * no update finds it shared, and the program's peak memory stays the same. */
 #include "mir/build.h"
-#include "mir/passes/effort.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/liveness.h"
 #include "mir/passes/passes.h"
-
-enum { MAX_LOOP_BLOCKS = 32 };
 
 typedef struct {
     MirBuilder builder;
@@ -16,15 +14,12 @@ typedef struct {
     uint32_t *quiet_since;       /* by block id: the tick from which the one path to its end is quiet */
 } Lingerer;
 
-static bool is_read(const MirInstr *instr) {
-    return instr->op == MIR_FIELD || instr->op == MIR_ELEMENT;
-}
-
 static bool is_quiet(const MirInstr *instr) {
     if (instr->op != MIR_PRIM)
-        return is_read(instr) || instr->op == MIR_SWITCH || instr->op == MIR_JUMP || instr->op == MIR_MARK;
-    bool makes_object = instr->results.count > 0 && mir_is_counted(instr->results.items[0]);
-    return !makes_object && !instr->unwind && mir_prims[instr->prim].effect != PRIM_IS_RAISES;
+        return mir_reads_part(instr) || instr->op == MIR_SWITCH || instr->op == MIR_JUMP ||
+               instr->op == MIR_MARK;
+    bool makes_object = instr->results.count > 0 && mir_is_countable(instr->results.items[0]);
+    return !makes_object && !instr->unwind && mir_prims[instr->prim].effect != MIR_EFFECT_RAISES;
 }
 
 static void keep_until(MirBuilder *builder, MirBlock *block, MirInstr *before, MirValue *object) {
@@ -43,7 +38,7 @@ static bool is_among(MirBlocks blocks, const MirBlock *block) {
 }
 
 static bool is_quiet_loop(const MirGraph *graph, MirBlock *header) {
-    MirBlock *room[MAX_LOOP_BLOCKS] = {header};
+    MirBlock *room[LINGER_LOOP_BLOCKS] = {header};
     MirBlocks body = {.items = room, .count = 1};
     EACH (i, body) {
         EACH_INSTR (instr, body.items[i])
@@ -51,26 +46,28 @@ static bool is_quiet_loop(const MirGraph *graph, MirBlock *header) {
         MirBlocks from = mir_predecessors(graph, body.items[i]);
         for (uint32_t j = i == 0; j < from.count; j++) {
             if (is_among(body, from.items[j])) continue;
-            if (body.count == MAX_LOOP_BLOCKS || !mir_dominates(graph, header, from.items[j])) return false;
+            if (body.count == LINGER_LOOP_BLOCKS || !mir_dominates(graph, header, from.items[j]))
+                return false;
             body.items[body.count++] = from.items[j];
         }
     }
     return true;
 }
 
-/* Whether each turn passes the parameter itself, or something that it read from it. */
+/* Whether each iteration passes the parameter itself, or something that it read from it. */
 static bool only_descends(MirBlocks from, const MirValue *param, uint32_t index) {
     for (uint32_t i = 1; i < from.count; i++)
         if (!mir_descends_from(from.items[i]->last->args.items[index], param)) return false;
     return true;
 }
 
-/* What the function itself made is likely unique, and is best freed on the way. */
+/* What the function itself made is probably unique, and is best freed node by node during the walk. */
 static bool is_likely_shared(const MirFunction *function, const MirValue *value) {
     MirValues params = function->blocks.items[0]->params;
     EACH (i, params)
         if (params.items[i] == value) return true;
-    return mir_is_counted(value) && value->def && (is_read(value->def) || value->def->op == MIR_LOAD);
+    return mir_is_countable(value) && value->def &&
+           (mir_reads_part(value->def) || value->def->op == MIR_LOAD);
 }
 
 static void keep_what_is_walked(MirBuilder *builder, const MirGraph *graph, MirBlock *header) {
@@ -86,14 +83,14 @@ static void keep_what_is_walked(MirBuilder *builder, const MirGraph *graph, MirB
 
 /* ---- Across straight code and branches ---- */
 
-/* A part that dies here unconsumed needs no count of its own if its lenders last as long. */
+/* If a part dies here without being consumed, keeping its lenders until here saves its retain and release. */
 static void keep_lenders(Lingerer *lingerer, MirBlock *block, MirInstr *before, MirValues values) {
     EACH (i, values) {
         const MirValue *part = values.items[i];
-        if (!mir_is_counted(part) || is_live(&lingerer->liveness, part)) continue;
-        for (uint32_t step = 0; step < MIR_MAX_LENDERS; step++) {
+        if (!mir_is_countable(part) || is_live(&lingerer->liveness, part)) continue;
+        for (uint32_t step = 0; step < LENDER_STEPS; step++) {
             MirValue *object = mir_lender(part);
-            if (!object || !mir_is_counted(object) || is_live(&lingerer->liveness, object)) break;
+            if (!object || !mir_is_countable(object) || is_live(&lingerer->liveness, object)) break;
             if (lingerer->read_at[part->id] <= lingerer->quiet_since[block->id]) break;
             if (lingerer->kept_until[object->id] == before) break;
             lingerer->kept_until[object->id] = before;
@@ -104,13 +101,12 @@ static void keep_lenders(Lingerer *lingerer, MirBlock *block, MirInstr *before, 
 }
 
 static void visit(Lingerer *lingerer, MirBlock *block, MirInstr *instr) {
-    liveness_tick(&lingerer->liveness);
-    liveness_tick(&lingerer->liveness);
+    liveness_skip_instruction(&lingerer->liveness);
     if (!is_quiet(instr))
         lingerer->quiet_since[block->id] = lingerer->liveness.now;
     else if (!mir_is_terminator(instr->op))
         keep_lenders(lingerer, block, instr->next, instr->args);
-    if (is_read(instr)) lingerer->read_at[instr->results.items[0]->id] = lingerer->liveness.now;
+    if (mir_reads_part(instr)) lingerer->read_at[instr->results.items[0]->id] = lingerer->liveness.now;
 }
 
 static void walk_block(Lingerer *lingerer, MirBlock *block) {

@@ -1,38 +1,31 @@
 #include "mir/passes/liveness.h"
 
+#include "mir/passes/budgets.h"
 #include "mir/passes/nesting.h"
 
 MirValue *mir_lender(const MirValue *value) {
     if (value->kind != MIR_VARIABLE) return NULL;
     if (!value->def) return value->lender;
-    bool is_read = value->def->op == MIR_FIELD || value->def->op == MIR_ELEMENT;
-    return is_read ? value->def->args.items[0] : NULL;
+    return mir_reads_part(value->def) ? value->def->args.items[0] : NULL;
 }
 
 bool mir_descends_from(const MirValue *value, const MirValue *ancestor) {
-    for (uint32_t step = 0; value && step < MIR_MAX_LENDERS; step++, value = mir_lender(value))
+    for (uint32_t step = 0; value && step < LENDER_STEPS; step++, value = mir_lender(value))
         if (value == ancestor) return true;
     return false;
 }
 
 bool mir_consumes(const MirInstr *instr, uint32_t arg) {
-    const MirSignature *signature = mir_callee_signature(instr);
-    if (signature) return signature->params.items[arg].mode != MIR_BORROW;
-    switch (instr->op) {
-    case MIR_PRIM: return mir_prim_consumes(instr->prim, arg);
-    case MIR_JUMP: return !instr->arms.items[0].target->params.items[arg]->borrowed;
-    case MIR_UNPACK: return arg == 0;
-    case MIR_SWAP: return arg == 1;
-    case MIR_NEW:
-    case MIR_REUSE:
-    case MIR_TAKE:
-    case MIR_STORE:
-    case MIR_LINK:
-    case MIR_SWAP_GLOBAL:
-    case MIR_RELEASE:
-    case MIR_RETURN: return true;
-    default: return false;
+    switch (mir_ops[instr->op].consumes) {
+    case CONSUMES_NONE: return false;
+    case CONSUMES_FIRST: return arg == 0;
+    case CONSUMES_SECOND: return arg == 1;
+    case CONSUMES_ALL: return true;
+    case CONSUMES_BY_ROW: return mir_prim_consumes(instr->prim, arg);
+    case CONSUMES_BY_MODE: return mir_callee_signature(instr)->params.items[arg].mode != MIR_BORROW;
+    case CONSUMES_BY_TARGET: return !mir_jump_target(instr)->params.items[arg]->borrowed;
     }
+    g_assert_not_reached();
 }
 
 typedef struct {
@@ -50,7 +43,7 @@ static void note_definitions(Solver *solver, MirValues values, const MirBlock *b
 
 static const IdSet *without(IdSpace space, const IdSet *live, MirValues values) {
     EACH (i, values)
-        if (mir_is_counted(values.items[i])) live = id_set_put(space, live, values.items[i]->id, false);
+        if (mir_is_countable(values.items[i])) live = id_set_put(space, live, values.items[i]->id, false);
     return live;
 }
 
@@ -61,7 +54,7 @@ static const IdSet *live_at_start(const Solver *solver, const MirBlock *block) {
         live = without(space, live, instr->results);
         EACH (i, instr->args) {
             const MirValue *arg = instr->args.items[i];
-            if (mir_is_counted(arg) && solver->homes[arg->id] != block)
+            if (mir_is_countable(arg) && solver->homes[arg->id] != block)
                 live = id_set_put(space, live, arg->id, true);
         }
     }
@@ -82,7 +75,7 @@ static bool update(const Solver *solver, const MirBlock *block, bool is_first_ti
     return liveness->live_in[block->id] != known;
 }
 
-/* Tells whether it learnt something that has yet to go round a loop. */
+/* Tells whether more became live at the header of a loop, so that another sweep is needed. */
 static bool sweep(const Solver *solver, bool is_first_time) {
     const MirGraph *graph = solver->liveness->graph;
     bool again = false;
@@ -161,7 +154,7 @@ void liveness_enter(Liveness *liveness, const MirBlock *block) {
         uint32_t first = ++liveness->end;
         uint32_t second = ++liveness->end;
         EACH (i, instr->args)
-            if (mir_is_counted(instr->args.items[i]))
+            if (mir_is_countable(instr->args.items[i]))
                 need(liveness, instr->args.items[i], mir_consumes(instr, i) ? first : second);
         MirValues kept = instr->unwind ? liveness_kept_for(liveness, instr->unwind) : (MirValues){0};
         EACH (i, kept) need(liveness, kept.items[i], second);

@@ -16,7 +16,7 @@ Property modes_property(Modes *modes) {
 }
 
 Fact variable_fact(Property property, const MirFunction *function, const MirValue *value) {
-    return mir_is_counted(value) ? property.functions[function->id] + value->id : HORN_FALSE;
+    return mir_is_countable(value) ? property.functions[function->id] + value->id : HORN_FALSE;
 }
 
 Fact param_fact(Property property, const MirFunction *function, uint32_t param) {
@@ -25,12 +25,12 @@ Fact param_fact(Property property, const MirFunction *function, uint32_t param) 
 
 Fact receiver_fact(Property property, const MirFunction *function, const MirInstr *instr, uint32_t arg) {
     if (instr->op == MIR_JUMP)
-        return variable_fact(property, function, instr->arms.items[0].target->params.items[arg]);
-    if (instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL) return param_fact(property, instr->callee, arg);
+        return variable_fact(property, function, mir_jump_target(instr)->params.items[arg]);
+    if (mir_is_direct_call(instr)) return param_fact(property, instr->callee, arg);
     return property.types[instr->args.items[0]->type->id] + arg;
 }
 
-void modes_share_with_types(Modes *modes, Property property, bool mutual) {
+void modes_link_with_types(Modes *modes, Property property, bool mutual) {
     EACH (i, modes->program->layouts) {
         const MirLayout *layout = modes->program->layouts.items[i];
         if (!layout->function) continue;
@@ -43,15 +43,16 @@ void modes_share_with_types(Modes *modes, Property property, bool mutual) {
     }
 }
 
-/* What a jump or a tail call passes outlives the variable, so the receiver can borrow only what lasts. */
+/* The caller of a tail call is gone before the callee runs, so it can lend only what is usable throughout it.
+ * To know what that is, `owned` follows each value from its definition through reads and jumps. */
 static void require(Modes *modes, const MirFunction *function, const MirInstr *instr) {
     EACH (i, instr->results) {
         const MirValue *lender = mir_lender(instr->results.items[i]);
         Fact cause = lender ? variable_fact(modes->owned, function, lender) : HORN_TRUE;
-        if (instr->op != MIR_GLOBAL)
+        if (!mir_gives_lasting(instr))
             horn_implies(modes->horn, cause, variable_fact(modes->owned, function, instr->results.items[i]));
     }
-    if (instr->op != MIR_JUMP && instr->op != MIR_TAIL_CALL && instr->op != MIR_TAIL_APPLY) return;
+    if (instr->op != MIR_JUMP && !mir_is_tail_call(instr)) return;
     EACH (i, instr->args)
         horn_implies(modes->horn, variable_fact(modes->owned, function, instr->args.items[i]),
                      receiver_fact(modes->owned, function, instr, i));
@@ -88,7 +89,7 @@ Modes modes_begin(MirProgram *program) {
     modes.horn = horn_new(modes.scratch);
     modes.owned = modes_property(&modes);
     each_param(&modes, own_if_declared);
-    modes_share_with_types(&modes, modes.owned, true);
+    modes_link_with_types(&modes, modes.owned, true);
     EACH (i, program->functions) {
         const MirFunction *function = program->functions.items[i];
         EACH_BLOCK (block, function)

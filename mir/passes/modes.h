@@ -29,7 +29,8 @@ Fact variable_fact(Property property, const MirFunction *function, const MirValu
 Fact param_fact(Property property, const MirFunction *function, uint32_t param);
 /* About the parameter that receives this argument of a call, an apply or a jump. */
 Fact receiver_fact(Property property, const MirFunction *function, const MirInstr *instr, uint32_t arg);
-/* What holds of a parameter of a closure's function holds of its type's; if `mutual`, the reverse too. */
-void modes_share_with_types(Modes *modes, Property property, bool mutual);
+/* Makes a fact about a parameter of a closure's function imply the same fact about the closure's type. If
+ * `mutual`, the reverse holds too. */
+void modes_link_with_types(Modes *modes, Property property, bool mutual);
 
 #endif

@@ -8,7 +8,7 @@
  *
  * Needs:  MIR that is not counted, before reuse is marked.
  * Gives:  loops that make each object first, with one field null, and `link` the next into that field. They
- *         count their turns, so that runaway recursion still runs out of stack.
+ *         count their iterations, so that runaway recursion still runs out of stack.
  *
  *     r = call f(t); return new Cons(h, r)   =>   c = new Cons(h, null); jump loop(t, link(.., c), open c.1)
  */

@@ -1,15 +1,14 @@
-/* Reuse: a forward walk that follows the objects whose layout is known. Each that dies is unpacked on trial,
- * and an `unpack` whose token no `new` takes is removed again. */
+/* Reuse: a forward walk that tracks "donors", the objects whose layout is known and whose memory a later
+ * `new` could take. Each donor gets an `unpack` where it dies. If no `new` takes the token, that is removed
+ * again. */
 #include <string.h>
 
 #include "mir/build.h"
 #include "mir/forward.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/liveness.h"
 #include "mir/passes/passes.h"
 #include "mir/passes/sink.h"
-
-/* This bounds the work at each instruction. Past it an opportunity is missed, and nothing worse. */
-enum { MAX_DONORS = 32 };
 
 typedef struct {
     MirValue *object;
@@ -27,15 +26,16 @@ typedef struct {
     MirBuilder builder;
     const MirGraph *graph;
     bool only_promised;
-    const bool *is_built; /* by type id: some `new` of this pass's concern makes one */
+    const bool *is_built; /* the function has a `new` of it that may take a token */
     Liveness liveness;
     Donors **incoming; /* by block id: what all the edges so far agree on */
-    Donors donors;     /* with room for MAX_DONORS */
+    Donors donors;     /* with room for REUSE_DONORS */
     VEC(MirToken *) tokens;
 } Reuser;
 
 static bool takes_token(const MirInstr *instr, bool only_promised) {
-    return instr->op == MIR_NEW && instr->layout->type->kind == MIR_DATA && (instr->index || !only_promised);
+    return instr->op == MIR_NEW && instr->layout->type->kind == MIR_DATA &&
+           (instr->is_with || !only_promised);
 }
 
 /* Whether a cycle can be entered other than through this block, so that it is no loop. */
@@ -66,7 +66,7 @@ static bool is_declared_borrowed(const MirFunction *function, const MirValue *va
 }
 
 static bool is_never_unique(const Reuser *reuser, const MirValue *value) {
-    for (uint32_t step = 0; step < MIR_MAX_LENDERS && mir_lender(value); step++) value = mir_lender(value);
+    for (uint32_t step = 0; step < LENDER_STEPS && mir_lender(value); step++) value = mir_lender(value);
     if (value->kind != MIR_VARIABLE) return true;
     if (!value->def) return is_declared_borrowed(reuser->graph->function, value);
     return value->def->op == MIR_GLOBAL || value->def->op == MIR_LOAD;
@@ -76,14 +76,14 @@ static void learn_layout(Reuser *reuser, MirValue *object, MirLayout *layout) {
     Donors *donors = &reuser->donors;
     if (!reuser->is_built[object->type->id] || find_donor(*donors, object) || is_never_unique(reuser, object))
         return;
-    if (donors->count == MAX_DONORS) remove_donor(donors, 0);
+    if (donors->count == REUSE_DONORS) remove_donor(donors, 0);
     donors->items[donors->count++] = (Donor){.object = object, .layout = layout};
 }
 
 /* Whether it, or anything that it was read from, is still needed. */
 static bool is_held(const Reuser *reuser, const MirValue *value) {
-    for (uint32_t step = 0; value && step < MIR_MAX_LENDERS; step++, value = mir_lender(value))
-        if (mir_is_counted(value) && is_live(&reuser->liveness, value)) return true;
+    for (uint32_t step = 0; value && step < LENDER_STEPS; step++, value = mir_lender(value))
+        if (mir_is_countable(value) && is_live(&reuser->liveness, value)) return true;
     return false;
 }
 
@@ -105,7 +105,7 @@ static void unpack_the_dead(Reuser *reuser) {
     }
 }
 
-/* Keeping an object beyond the use that consumes it would make it shared there. */
+/* A donor whose last use consumes it is dropped. Unpacking it afterwards would make it shared at that use. */
 static void forget_the_consumed(Reuser *reuser) {
     for (uint32_t i = reuser->donors.count; i-- > 0;) {
         const Donor *donor = &reuser->donors.items[i];
@@ -115,7 +115,7 @@ static void forget_the_consumed(Reuser *reuser) {
 
 /* ---- Matching ---- */
 
-/* A token that was made outside a loop cannot serve each of its turns. */
+/* A token that was made outside a loop cannot serve each of its iterations. */
 static bool fits(const Reuser *reuser, const Donor *donor, const MirLayout *layout) {
     const MirBlock *block = reuser->builder.block;
     const MirBlock *loop =
@@ -144,7 +144,7 @@ static void take_best_token(Reuser *reuser, MirInstr *instr) {
     }
     if (!best) return;
     instr->op = MIR_REUSE;
-    instr->index = 0;
+    instr->is_with = false;
     PUSH(reuser->builder.program->arena, instr->args, best->token->unpack->results.items[0]);
     PUSH(reuser->graph->scratch, best->token->uses, ((MirTokenUse){reuser->builder.block, instr}));
     remove_donor(&reuser->donors, (uint32_t)(best - reuser->donors.items));
@@ -171,12 +171,12 @@ static void flow_to(Reuser *reuser, const MirBlock *target) {
 static void visit(Reuser *reuser, MirInstr *instr) {
     if (takes_token(instr, reuser->only_promised)) take_best_token(reuser, instr);
     if (instr->op == MIR_FIELD) learn_layout(reuser, instr->args.items[0], instr->layout);
-    liveness_tick(&reuser->liveness);
+    liveness_pass_consumed(&reuser->liveness);
     forget_the_consumed(reuser);
     if (instr->unwind) flow_to(reuser, instr->unwind);
     EACH (i, instr->arms) flow_to(reuser, instr->arms.items[i].target);
     if (mir_is_terminator(instr->op)) return;
-    liveness_tick(&reuser->liveness);
+    liveness_pass_borrowed(&reuser->liveness);
     reuser->builder.before = instr->next;
     reuser->builder.site = instr->site;
     unpack_the_dead(reuser);
@@ -226,7 +226,7 @@ static void mark_function(MirProgram *program, MirFunction *function, bool only_
                      .is_built = is_built,
                      .liveness = liveness_of(graph),
                      .incoming = NEW_ARRAY(graph->scratch, Donors *, function->blocks.count),
-                     .donors.items = NEW_ARRAY(graph->scratch, Donor, MAX_DONORS)};
+                     .donors.items = NEW_ARRAY(graph->scratch, Donor, REUSE_DONORS)};
     walk(&reuser);
     EACH (i, reuser.tokens)
         if (reuser.tokens.items[i]->uses.count == 0)

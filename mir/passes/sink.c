@@ -1,10 +1,8 @@
 #include "mir/passes/sink.h"
 
 #include "mir/build.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/liveness.h"
-
-/* How many instructions an `unpack` may pass, which also bounds the recursion. */
-enum { MAX_DISTANCE = 64 };
 
 typedef struct {
     MirProgram *program;
@@ -15,14 +13,14 @@ typedef struct {
 static bool is_barrier(const MirInstr *instr) {
     EACH (i, instr->args) {
         const MirValue *arg = instr->args.items[i];
-        if (mir_is_counted(arg) && arg->type->kind != MIR_CLOSURE && mir_consumes(instr, i)) return true;
+        if (mir_is_countable(arg) && arg->type->kind != MIR_CLOSURE && mir_consumes(instr, i)) return true;
     }
     return instr->unwind || instr->op == MIR_SWAP;
 }
 
 /* The arm that every path to the use takes, if there is one. */
 static MirBlock *arm_toward(const MirGraph *graph, const MirBlock *branch, MirBlock *use) {
-    for (uint32_t step = 0; step < MAX_DISTANCE && use; step++) {
+    for (uint32_t step = 0; step < SINK_DISTANCE && use; step++) {
         MirBlock *dominator = graph->nodes[use->id].dominator;
         if (dominator == branch) return mir_predecessors(graph, use).count == 1 ? use : NULL;
         use = dominator;
@@ -68,9 +66,9 @@ static void split_among_arms(const Sinker *sinker, MirToken token, uint32_t dist
 
 static void sink(const Sinker *sinker, MirToken token, uint32_t distance) {
     MirInstr *stop = token.unpack->next;
-    for (; distance < MAX_DISTANCE && stop->next && !is_barrier(stop); distance++) stop = stop->next;
+    for (; distance < SINK_DISTANCE && stop->next && !is_barrier(stop); distance++) stop = stop->next;
     mir_remove(token.block, token.unpack);
-    if (stop->op == MIR_SWITCH && distance < MAX_DISTANCE && uses_lie_in_arms(sinker->graph, token))
+    if (stop->op == MIR_SWITCH && distance < SINK_DISTANCE && uses_lie_in_arms(sinker->graph, token))
         split_among_arms(sinker, token, distance + 1);
     else
         mir_insert(token.block, stop, token.unpack);

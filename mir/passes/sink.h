@@ -1,4 +1,5 @@
-/* Unpacking late. The token of a shared object is an allocation, wasted on a path that does not reuse it. */
+/* Unpacking late. If the object is shared, `unpack` allocates its token, which is wasted on a path without a
+ * `reuse`. */
 #ifndef MIR_PASSES_SINK_H
 #define MIR_PASSES_SINK_H
 
@@ -15,8 +16,8 @@ typedef struct {
     VEC(MirTokenUse) uses;
 } MirToken;
 
-/* Moves the `unpack` into the branches that use its token, but past nothing that could tell that the object
- * is still there. */
+/* Moves the `unpack` into the branches that use its token. It stops before anything that could find a part of
+ * the object shared because the object is still alive. */
 void mir_sink_unpack(MirProgram *program, const MirGraph *graph, MirToken token);
 
 #endif

@@ -8,7 +8,7 @@
  */
 #include "mir/build.h"
 #include "mir/forward.h"
-#include "mir/passes/effort.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/passes.h"
 
 typedef struct {
@@ -19,23 +19,14 @@ typedef struct {
 typedef struct {
     Arena *scratch;
     Collection *collections; /* by variable id */
-    MirValues shared;        /* what is known to be, until it has been passed on */
+    MirValues shared;        /* a worklist of those that may be shared */
 } Uniqueness;
 
 static bool is_collection(const MirValue *value) {
     return value->type->kind == MIR_LIST || value->type->kind == MIR_MAP;
 }
 
-static bool is_unshare(const MirInstr *instr) {
-    return instr->op == MIR_PRIM && (instr->prim == PRIM_LIST_UNSHARE || instr->prim == PRIM_MAP_UNSHARE);
-}
-
-static bool gives_unique(const MirInstr *instr) {
-    if (instr->op != MIR_PRIM) return instr->op == MIR_STORE || instr->op == MIR_TAKE;
-    return is_unshare(instr) || instr->prim == PRIM_LIST_SHORTEN;
-}
-
-static void share(Uniqueness *uniqueness, MirValue *value) {
+static void note_shared(Uniqueness *uniqueness, MirValue *value) {
     if (value->kind != MIR_VARIABLE || !is_collection(value)) return;
     Collection *collection = &uniqueness->collections[value->id];
     if (!collection->may_be_shared) PUSH(uniqueness->scratch, uniqueness->shared, value);
@@ -45,9 +36,9 @@ static void share(Uniqueness *uniqueness, MirValue *value) {
 static bool may_retain(const MirInstr *instr, uint32_t arg) {
     const MirSignature *signature = mir_callee_signature(instr);
     if (signature) return signature->params.items[arg].mode == MIR_BORROW;
-    if (instr->op == MIR_JUMP) return instr->arms.items[0].target->params.items[arg]->borrowed;
+    if (instr->op == MIR_JUMP) return mir_jump_target(instr)->params.items[arg]->borrowed;
     if (instr->op == MIR_PRIM)
-        return mir_prims[instr->prim].effect != PRIM_IS_PURE && !mir_prim_consumes(instr->prim, arg);
+        return mir_prims[instr->prim].effect != MIR_EFFECT_PURE && !mir_prim_consumes(instr->prim, arg);
     return instr->op == MIR_RETAIN;
 }
 
@@ -55,29 +46,28 @@ static void note_passing(Uniqueness *uniqueness, MirValue *arg, MirValue *param)
     if (arg->kind == MIR_VARIABLE)
         PUSH(uniqueness->scratch, uniqueness->collections[arg->id].passed_to, param);
     else
-        share(uniqueness, param);
+        note_shared(uniqueness, param);
 }
 
 static void note_instr(Uniqueness *uniqueness, const MirInstr *instr) {
-    for (uint32_t i = gives_unique(instr); i < instr->results.count; i++)
-        share(uniqueness, instr->results.items[i]);
+    for (uint32_t i = mir_has_trait(instr, MIR_TRAIT_GIVES_UNIQUE); i < instr->results.count; i++)
+        note_shared(uniqueness, instr->results.items[i]);
     EACH (i, instr->args) {
         MirValue *arg = instr->args.items[i];
         if (!is_collection(arg)) continue;
-        if (may_retain(instr, i)) share(uniqueness, arg);
-        if (instr->op == MIR_JUMP)
-            note_passing(uniqueness, arg, instr->arms.items[0].target->params.items[i]);
+        if (may_retain(instr, i)) note_shared(uniqueness, arg);
+        if (instr->op == MIR_JUMP) note_passing(uniqueness, arg, mir_jump_target(instr)->params.items[i]);
     }
 }
 
 static void find_shared(Uniqueness *uniqueness, const MirFunction *function) {
     MirValues params = function->blocks.items[0]->params;
-    EACH (i, params) share(uniqueness, params.items[i]);
+    EACH (i, params) note_shared(uniqueness, params.items[i]);
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block) note_instr(uniqueness, instr);
     EACH (i, uniqueness->shared) {
-        MirValues heirs = uniqueness->collections[uniqueness->shared.items[i]->id].passed_to;
-        EACH (j, heirs) share(uniqueness, heirs.items[j]);
+        MirValues receivers = uniqueness->collections[uniqueness->shared.items[i]->id].passed_to;
+        EACH (j, receivers) note_shared(uniqueness, receivers.items[j]);
     }
 }
 
@@ -87,7 +77,7 @@ static void drop_unshares(MirFunction *function) {
     find_shared(&uniqueness, function);
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
-            MirValue *old = is_unshare(instr) ? instr->args.items[0] : NULL;
+            MirValue *old = mir_has_trait(instr, MIR_TRAIT_UNSHARES) ? instr->args.items[0] : NULL;
             if (!old || old->kind != MIR_VARIABLE || uniqueness.collections[old->id].may_be_shared) continue;
             instr->results.items[0]->forward = old;
             mir_remove(block, instr);

@@ -1,5 +1,5 @@
-/* Release specialisation. Counting retains the fields that outlive an object just before it lets the object
- * go, so the pattern is always in one piece. */
+/* Release specialisation. Counting puts the retains of the fields that outlive an object directly before the
+ * release of the object, so only neighbouring instructions need to be matched. */
 #include "mir/build.h"
 #include "mir/forward.h"
 #include "mir/passes/passes.h"

@@ -6,9 +6,9 @@
 #include <string.h>
 
 /* Names depend on what was printed before, so the functions up to the faulty one are printed and dropped. */
-static Printer *printer_at(Arena *arena, const MirProgram *program, const MirFault *fault, GString *out) {
+static MirPrinter *printer_at(Arena *arena, const MirProgram *program, const MirFault *fault, GString *out) {
     g_autoptr(GString) dropped = g_string_new(NULL);
-    Printer *printer = printer_new(arena, program, dropped);
+    MirPrinter *printer = printer_new(arena, program, dropped);
     for (uint32_t i = 0; fault->function && printer->function != fault->function; i++) {
         print_function(printer, program->functions.items[i]);
         g_string_truncate(dropped, 0);
@@ -18,7 +18,7 @@ static Printer *printer_at(Arena *arena, const MirProgram *program, const MirFau
     return printer;
 }
 
-static void print_message(Printer *printer, const MirFault *fault) {
+static void print_message(MirPrinter *printer, const MirFault *fault) {
     if (fault->value) {
         g_string_append_c(printer->out, '`');
         print_value(printer, fault->value);
@@ -28,11 +28,11 @@ static void print_message(Printer *printer, const MirFault *fault) {
 }
 
 static void print_place(GString *out, const MirSite *site) {
-    append_printable(out, site->place.file, strlen(site->place.file));
-    g_string_append_printf(out, ":%u:%u", site->place.line, site->place.column);
+    append_printable(out, site->position.file, strlen(site->position.file));
+    g_string_append_printf(out, ":%u:%u", site->position.line, site->position.column);
 }
 
-static void print_step(Printer *printer, const char *role, const MirInstr *instr) {
+static void print_step(MirPrinter *printer, const char *role, const MirInstr *instr) {
     if (!instr) return;
     g_string_append_printf(printer->out, "  %s ", role);
     print_instr(printer, instr);
@@ -50,7 +50,7 @@ static const MirSite *site_of(const MirFault *fault) {
     return fault->function ? fault->function->site : NULL;
 }
 
-static void print_context(Printer *printer, const MirFault *fault) {
+static void print_context(MirPrinter *printer, const MirFault *fault) {
     g_string_append_printf(printer->out, "  in function %s", printed_function(printer, fault->function));
     if (fault->block && fault->block->id > 0) {
         g_string_append(printer->out, ", block ");
@@ -67,7 +67,7 @@ void mir_fault_append(GString *out, const MirProgram *program, const MirFault *f
     g_string_append(out, site ? ": error: " : "error: ");
 
     Arena *arena = arena_new();
-    Printer *printer = printer_at(arena, program, fault, out);
+    MirPrinter *printer = printer_at(arena, program, fault, out);
     print_message(printer, fault);
     g_string_append_c(out, '\n');
     if (fault->function) print_context(printer, fault);
@@ -92,7 +92,7 @@ void mir_fault_report(Diagnostics *errors, const MirProgram *program, const MirF
     const MirWritten *cause = mir_written(program, fault->cause);
     if (cause) diag_note(error, cause->span, "the count last changed here");
     const MirSite *site = fault->instr ? fault->instr->site : NULL;
-    if (site && strcmp(site->place.file, error->span.source->path) != 0)
-        diag_help(error, "this is the code of `%s` at %s:%u:%u", site->function, site->place.file,
-                  site->place.line, site->place.column);
+    if (site && strcmp(site->position.file, error->span.source->path) != 0)
+        diag_help(error, "this is the code of `%s` at %s:%u:%u", site->function, site->position.file,
+                  site->position.line, site->position.column);
 }

@@ -7,12 +7,12 @@
 
 enum { LONGEST_STEM = 64 };
 
-static NameSpace name_space_new(Arena *arena) {
-    return (NameSpace){.names = arena_table(arena, NULL, NULL),
-                       .uses = arena_table(arena, g_str_hash, g_str_equal)};
+static PrintedNames name_space_new(Arena *arena) {
+    return (PrintedNames){.names = arena_table(arena, NULL, NULL),
+                          .uses = arena_table(arena, g_str_hash, g_str_equal)};
 }
 
-static void reserve(NameSpace *space, const char *word) {
+static void reserve(PrintedNames *space, const char *word) {
     g_hash_table_insert(space->uses, (void *)word, GUINT_TO_POINTER(1));
 }
 
@@ -35,13 +35,14 @@ static const char *stem_of(Arena *arena, const char *name) {
     return stem->len > 0 ? arena_string(arena, stem->str, stem->len) : "_";
 }
 
-static const char *mention(Printer *printer, NameSpace *space, const void *thing, const char *name) {
+static const char *mention(MirPrinter *printer, PrintedNames *space, const void *thing, const char *name) {
     g_hash_table_insert(space->names, (void *)thing, (void *)name);
     PUSH(printer->arena, space->mentioned, thing);
     return name;
 }
 
-static const char *unique_name(Printer *printer, NameSpace *space, const void *thing, const char *wanted) {
+static const char *unique_name(MirPrinter *printer, PrintedNames *space, const void *thing,
+                               const char *wanted) {
     const char *name = g_hash_table_lookup(space->names, thing);
     if (name) return name;
     name = stem_of(printer->arena, wanted ? wanted : "");
@@ -51,49 +52,49 @@ static const char *unique_name(Printer *printer, NameSpace *space, const void *t
     return mention(printer, space, thing, name);
 }
 
-const char *printed_type(Printer *printer, const MirType *type) {
+const char *printed_type(MirPrinter *printer, const MirType *type) {
     return unique_name(printer, &printer->types, type, type->name);
 }
 
-const char *printed_layout(Printer *printer, const MirLayout *layout) {
+const char *printed_layout(MirPrinter *printer, const MirLayout *layout) {
     printed_type(printer, layout->type);
     return unique_name(printer, &printer->layouts, layout, layout->name);
 }
 
-const char *printed_function(Printer *printer, const MirFunction *function) {
+const char *printed_function(MirPrinter *printer, const MirFunction *function) {
     return unique_name(printer, &printer->functions, function, function->name);
 }
 
-const char *printed_global(Printer *printer, const MirGlobal *global) {
+const char *printed_global(MirPrinter *printer, const MirGlobal *global) {
     return unique_name(printer, &printer->globals, global, global->name);
 }
 
-const char *printed_static(Printer *printer, const MirValue *object) {
+const char *printed_static(MirPrinter *printer, const MirValue *object) {
     const char *name = g_hash_table_lookup(printer->statics.names, object);
     if (name) return name;
     name = arena_printf(printer->arena, "$%u", printer->statics.mentioned.count + 1);
     return mention(printer, &printer->statics, object, name);
 }
 
-Printer *printer_new(Arena *arena, const MirProgram *program, GString *out) {
-    Printer *printer = NEW(arena, Printer);
-    *printer = (Printer){.arena = arena,
-                         .program = program,
-                         .out = out,
-                         .types = name_space_new(arena),
-                         .layouts = name_space_new(arena),
-                         .functions = name_space_new(arena),
-                         .globals = name_space_new(arena),
-                         .statics = name_space_new(arena),
-                         .immediates = NEW_ARRAY(arena, MirLayout **, program->types.count),
-                         .origin_numbers = arena_table(arena, g_str_hash, g_str_equal),
-                         .site_origins = NEW_ARRAY(arena, uint32_t, program->sites.count)};
+MirPrinter *printer_new(Arena *arena, const MirProgram *program, GString *out) {
+    MirPrinter *printer = NEW(arena, MirPrinter);
+    *printer = (MirPrinter){.arena = arena,
+                            .program = program,
+                            .out = out,
+                            .types = name_space_new(arena),
+                            .layouts = name_space_new(arena),
+                            .functions = name_space_new(arena),
+                            .globals = name_space_new(arena),
+                            .statics = name_space_new(arena),
+                            .immediates = NEW_ARRAY(arena, MirLayout **, program->types.count),
+                            .origin_numbers = arena_table(arena, g_str_hash, g_str_equal),
+                            .site_origins = NEW_ARRAY(arena, uint32_t, program->sites.count)};
     reserve(&printer->types, "u8");
     reserve(&printer->types, "u32");
     reserve(&printer->layouts, "else");
     reserve(&printer->functions, "none");
     EACH (i, program->types)
-        if (!mir_kind_words[program->types.items[i]->kind]) printed_type(printer, program->types.items[i]);
+        if (!mir_kind_word(program->types.items[i]->kind)) printed_type(printer, program->types.items[i]);
     EACH (i, program->functions) printed_function(printer, program->functions.items[i]);
     return printer;
 }
@@ -115,20 +116,20 @@ void print_text(GString *out, const char *bytes, size_t length) {
     g_string_append_c(out, ')');
 }
 
-static void append_position(GString *out, uint32_t origin, RtSite place) {
+static void append_position(GString *out, uint32_t origin, RtSite position) {
     g_string_append(out, " @");
     if (origin) g_string_append_printf(out, "%u/", origin);
-    g_string_append_printf(out, "%u:%u", place.line, place.column);
+    g_string_append_printf(out, "%u:%u", position.line, position.column);
 }
 
 /* The site that this one was inlined at has its origin already. */
-static void number_origin(Printer *printer, const MirSite *site) {
+static void number_origin(MirPrinter *printer, const MirSite *site) {
     g_autoptr(GString) text = g_string_new(NULL);
-    print_text(text, site->place.file, strlen(site->place.file));
+    print_text(text, site->position.file, strlen(site->position.file));
     g_string_append_c(text, ' ');
     print_text(text, site->function, strlen(site->function));
     if (site->inlined_at)
-        append_position(text, printer->site_origins[site->inlined_at->id], site->inlined_at->place);
+        append_position(text, printer->site_origins[site->inlined_at->id], site->inlined_at->position);
 
     uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(printer->origin_numbers, text->str));
     if (!number) {
@@ -140,7 +141,7 @@ static void number_origin(Printer *printer, const MirSite *site) {
     printer->site_origins[site->id] = number;
 }
 
-static uint32_t origin_of(Printer *printer, const MirSite *site) {
+static uint32_t origin_of(MirPrinter *printer, const MirSite *site) {
     VEC(const MirSite *) unnumbered = {0};
     for (const MirSite *at = site; at && !printer->site_origins[at->id]; at = at->inlined_at)
         PUSH(printer->arena, unnumbered, at);
@@ -148,11 +149,12 @@ static uint32_t origin_of(Printer *printer, const MirSite *site) {
     return printer->site_origins[site->id];
 }
 
-void print_site(Printer *printer, const MirSite *site, const MirSite *context) {
+void print_site(MirPrinter *printer, const MirSite *site, const MirSite *context) {
     if (!site) {
         g_string_append(printer->out, " @-");
         return;
     }
     uint32_t origin = origin_of(printer, site);
-    append_position(printer->out, context && origin_of(printer, context) == origin ? 0 : origin, site->place);
+    append_position(printer->out, context && origin_of(printer, context) == origin ? 0 : origin,
+                    site->position);
 }

@@ -4,7 +4,7 @@
 #include "mir/text/printer.h"
 #include "mir/text/syntax.h"
 
-static void print_layout(Printer *printer, const MirLayout *layout) {
+static void print_layout(MirPrinter *printer, const MirLayout *layout) {
     GString *out = printer->out;
     g_string_append_printf(out, "%s(%s", layout->type->layouts.count > 1 ? "\n  " : " ",
                            printed_layout(printer, layout));
@@ -19,7 +19,7 @@ static void print_layout(Printer *printer, const MirLayout *layout) {
     g_string_append_c(out, ')');
 }
 
-static void print_closure_signature(Printer *printer, const MirSignature *signature) {
+static void print_closure_signature(MirPrinter *printer, const MirSignature *signature) {
     g_string_append(printer->out, " (params");
     EACH (i, signature->params) {
         const char *mode = printed_mode(signature->params.items[i]);
@@ -30,16 +30,16 @@ static void print_closure_signature(Printer *printer, const MirSignature *signat
     print_results(printer, signature);
 }
 
-static void print_type(Printer *printer, const MirType *type) {
-    if (!mir_kind_words[type->kind]) return;
-    g_string_append_printf(printer->out, "(%s %s", mir_kind_words[type->kind], printed_type(printer, type));
+static void print_type(MirPrinter *printer, const MirType *type) {
+    if (!mir_kind_word(type->kind)) return;
+    g_string_append_printf(printer->out, "(%s %s", mir_kind_word(type->kind), printed_type(printer, type));
     if (type->kind == MIR_CLOSURE) print_closure_signature(printer, &type->signature);
     EACH (i, type->layouts) print_layout(printer, type->layouts.items[i]);
     g_string_append(printer->out, ")\n");
 }
 
 /* They are named in the order of their mention, but an object must be declared after its fields. */
-static void print_statics(Printer *printer) {
+static void print_statics(MirPrinter *printer) {
     GString *out = printer->out;
     const char **lines = NEW_ARRAY(printer->arena, const char *, printer->program->statics.count);
     size_t start = out->len;
@@ -58,7 +58,7 @@ static void print_statics(Printer *printer) {
         if (lines[i]) g_string_append_printf(out, "%s)\n", lines[i]);
 }
 
-static void print_globals(Printer *printer) {
+static void print_globals(MirPrinter *printer) {
     EACH (i, printer->globals.mentioned) {
         const MirGlobal *global = printer->globals.mentioned.items[i];
         g_string_append_printf(printer->out, "(global %s %s)\n", printed_global(printer, global),
@@ -69,7 +69,7 @@ static void print_globals(Printer *printer) {
 void mir_print(GString *out, const MirProgram *program) {
     Arena *arena = arena_new();
     g_autoptr(GString) code = g_string_new(NULL);
-    Printer *printer = printer_new(arena, program, code);
+    MirPrinter *printer = printer_new(arena, program, code);
     EACH (i, program->functions) print_function(printer, program->functions.items[i]);
 
     g_autoptr(GString) constants = g_string_new(NULL);
@@ -78,7 +78,7 @@ void mir_print(GString *out, const MirProgram *program) {
     print_globals(printer);
 
     printer->out = out;
-    g_string_append_printf(out, "(mir %s(main %s) (finish %s))\n", program->counted ? "counted " : "",
+    g_string_append_printf(out, "(mir %s (main %s) (finish %s))\n", mir_phase_name(program->phase),
                            printed_function(printer, program->main),
                            printed_function(printer, program->finish));
     EACH (i, printer->types.mentioned) print_type(printer, printer->types.mentioned.items[i]);

@@ -8,27 +8,27 @@
 
 enum { SITE_COLUMN = 56, ARMS_IN_A_LINE = 4 };
 
-static void put(Printer *printer, const char *text) {
+static void put(MirPrinter *printer, const char *text) {
     g_string_append(printer->out, text);
 }
 
-static void put_word(Printer *printer, const char *word) {
+static void put_word(MirPrinter *printer, const char *word) {
     g_string_append_c(printer->out, ' ');
     put(printer, word);
 }
 
-static bool put_written_name(Printer *printer, const void *thing) {
+static bool put_written_name(MirPrinter *printer, const void *thing) {
     const MirWritten *written = printer->as_written ? mir_written(printer->program, thing) : NULL;
     if (written) put(printer, written->name);
     return written != NULL;
 }
 
 /* NULL if the type has no such constructor. */
-static const MirLayout *constructor_of(Printer *printer, const MirType *type, int64_t id) {
+static const MirLayout *constructor_of(MirPrinter *printer, const MirType *type, int64_t id) {
     if (type->kind != MIR_DATA) return NULL;
     if (id > 0) {
-        uint64_t place = (uint64_t)id - RT_FIRST_LAYOUT;
-        return place < printer->program->layouts.count ? printer->program->layouts.items[place] : NULL;
+        uint64_t number = (uint64_t)id - RT_FIRST_LAYOUT;
+        return number < printer->program->layouts.count ? printer->program->layouts.items[number] : NULL;
     }
     MirLayout ***table = &printer->immediates[type->id];
     if (!*table) {
@@ -40,7 +40,7 @@ static const MirLayout *constructor_of(Printer *printer, const MirType *type, in
     return id > -(int64_t)type->layouts.count ? (*table)[-id] : NULL;
 }
 
-static void print_float(Printer *printer, const MirValue *value) {
+static void print_float(MirPrinter *printer, const MirValue *value) {
     if (!isfinite(value->real)) {
         g_string_append_printf(printer->out, "(float-bits 0x%" PRIx64 ")", (uint64_t)value->integer);
         return;
@@ -52,7 +52,7 @@ static void print_float(Printer *printer, const MirValue *value) {
     if (!strpbrk(digits, ".e")) put(printer, ".0");
 }
 
-static void print_key(Printer *printer, const MirType *type, int64_t key) {
+static void print_key(MirPrinter *printer, const MirType *type, int64_t key) {
     const MirLayout *constructor = constructor_of(printer, type, key);
     if (constructor)
         put(printer, printed_layout(printer, constructor));
@@ -60,7 +60,7 @@ static void print_key(Printer *printer, const MirType *type, int64_t key) {
         g_string_append_printf(printer->out, "%" PRId64, key);
 }
 
-static void print_word(Printer *printer, const MirValue *value) {
+static void print_word(MirPrinter *printer, const MirValue *value) {
     const MirType *type = value->type;
     if (type->kind == MIR_FLOAT)
         print_float(printer, value);
@@ -70,7 +70,7 @@ static void print_word(Printer *printer, const MirValue *value) {
         print_key(printer, type, value->integer);
 }
 
-static void print_variable(Printer *printer, const MirValue *variable) {
+static void print_variable(MirPrinter *printer, const MirValue *variable) {
     if (put_written_name(printer, variable)) return;
     if (variable->id < printer->function->variable_count && printer->variable_numbers[variable->id])
         g_string_append_printf(printer->out, "%%%u", printer->variable_numbers[variable->id]);
@@ -78,7 +78,7 @@ static void print_variable(Printer *printer, const MirValue *variable) {
         g_string_append_printf(printer->out, "%%undefined.%u", variable->id);
 }
 
-void print_value(Printer *printer, const MirValue *value) {
+void print_value(MirPrinter *printer, const MirValue *value) {
     if (value->kind == MIR_VARIABLE)
         print_variable(printer, value);
     else if (value->kind == MIR_WORD)
@@ -91,12 +91,12 @@ void print_value(Printer *printer, const MirValue *value) {
         put(printer, printed_static(printer, value));
 }
 
-void print_label(Printer *printer, const MirBlock *block) {
+void print_label(MirPrinter *printer, const MirBlock *block) {
     if (!put_written_name(printer, block)) g_string_append_printf(printer->out, "b%u", block->id);
 }
 
-static void print_subject(Printer *printer, const MirInstr *instr) {
-    MirSubject subject = mir_op_syntax[instr->op].subject;
+static void print_subject(MirPrinter *printer, const MirInstr *instr) {
+    MirSubject subject = mir_ops[instr->op].subject;
     if (subject == SUBJECT_CALLEE) put_word(printer, printed_function(printer, instr->callee));
     if (subject == SUBJECT_GLOBAL) put_word(printer, printed_global(printer, instr->global));
     if (subject == SUBJECT_LAYOUT || subject == SUBJECT_FIELD)
@@ -113,7 +113,7 @@ static void print_subject(Printer *printer, const MirInstr *instr) {
     }
 }
 
-static void print_arms(Printer *printer, const MirInstr *instr) {
+static void print_arms(MirPrinter *printer, const MirInstr *instr) {
     const MirType *type = instr->args.count > 0 ? instr->args.items[0]->type : printer->program->int_type;
     EACH (i, instr->arms) {
         put(printer, i > 0 && i % ARMS_IN_A_LINE == 0 ? "\n      (" : " (");
@@ -129,10 +129,10 @@ static void print_arms(Printer *printer, const MirInstr *instr) {
 
 static const char *operation_name(const MirInstr *instr) {
     if (instr->op == MIR_PRIM) return mir_prims[instr->prim].name;
-    return instr->op == MIR_NEW && instr->index ? "with" : mir_op_syntax[instr->op].name;
+    return instr->is_with ? "with" : mir_ops[instr->op].name;
 }
 
-void print_instr(Printer *printer, const MirInstr *instr) {
+void print_instr(MirPrinter *printer, const MirInstr *instr) {
     put(printer, "(");
     EACH (i, instr->results) {
         print_variable(printer, instr->results.items[i]);
@@ -153,7 +153,7 @@ void print_instr(Printer *printer, const MirInstr *instr) {
     put(printer, ")");
 }
 
-static void print_line(Printer *printer, const MirInstr *instr) {
+static void print_line(MirPrinter *printer, const MirInstr *instr) {
     size_t start = printer->out->len;
     put(printer, "\n    ");
     print_instr(printer, instr);
@@ -167,7 +167,7 @@ const char *printed_mode(MirParam param) {
     return param.mode == MIR_OWN ? "own " : "borrow ";
 }
 
-static void print_param(Printer *printer, const MirValue *param, MirMode mode, const MirValue *lender) {
+static void print_param(MirPrinter *printer, const MirValue *param, MirMode mode, const MirValue *lender) {
     g_string_append_printf(printer->out, " (%s", printed_mode((MirParam){param->type, mode}));
     print_variable(printer, param);
     put_word(printer, printed_type(printer, param->type));
@@ -178,7 +178,7 @@ static void print_param(Printer *printer, const MirValue *param, MirMode mode, c
     put(printer, ")");
 }
 
-static void print_block_head(Printer *printer, const MirBlock *block) {
+static void print_block_head(MirPrinter *printer, const MirBlock *block) {
     put(printer, block->params.count > 0 ? "\n  (" : "\n  ");
     print_label(printer, block);
     put(printer, ":");
@@ -190,19 +190,19 @@ static void print_block_head(Printer *printer, const MirBlock *block) {
     if (block->params.count > 0) put(printer, ")");
 }
 
-void print_results(Printer *printer, const MirSignature *signature) {
+void print_results(MirPrinter *printer, const MirSignature *signature) {
     put(printer, " (results");
     EACH (i, signature->results) put_word(printer, printed_type(printer, signature->results.items[i]));
     put(printer, signature->may_panic ? ") panics" : ")");
 }
 
-static void number_variables(Printer *printer, MirValues variables, uint32_t *count) {
+static void number_variables(MirPrinter *printer, MirValues variables, uint32_t *count) {
     EACH (i, variables)
         if (variables.items[i]->id < printer->function->variable_count)
             printer->variable_numbers[variables.items[i]->id] = ++*count;
 }
 
-static void enter_function(Printer *printer, const MirFunction *function) {
+static void enter_function(MirPrinter *printer, const MirFunction *function) {
     printer->function = function;
     printer->variable_numbers = NEW_ARRAY(printer->arena, uint32_t, function->variable_count);
     uint32_t count = 0;
@@ -212,7 +212,7 @@ static void enter_function(Printer *printer, const MirFunction *function) {
     }
 }
 
-void print_function(Printer *printer, const MirFunction *function) {
+void print_function(MirPrinter *printer, const MirFunction *function) {
     enter_function(printer, function);
     const MirBlock *entry = function->blocks.items[0];
     g_string_append_printf(printer->out, "\n(fn %s (params", printed_function(printer, function));

@@ -12,13 +12,13 @@ typedef struct {
     GHashTable *names; /* of each thing that has been mentioned */
     GHashTable *uses;  /* of each stem, how many things bear it */
     VEC(const void *) mentioned;
-} NameSpace;
+} PrintedNames;
 
 typedef struct {
     Arena *arena;
     const MirProgram *program;
     GString *out;
-    NameSpace types, layouts, functions, globals, statics;
+    PrintedNames types, layouts, functions, globals, statics;
     MirLayout ***immediates; /* by a type's id, then by the negated immediate; filled on demand */
 
     GHashTable *origin_numbers; /* by the text that declares one */
@@ -28,25 +28,25 @@ typedef struct {
     const MirFunction *function;
     uint32_t *variable_numbers; /* by id; they count from 1 */
     bool as_written;            /* prefers the names in the text that the program was read from */
-} Printer;
+} MirPrinter;
 
 /* names.c */
-Printer *printer_new(Arena *arena, const MirProgram *program, GString *out);
-const char *printed_type(Printer *printer, const MirType *type);
-const char *printed_layout(Printer *printer, const MirLayout *layout);
-const char *printed_function(Printer *printer, const MirFunction *function);
-const char *printed_global(Printer *printer, const MirGlobal *global);
-const char *printed_static(Printer *printer, const MirValue *object);
+MirPrinter *printer_new(Arena *arena, const MirProgram *program, GString *out);
+const char *printed_type(MirPrinter *printer, const MirType *type);
+const char *printed_layout(MirPrinter *printer, const MirLayout *layout);
+const char *printed_function(MirPrinter *printer, const MirFunction *function);
+const char *printed_global(MirPrinter *printer, const MirGlobal *global);
+const char *printed_static(MirPrinter *printer, const MirValue *object);
 void print_text(GString *out, const char *bytes, size_t length);
 /* Leaves out the origin if it is that of `context`. Either may be NULL. */
-void print_site(Printer *printer, const MirSite *site, const MirSite *context);
+void print_site(MirPrinter *printer, const MirSite *site, const MirSite *context);
 
 /* print_code.c */
-void print_value(Printer *printer, const MirValue *value);
-void print_label(Printer *printer, const MirBlock *block);
-void print_results(Printer *printer, const MirSignature *signature);
+void print_value(MirPrinter *printer, const MirValue *value);
+void print_label(MirPrinter *printer, const MirBlock *block);
+void print_results(MirPrinter *printer, const MirSignature *signature);
 const char *printed_mode(MirParam param);
-void print_instr(Printer *printer, const MirInstr *instr);
-void print_function(Printer *printer, const MirFunction *function);
+void print_instr(MirPrinter *printer, const MirInstr *instr);
+void print_function(MirPrinter *printer, const MirFunction *function);
 
 #endif

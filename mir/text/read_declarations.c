@@ -8,18 +8,18 @@
  */
 #include "mir/text/reader.h"
 
-MirMode take_mode(Items *items) {
+MirMode take_mode(Unread *items) {
     if (take_word(items, "own")) return MIR_OWN;
     return take_word(items, "borrow") ? MIR_BORROW : MIR_UNDECIDED;
 }
 
-bool check_mode(Reader *reader, const Sexp *at, MirParam param) {
+bool check_mode(MirReader *reader, const Sexp *at, MirParam param) {
     return param.mode == MIR_UNDECIDED || mir_is_reference(param.type) ||
            read_fail(reader, at, "`%s` is not a reference, so it has no mode", param.type->name);
 }
 
-bool take_results(Reader *reader, Items *items, MirSignature *signature) {
-    Items results = {0};
+bool take_results(MirReader *reader, Unread *items, MirSignature *signature) {
+    Unread results = {0};
     if (!take_clause(reader, items, "results", &results)) return false;
     while (peek_item(&results)) {
         MirType *type = take_reference(reader, &results, &reader->types);
@@ -30,21 +30,21 @@ bool take_results(Reader *reader, Items *items, MirSignature *signature) {
     return true;
 }
 
-static bool take_closure_param(Reader *reader, Items *params, MirParam *param) {
+static bool take_closure_param(MirReader *reader, Unread *params, MirParam *param) {
     const Sexp *form = peek_item(params);
     if (form->kind != SEXP_LIST) {
         param->type = take_reference(reader, params, &reader->types);
         return param->type != NULL;
     }
     params->next++;
-    Items items = {form, 0};
+    Unread items = {form, 0};
     param->mode = take_mode(&items);
     param->type = take_reference(reader, &items, &reader->types);
     return param->type && check_mode(reader, form, *param) && take_end(reader, &items);
 }
 
-static bool take_closure_signature(Reader *reader, Items *items, MirSignature *signature) {
-    Items params = {0};
+static bool take_closure_signature(MirReader *reader, Unread *items, MirSignature *signature) {
+    Unread params = {0};
     if (!take_clause(reader, items, "params", &params)) return false;
     while (peek_item(&params)) {
         MirParam param = {0};
@@ -54,14 +54,14 @@ static bool take_closure_signature(Reader *reader, Items *items, MirSignature *s
     return take_results(reader, items, signature);
 }
 
-static MirField take_field(Reader *reader, Items *items) {
+static MirField take_field(MirReader *reader, Unread *items) {
     if (take_word(items, "u8")) return (MirField){.type = reader->program->int_type, .width = 1};
     if (take_word(items, "u32")) return (MirField){.type = reader->program->int_type, .width = 4};
     return (MirField){.type = take_reference(reader, items, &reader->types), .width = 8};
 }
 
-static bool read_layout(Reader *reader, const Sexp *form, MirType *type) {
-    Items items = {form, 0};
+static bool read_layout(MirReader *reader, const Sexp *form, MirType *type) {
+    Unread items = {form, 0};
     const Sexp *name = take_kind(reader, &items, SEXP_NAME, "the layout's name");
     if (!name) return false;
     MirFunction *function = NULL;
@@ -80,7 +80,7 @@ static bool read_layout(Reader *reader, const Sexp *form, MirType *type) {
     return scope_define(reader, &reader->layouts, name, layout);
 }
 
-bool declare_type(Reader *reader, Items *items) {
+bool declare_type(MirReader *reader, Unread *items) {
     const Sexp *name = take_kind(reader, items, SEXP_NAME, "the type's name");
     if (!name) return false;
     MirType *type =
@@ -89,7 +89,7 @@ bool declare_type(Reader *reader, Items *items) {
     return scope_define(reader, &reader->types, name, type);
 }
 
-bool define_type(Reader *reader, Items *items) {
+bool define_type(MirReader *reader, Unread *items) {
     MirType *type = take_reference(reader, items, &reader->types);
     if (type->kind == MIR_CLOSURE && !take_closure_signature(reader, items, &type->signature)) return false;
     while (peek_item(items)) {
@@ -99,7 +99,7 @@ bool define_type(Reader *reader, Items *items) {
     return true;
 }
 
-bool read_static(Reader *reader, Items *items) {
+bool read_static(MirReader *reader, Unread *items) {
     const Sexp *name = take_item(reader, items, "the static's name");
     if (!name) return false;
     if (!starts_with(name, '$')) return read_fail(reader, name, "a static's name starts with `$`");
@@ -116,7 +116,7 @@ bool read_static(Reader *reader, Items *items) {
     return scope_define(reader, &reader->statics, name, object);
 }
 
-bool read_global(Reader *reader, Items *items) {
+bool read_global(MirReader *reader, Unread *items) {
     const Sexp *name = take_kind(reader, items, SEXP_NAME, "the global's name");
     MirType *type = name ? take_reference(reader, items, &reader->types) : NULL;
     if (!type) return false;
@@ -125,7 +125,7 @@ bool read_global(Reader *reader, Items *items) {
     return scope_define(reader, &reader->globals, name, global) && take_end(reader, items);
 }
 
-bool read_origin(Reader *reader, Items *items) {
+bool read_origin(MirReader *reader, Unread *items) {
     uint32_t number = 0;
     if (!take_index(reader, items, &number)) return false;
     if (number != reader->origins.count + 1)
@@ -133,8 +133,8 @@ bool read_origin(Reader *reader, Items *items) {
                          reader->origins.count + 1);
     size_t length = 0;
     MirSite *origin = NEW(reader->arena, MirSite);
-    origin->place.file = take_text(reader, items, &length);
-    origin->function = origin->place.file ? take_text(reader, items, &length) : NULL;
+    origin->position.file = take_text(reader, items, &length);
+    origin->function = origin->position.file ? take_text(reader, items, &length) : NULL;
     if (!origin->function || !take_site(reader, items, NULL, &origin->inlined_at)) return false;
     PUSH(reader->arena, reader->origins, origin);
     return take_end(reader, items);

@@ -9,7 +9,7 @@
 
 /* A form that has been read as far as the names that it defines. */
 typedef struct {
-    Items rest;
+    Unread rest;
     MirInstr *instr;
     MirValue *param;
 } Begun;
@@ -19,20 +19,20 @@ typedef struct {
     MirValue *variable;
 } Named;
 
-struct Body {
-    Reader *reader;
+struct FunctionText {
+    MirReader *reader;
     MirBuilder builder;
-    Items rest; /* after the head */
+    Unread rest; /* after the head */
     VEC(Named) variables;
     VEC(Begun) instrs, params;
 };
 
-static void name_thing(Reader *reader, const void *thing, const Sexp *name) {
+static void name_thing(MirReader *reader, const void *thing, const Sexp *name) {
     note_written(reader, thing, name)->name = arena_string(reader->program->arena, name->text, name->count);
 }
 
-static bool take_variable(Body *body, Items *items, MirValue *variable) {
-    Reader *reader = body->reader;
+static bool take_variable(FunctionText *body, Unread *items, MirValue *variable) {
+    MirReader *reader = body->reader;
     const Sexp *name = take_item(reader, items, "a variable");
     if (!name) return false;
     if (!starts_with(name, '%'))
@@ -42,11 +42,11 @@ static bool take_variable(Body *body, Items *items, MirValue *variable) {
     return true;
 }
 
-static bool take_param(Body *body, Items *params) {
-    Reader *reader = body->reader;
+static bool take_param(FunctionText *body, Unread *params) {
+    MirReader *reader = body->reader;
     const Sexp *form = take_kind(reader, params, SEXP_LIST, "a parameter, as in `(borrow %s Str)`");
     if (!form) return false;
-    Items items = {form, 0};
+    Unread items = {form, 0};
     MirMode mode = take_mode(&items);
     MirValue *variable = mir_block_param(&body->builder, body->builder.block, NULL);
     if (!take_variable(body, &items, variable)) return false;
@@ -62,13 +62,13 @@ static bool take_param(Body *body, Items *params) {
     return true;
 }
 
-static bool take_params(Body *body, Items *params) {
+static bool take_params(FunctionText *body, Unread *params) {
     while (peek_item(params))
         if (!take_param(body, params)) return false;
     return true;
 }
 
-static bool finish_param(Reader *reader, Begun begun) {
+static bool finish_param(MirReader *reader, Begun begun) {
     if (begun.param->borrowed && take_word(&begun.rest, "from")) {
         begun.param->lender = take_reference(reader, &begun.rest, &reader->variables);
         if (!begun.param->lender) return false;
@@ -82,31 +82,31 @@ static const Sexp *label_of(const Sexp *form) {
     return word->kind == SEXP_NAME && word->text[word->count - 1] == ':' ? word : NULL;
 }
 
-static bool begin_block(Body *body, const Sexp *form) {
-    Reader *reader = body->reader;
+static bool begin_block(FunctionText *body, const Sexp *form) {
+    MirReader *reader = body->reader;
     Sexp name = *label_of(form);
     name.count--;
     name.text = arena_string(reader->arena, name.text, name.count);
     MirBlock *block = body->builder.block = mir_block_new(&body->builder);
     name_thing(reader, block, &name);
     return scope_define(reader, &reader->blocks, &name, block) &&
-           (form->kind != SEXP_LIST || take_params(body, &(Items){form, 1}));
+           (form->kind != SEXP_LIST || take_params(body, &(Unread){form, 1}));
 }
 
-static bool take_instr_site(Body *body, Items *items, const Sexp *form, MirInstr *instr) {
+static bool take_instr_site(FunctionText *body, Unread *items, const Sexp *form, MirInstr *instr) {
     const MirFunction *function = body->builder.function;
     if (function->site && !starts_with(peek_item(items), '@'))
         instr->site = site_in_text(body->reader, form, function->name);
     return take_site(body->reader, items, function->site, &instr->site);
 }
 
-static bool begin_instr(Body *body, Items *items) {
-    Reader *reader = body->reader;
+static bool begin_instr(FunctionText *body, Unread *items) {
+    MirReader *reader = body->reader;
     const Sexp *form = take_kind(reader, items, SEXP_LIST, "an instruction or a label");
     if (!form) return false;
     MirInstr *instr = mir_emit(&body->builder, MIR_UNREACHABLE, NO_VALUES);
     note_written(reader, instr, form);
-    Items rest = {form, 0};
+    Unread rest = {form, 0};
     while (starts_with(peek_item(&rest), '%'))
         if (!take_variable(body, &rest, mir_add_result(&body->builder, instr, NULL))) return false;
     if (instr->results.count > 0 && !take_word(&rest, "="))
@@ -115,10 +115,10 @@ static bool begin_instr(Body *body, Items *items) {
     return take_instr_site(body, items, form, instr);
 }
 
-static bool read_head(Body *body, Items *items) {
-    Reader *reader = body->reader;
+static bool read_head(FunctionText *body, Unread *items) {
+    MirReader *reader = body->reader;
     MirFunction *function = body->builder.function;
-    Items params = {0};
+    Unread params = {0};
     if (!take_clause(reader, items, "params", &params) || !take_params(body, &params) ||
         !take_results(reader, items, &function->signature))
         return false;
@@ -128,7 +128,7 @@ static bool read_head(Body *body, Items *items) {
     return take_site(reader, items, NULL, &function->site);
 }
 
-static bool begin_code(Body *body, Items *items) {
+static bool begin_code(FunctionText *body, Unread *items) {
     while (peek_item(items)) {
         bool is_label = label_of(peek_item(items)) != NULL;
         if (is_label ? !begin_block(body, &items->list->items[items->next++]) : !begin_instr(body, items))
@@ -137,8 +137,8 @@ static bool begin_code(Body *body, Items *items) {
     return true;
 }
 
-static bool finish_code(Body *body) {
-    Reader *reader = body->reader;
+static bool finish_code(FunctionText *body) {
+    MirReader *reader = body->reader;
     EACH (i, body->variables) {
         Named named = body->variables.items[i];
         if (!scope_define(reader, &reader->variables, named.name, named.variable)) return false;
@@ -157,13 +157,13 @@ static bool finish_code(Body *body) {
     return true;
 }
 
-bool declare_function(Reader *reader, Items *items) {
+bool declare_function(MirReader *reader, Unread *items) {
     const Sexp *name = take_kind(reader, items, SEXP_NAME, "the function's name");
     if (!name) return false;
     MirFunction *function = mir_function_new(reader->program, plain_name(reader, name), NULL);
     note_written(reader, function, items->list);
-    Body *body = NEW(reader->arena, Body);
-    *body = (Body){
+    FunctionText *body = NEW(reader->arena, FunctionText);
+    *body = (FunctionText){
         .reader = reader,
         .builder = {.program = reader->program, .function = function, .block = function->blocks.items[0]},
         .rest = *items};
@@ -171,9 +171,9 @@ bool declare_function(Reader *reader, Items *items) {
     return scope_define(reader, &reader->functions, name, function) && read_head(body, &body->rest);
 }
 
-bool define_function(Reader *reader, Items *items) {
+bool define_function(MirReader *reader, Unread *items) {
     const MirFunction *function = take_reference(reader, items, &reader->functions);
-    Body *body = reader->bodies.items[function->id];
+    FunctionText *body = reader->bodies.items[function->id];
     g_hash_table_remove_all(reader->variables.things);
     g_hash_table_remove_all(reader->blocks.things);
     return begin_code(body, &body->rest) && finish_code(body);

@@ -5,29 +5,29 @@
  */
 #include "mir/text/reader.h"
 
-static void add_operation(Reader *reader, Scope *scope, const char *name, MirInstr model) {
+static void add_operation(MirReader *reader, Scope *scope, const char *name, MirInstr model) {
     g_hash_table_insert(scope->things, (void *)name, arena_copy(reader->arena, &model, sizeof model));
 }
 
-Scope operations_scope(Reader *reader) {
+Scope operations_scope(MirReader *reader) {
     Scope scope = scope_new(reader, "operation");
     for (int prim = 0; prim < MIR_PRIM_COUNT; prim++)
         add_operation(reader, &scope, mir_prims[prim].name, (MirInstr){.op = MIR_PRIM, .prim = prim});
-    for (int op = 0; op < MIR_OP_COUNT; op++)
-        if (op != MIR_PRIM) add_operation(reader, &scope, mir_op_syntax[op].name, (MirInstr){.op = op});
-    add_operation(reader, &scope, "with", (MirInstr){.op = MIR_NEW, .index = true});
+    for (uint32_t op = 0; op < mir_op_count; op++)
+        if (op != MIR_PRIM) add_operation(reader, &scope, mir_ops[op].name, (MirInstr){.op = op});
+    add_operation(reader, &scope, "with", (MirInstr){.op = MIR_NEW, .is_with = true});
     return scope;
 }
 
-static bool take_arm_target(Reader *reader, Items *items, MirInstr *instr, int64_t key) {
+static bool take_arm_target(MirReader *reader, Unread *items, MirInstr *instr, int64_t key) {
     MirBlock *target = take_reference(reader, items, &reader->blocks);
     if (target) PUSH(reader->program->arena, instr->arms, ((MirArm){key, target}));
     return target != NULL;
 }
 
-static bool take_subject(Reader *reader, Items *items, MirInstr *instr) {
+static bool take_subject(MirReader *reader, Unread *items, MirInstr *instr) {
     size_t length = 0;
-    switch (mir_op_syntax[instr->op].subject) {
+    switch (mir_ops[instr->op].subject) {
     case SUBJECT_CALLEE:
         instr->callee = take_reference(reader, items, &reader->functions);
         return instr->callee;
@@ -43,34 +43,35 @@ static bool take_subject(Reader *reader, Items *items, MirInstr *instr) {
     case SUBJECT_MARK: instr->mark = take_text(reader, items, &length); return instr->mark;
     case SUBJECT_LOCAL: return take_index(reader, items, &instr->index);
     case SUBJECT_TARGET: return take_arm_target(reader, items, instr, 0);
+    case SUBJECT_PRIM:
     case SUBJECT_NONE: break;
     }
     return true;
 }
 
-static bool take_argument(Reader *reader, Items *items, MirInstr *instr) {
+static bool take_argument(MirReader *reader, Unread *items, MirInstr *instr) {
     MirValue *value = take_value(reader, items);
     if (value) PUSH(reader->program->arena, instr->args, value);
     return value != NULL;
 }
 
-bool read_operation(Reader *reader, Items *items, MirInstr *instr) {
+bool read_operation(MirReader *reader, Unread *items, MirInstr *instr) {
     const MirInstr *model = take_reference(reader, items, &reader->operations);
     if (!model) return false;
     instr->op = model->op;
     instr->prim = model->prim;
-    instr->index = model->index;
+    instr->is_with = model->is_with;
     if (instr->op == MIR_SWITCH) return take_argument(reader, items, instr);
     if (!take_subject(reader, items, instr)) return false;
     while (peek_item(items) && !sexp_has_head(peek_item(items), "unwind"))
         if (!take_argument(reader, items, instr)) return false;
     if (!peek_item(items)) return true;
-    Items edge = {&items->list->items[items->next++], 1};
+    Unread edge = {&items->list->items[items->next++], 1};
     instr->unwind = take_reference(reader, &edge, &reader->blocks);
     return instr->unwind && take_end(reader, &edge);
 }
 
-static bool take_key(Reader *reader, Items *arm, const MirType *type, int64_t *key) {
+static bool take_key(MirReader *reader, Unread *arm, const MirType *type, int64_t *key) {
     const Sexp *form = peek_item(arm);
     if (form && (form->kind == SEXP_INT || form->kind == SEXP_CHAR)) {
         arm->next++;
@@ -84,11 +85,11 @@ static bool take_key(Reader *reader, Items *arm, const MirType *type, int64_t *k
            read_fail(reader, form, "`%s` is not a constructor of `%s`", layout->name, type->name);
 }
 
-bool read_arms(Reader *reader, Items *items, MirInstr *instr) {
+bool read_arms(MirReader *reader, Unread *items, MirInstr *instr) {
     for (bool is_default = false; !is_default;) {
         const Sexp *form = take_kind(reader, items, SEXP_LIST, "an arm, and last `(else LABEL)`");
         if (!form) return false;
-        Items arm = {form, 0};
+        Unread arm = {form, 0};
         int64_t key = 0;
         is_default = take_word(&arm, "else");
         if (!is_default && !take_key(reader, &arm, instr->args.items[0]->type, &key)) return false;
@@ -97,8 +98,7 @@ bool read_arms(Reader *reader, Items *items, MirInstr *instr) {
     return true;
 }
 
-/* ---- The results' types. NULL means that the instruction is malformed, which the verifier then explains.
- * ---- */
+/* ---- The results' types. NULL means a malformed instruction, which the verifier then explains. ---- */
 
 static MirType *first_argument_type(const MirInstr *instr) {
     return instr->args.count > 0 ? instr->args.items[0]->type : NULL;
@@ -140,12 +140,24 @@ static MirType *result_type(const MirProgram *program, const MirInstr *instr, ui
     case MIR_LINK: return first_argument_type(instr);
     case MIR_GLOBAL:
     case MIR_SWAP_GLOBAL: return instr->global->type;
-    default: return NULL;
+    case MIR_RETAIN:
+    case MIR_RELEASE:
+    case MIR_MARK:
+    case MIR_READ:
+    case MIR_WRITE:
+    case MIR_JUMP:
+    case MIR_SWITCH:
+    case MIR_RETURN:
+    case MIR_TAIL_CALL:
+    case MIR_TAIL_APPLY:
+    case MIR_UNWIND:
+    case MIR_UNREACHABLE: break;
     }
+    return NULL;
 }
 
 /* A result's type may depend on the first argument's, whose definition may stand further down. */
-bool infer_results(Reader *reader, const MirFunction *function, MirInstr *instr) {
+bool infer_results(MirReader *reader, const MirFunction *function, MirInstr *instr) {
     VEC(MirInstr *) waiting = {0};
     for (; instr->args.count > 0 && !first_argument_type(instr); instr = instr->args.items[0]->def) {
         if (waiting.count > function->variable_count)

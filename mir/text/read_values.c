@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-static const char *read_bytes(Reader *reader, const Sexp *list) {
+static const char *read_bytes(MirReader *reader, const Sexp *list) {
     char *bytes = arena_alloc(reader->program->arena, list->count);
     for (uint32_t i = 1; i < list->count; i++) {
         const Sexp *byte = &list->items[i];
@@ -21,7 +21,7 @@ static const char *read_bytes(Reader *reader, const Sexp *list) {
     return bytes;
 }
 
-const char *take_text(Reader *reader, Items *items, size_t *length) {
+const char *take_text(MirReader *reader, Unread *items, size_t *length) {
     const Sexp *text = peek_item(items);
     if (text && sexp_has_head(text, "bytes")) {
         items->next++;
@@ -35,7 +35,7 @@ const char *take_text(Reader *reader, Items *items, size_t *length) {
 }
 
 /* A layout's name stands for its immediate, its closure without captures, or its empty collection. */
-static MirValue *read_bare_layout(Reader *reader, const Sexp *name) {
+static MirValue *read_bare_layout(MirReader *reader, const Sexp *name) {
     MirLayout *layout = scope_find(reader, &reader->layouts, name);
     if (!layout) return NULL;
     if (layout->id <= 0) return mir_word(reader->program, layout->type, layout->id);
@@ -47,8 +47,8 @@ static MirValue *read_bare_layout(Reader *reader, const Sexp *name) {
     return object;
 }
 
-static MirValue *read_compound(Reader *reader, const Sexp *form) {
-    Items items = {form, 1};
+static MirValue *read_compound(MirReader *reader, const Sexp *form) {
+    Unread items = {form, 1};
     if (sexp_has_head(form, "null")) {
         MirType *type = take_reference(reader, &items, &reader->types);
         return type && take_end(reader, &items) ? mir_word(reader->program, type, 0) : NULL;
@@ -62,7 +62,7 @@ static MirValue *read_compound(Reader *reader, const Sexp *form) {
     return NULL;
 }
 
-MirValue *take_value(Reader *reader, Items *items) {
+MirValue *take_value(MirReader *reader, Unread *items) {
     const Sexp *form = peek_item(items);
     if (form && (form->kind == SEXP_STR || sexp_has_head(form, "bytes"))) {
         size_t length = 0;
@@ -90,18 +90,18 @@ static bool take_number(const char **text, char after, uint32_t *number) {
 }
 
 /* Each origin has its own copy of its function's name, so that address tells origins apart. */
-static const MirSite *site_like(Reader *reader, const MirSite *origin, uint32_t line, uint32_t column) {
+static const MirSite *site_like(MirReader *reader, const MirSite *origin, uint32_t line, uint32_t column) {
     char key[64];
     g_snprintf(key, sizeof key, "%p %u %u", (const void *)origin->function, line, column);
     const MirSite *site = g_hash_table_lookup(reader->sites, key);
     if (site) return site;
-    site = mir_site_new(reader->program, (RtSite){origin->place.file, line, column}, origin->function,
+    site = mir_site_new(reader->program, (RtSite){origin->position.file, line, column}, origin->function,
                         origin->inlined_at);
     g_hash_table_insert(reader->sites, arena_string(reader->arena, key, strlen(key)), (void *)site);
     return site;
 }
 
-bool take_site(Reader *reader, Items *items, const MirSite *context, const MirSite **site) {
+bool take_site(MirReader *reader, Unread *items, const MirSite *context, const MirSite **site) {
     const Sexp *word = peek_item(items);
     if (!starts_with(word, '@')) return true;
     *site = NULL;
@@ -123,7 +123,7 @@ bool take_site(Reader *reader, Items *items, const MirSite *context, const MirSi
     return true;
 }
 
-const MirSite *site_in_text(Reader *reader, const Sexp *form, const char *function) {
-    RtSite place = {form->span.source->path, form->span.line, form->span.column};
-    return mir_site_new(reader->program, place, function, NULL);
+const MirSite *site_in_text(MirReader *reader, const Sexp *form, const char *function) {
+    RtSite position = {form->span.source->path, form->span.line, form->span.column};
+    return mir_site_new(reader->program, position, function, NULL);
 }

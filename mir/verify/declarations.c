@@ -25,7 +25,8 @@ static bool check_signature(Verifier *verifier, const MirSignature *signature, c
     EACH (i, signature->params) {
         MirParam param = signature->params.items[i];
         if (param.type->kind == MIR_TOKEN) return verify_fail(verifier, NULL, "`%s` takes a token", name);
-        if (verifier->program->counted && mir_is_reference(param.type) && param.mode == MIR_UNDECIDED)
+        if (verifier->program->phase >= MIR_MODED && mir_is_reference(param.type) &&
+            param.mode == MIR_UNDECIDED)
             return verify_fail(verifier, NULL, "parameter %u of `%s` is neither `own` nor `borrow`", i + 1,
                                name);
     }
@@ -53,8 +54,8 @@ static bool check_closure_function(Verifier *verifier, const MirLayout *layout) 
     if (!is_listed_function(program, layout->function))
         return verify_fail(verifier, NULL, "the function of closure `%s` is not in the program",
                            layout->name);
-    const char *mismatch =
-        closure_mismatch(&layout->function->signature, &layout->type->signature, program->counted);
+    const char *mismatch = closure_mismatch(&layout->function->signature, &layout->type->signature,
+                                            program->phase == MIR_COUNTED);
     return !mismatch || verify_fail(verifier, NULL, "`%s` does not fit the closure type `%s`: it %s",
                                     layout->function->name, layout->type->name, mismatch);
 }

@@ -65,7 +65,8 @@ static bool check_block(Flow *flow, const MirBlock *block) {
     verifier->at.instr = NULL;
     uint32_t stretch = flow->first_stretch[block->id];
     if (flow->dominions[stretch].size == 0)
-        return !verifier->program->counted || verify_fail(verifier, NULL, "nothing leads to this block");
+        return verifier->program->phase != MIR_COUNTED ||
+               verify_fail(verifier, NULL, "nothing leads to this block");
     EACH (i, block->params) {
         const MirValue *param = block->params.items[i];
         if (param->borrowed && param->lender && !check_reaches(flow, param->lender, stretch)) return false;

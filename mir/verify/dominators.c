@@ -1,5 +1,5 @@
 /* Lengauer and Tarjan's algorithm, in its simple form. The usual iterative one is quadratic where thousands
- * of unwind edges meet. Inside this file a vertex is a place in the depth-first order, and 0 is none. */
+ * of unwind edges meet. Inside this file a vertex is a number in the depth-first order, and 0 is none. */
 #include "mir/verify/dominators.h"
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     Vertex *vertices;
     uint32_t last_vertex;
     uint32_t *path;
-} Search;
+} VertexSearch;
 
 static EdgeLists list_edges(Arena *arena, uint32_t last_node, FlowEdges edges, bool by_source) {
     EdgeLists lists = {NEW_ARRAY(arena, uint32_t, last_node + 1),
@@ -34,7 +34,7 @@ static EdgeLists list_edges(Arena *arena, uint32_t last_node, FlowEdges edges, b
     return lists;
 }
 
-static uint32_t add_vertex(Search *search, uint32_t node, uint32_t parent) {
+static uint32_t add_vertex(VertexSearch *search, uint32_t node, uint32_t parent) {
     uint32_t vertex = search->vertex_of[node] = ++search->last_vertex;
     search->vertices[vertex] =
         (Vertex){.node = node, .parent = parent, .semi = vertex, .best = vertex, .size = 1};
@@ -42,7 +42,7 @@ static uint32_t add_vertex(Search *search, uint32_t node, uint32_t parent) {
 }
 
 /* Uses up the outgoing lists. */
-static void number_depth_first(Search *search) {
+static void number_depth_first(VertexSearch *search) {
     for (uint32_t vertex = add_vertex(search, 1, 0); vertex;) {
         uint32_t *edge = &search->outgoing.first[search->vertices[vertex].node];
         if (!*edge) {
@@ -56,7 +56,7 @@ static void number_depth_first(Search *search) {
 }
 
 /* The vertex with the least semidominator on the way up from this one in the forest. */
-static uint32_t lowest_on_path(Search *search, uint32_t vertex) {
+static uint32_t lowest_on_path(VertexSearch *search, uint32_t vertex) {
     Vertex *all = search->vertices;
     uint32_t length = 0;
     for (uint32_t at = vertex; all[all[at].ancestor].ancestor; at = all[at].ancestor)
@@ -69,7 +69,7 @@ static uint32_t lowest_on_path(Search *search, uint32_t vertex) {
     return all[vertex].best;
 }
 
-static void find_semidominator(Search *search, uint32_t vertex) {
+static void find_semidominator(VertexSearch *search, uint32_t vertex) {
     Vertex *all = search->vertices, *own = &all[vertex];
     for (uint32_t edge = search->incoming.first[own->node]; edge; edge = search->incoming.next[edge]) {
         uint32_t source = search->vertex_of[search->edges.items[edge - 1].from];
@@ -81,7 +81,7 @@ static void find_semidominator(Search *search, uint32_t vertex) {
     own->ancestor = own->parent;
 }
 
-static void find_immediate_dominators(Search *search) {
+static void find_immediate_dominators(VertexSearch *search) {
     Vertex *all = search->vertices;
     for (uint32_t vertex = search->last_vertex; vertex > 1; vertex--) {
         find_semidominator(search, vertex);
@@ -97,12 +97,12 @@ static void find_immediate_dominators(Search *search) {
 }
 
 Dominion *find_dominions(Arena *arena, uint32_t last_node, FlowEdges edges) {
-    Search search = {.edges = edges,
-                     .outgoing = list_edges(arena, last_node, edges, true),
-                     .incoming = list_edges(arena, last_node, edges, false),
-                     .vertex_of = NEW_ARRAY(arena, uint32_t, last_node + 1),
-                     .vertices = NEW_ARRAY(arena, Vertex, last_node + 1),
-                     .path = NEW_ARRAY(arena, uint32_t, last_node)};
+    VertexSearch search = {.edges = edges,
+                           .outgoing = list_edges(arena, last_node, edges, true),
+                           .incoming = list_edges(arena, last_node, edges, false),
+                           .vertex_of = NEW_ARRAY(arena, uint32_t, last_node + 1),
+                           .vertices = NEW_ARRAY(arena, Vertex, last_node + 1),
+                           .path = NEW_ARRAY(arena, uint32_t, last_node)};
     number_depth_first(&search);
     find_immediate_dominators(&search);
 

@@ -12,8 +12,7 @@ typedef struct {
 
 typedef VEC(FlowEdge) FlowEdges;
 
-/* A node's subtree of the dominator tree, as a range of a preorder. Empty if the root cannot reach the node.
- */
+/* The nodes that one node dominates, as a range of a preorder. Empty if the root cannot reach the node. */
 typedef struct {
     uint32_t start, size;
 } Dominion;

@@ -1,8 +1,8 @@
 /* The ledger: how many counts each variable holds on the path being walked, and who lends to whom.
  *
- * Every change is an entry that points at the one before it, so a state is a pointer, and the states of all
- * paths form a tree. Two states are compared by a 64-bit fingerprint. That makes an edge cost the same
- * however many references are live across it.
+ * Every change is an entry that points at the one before it. So a state is a pointer to its latest entry, and
+ * the states of all paths form a tree. Two states are compared by a 64-bit fingerprint, which makes an edge
+ * cost the same however many references are live across it.
  */
 #ifndef MIR_VERIFY_LEDGER_H
 #define MIR_VERIFY_LEDGER_H

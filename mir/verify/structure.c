@@ -64,7 +64,7 @@ static bool check_use(Verifier *verifier, Defined defined, const MirValue *value
 static bool check_param(Verifier *verifier, Defined defined, const MirValue *param) {
     if (param->type->kind == MIR_TOKEN)
         return verify_fail(verifier, param, "is a token, so it cannot be passed");
-    if (param->borrowed && !verifier->program->counted && verifier->at.block->id > 0)
+    if (param->borrowed && verifier->program->phase != MIR_COUNTED && verifier->at.block->id > 0)
         return verify_fail(verifier, param, "is borrowed, but only a `counted` program's blocks may borrow");
     if (!param->borrowed || !param->lender) return true;
     if (param->lender->kind != MIR_VARIABLE || !mir_is_reference(param->lender->type))

@@ -8,6 +8,7 @@
 enum {
     OBJECTS = KIND(MIR_DATA) | KIND(MIR_CLOSURE),
     COLLECTIONS = KIND(MIR_LIST) | KIND(MIR_MAP),
+    REFERENCES = OBJECTS | COLLECTIONS | KIND(MIR_STR) | KIND(MIR_CELL),
 };
 
 static bool has_counts(Verifier *verifier, const MirInstr *instr, uint32_t args, uint32_t results) {
@@ -59,13 +60,11 @@ static bool fits_word(Verifier *verifier, const MirValue *value, MirPrimWord wor
     return has_type(verifier, value, word == WORD_FLOAT ? program->float_type : program->str_type);
 }
 
-/* What the table's rows cannot say about the elements of a List. */
+/* What a row's traits ask of the elements of a List. */
 static bool check_elements(Verifier *verifier, const MirInstr *instr) {
-    MirPrim prim = instr->prim;
-    if (prim == PRIM_LIST_CONCAT) return has_type(verifier, instr->args.items[1], instr->args.items[0]->type);
-    if (prim != PRIM_STR_JOIN && prim != PRIM_PUSH_PARTS && prim != PRIM_PUSH_LINES &&
-        prim != PRIM_PUSH_WORDS && prim != PRIM_PUSH_ARGS)
-        return true;
+    if (mir_has_trait(instr, MIR_TRAIT_SAME_TYPES))
+        return has_type(verifier, instr->args.items[1], instr->args.items[0]->type);
+    if (!mir_has_trait(instr, MIR_TRAIT_STR_LIST)) return true;
     MirFields element = instr->args.items[0]->type->layouts.items[0]->fields;
     return (element.count == 1 && element.items[0].type->kind == MIR_STR) ||
            verify_fail(verifier, instr->args.items[0], "is not a List of Str");
@@ -168,7 +167,7 @@ static bool same_value(const MirValue *left, const MirValue *right) {
 }
 
 static bool check_kept(Verifier *verifier, const MirInstr *unpack) {
-    if (unpack->args.count > 1 && !verifier->program->counted)
+    if (unpack->args.count > 1 && verifier->program->phase != MIR_COUNTED)
         return verify_fail(verifier, NULL, "only a `counted` program may keep fields");
     int64_t *indices = NEW_ARRAY(verifier->arena, int64_t, unpack->args.count);
     for (uint32_t i = 1; i < unpack->args.count; i++) {
@@ -209,7 +208,7 @@ static bool check_update(Verifier *verifier, const MirInstr *instr) {
 }
 
 static bool is_reference(Verifier *verifier, const MirValue *value) {
-    return has_kind(verifier, value, ~0U << MIR_STR, "a reference");
+    return has_kind(verifier, value, REFERENCES, "a reference");
 }
 
 static bool check_link(Verifier *verifier, const MirInstr *instr) {
@@ -232,8 +231,6 @@ static bool check_global(Verifier *verifier, const MirInstr *instr) {
 
 static bool check_count_change(Verifier *verifier, const MirInstr *instr) {
     if (!has_counts(verifier, instr, 1, 0)) return false;
-    if (!verifier->program->counted)
-        return verify_fail(verifier, NULL, "only a `counted` program may retain or release");
     const MirValue *value = instr->args.items[0];
     return (instr->op == MIR_RELEASE && value->type->kind == MIR_TOKEN) || is_reference(verifier, value);
 }
@@ -250,8 +247,9 @@ static bool check_jump(Verifier *verifier, const MirInstr *instr) {
 
 static bool is_constructor(const Verifier *verifier, const MirType *type, int64_t key) {
     if (key <= 0) return key == 0 || key > -(int64_t)verifier->immediate_counts[type->id];
-    uint64_t place = (uint64_t)key - RT_FIRST_LAYOUT;
-    return place < verifier->program->layouts.count && verifier->program->layouts.items[place]->type == type;
+    uint64_t number = (uint64_t)key - RT_FIRST_LAYOUT;
+    return number < verifier->program->layouts.count &&
+           verifier->program->layouts.items[number]->type == type;
 }
 
 static bool check_switch(Verifier *verifier, const MirInstr *instr) {
@@ -309,9 +307,17 @@ static bool check_operation(Verifier *verifier, const MirInstr *instr) {
     return verify_fail(verifier, NULL, "a mutable local is left, so the function is not in SSA form");
 }
 
+static bool check_phase(Verifier *verifier, const MirInstr *instr) {
+    const MirOpInfo *row = &mir_ops[instr->op];
+    MirPhase phase = verifier->program->phase;
+    return phase >= row->since ||
+           verify_fail(verifier, NULL, "a program that is only `%s` cannot have `%s`, which needs `%s`",
+                       mir_phase_name(phase), row->name, mir_phase_name(row->since));
+}
+
 static bool check_instr(Verifier *verifier, const MirInstr *instr) {
-    if (!check_operation(verifier, instr)) return false;
-    if (!verifier->program->counted || verifier->at.function->signature.may_panic) return true;
+    if (!check_operation(verifier, instr) || !check_phase(verifier, instr)) return false;
+    if (verifier->program->phase != MIR_COUNTED || verifier->at.function->signature.may_panic) return true;
     bool leaves = instr->op == MIR_UNWIND || (mir_may_panic(instr) && !instr->unwind);
     return !leaves ||
            verify_fail(verifier, NULL, "a panic may leave here, but the function is not marked `panics`");

@@ -7,12 +7,12 @@
 typedef struct {
     Arena *arena; /* lasts for one verification */
     const MirProgram *program;
-    MirFault at;                /* the place that is being checked; at a fault, its message too */
+    MirFault at;                /* what is being checked; at a fault, its message too */
     uint32_t *immediate_counts; /* by a type's id */
     bool *lacks_code;           /* by a static's id: it is or holds a closure without a function */
 } Verifier;
 
-/* Records a fault at the current place, and gives false. `value` may be NULL. */
+/* Records a fault at what is being checked, and gives false. `value` may be NULL. */
 __attribute__((format(printf, 3, 4))) bool verify_fail(Verifier *verifier, const MirValue *value,
                                                        const char *format, ...);
 
@@ -28,7 +28,7 @@ bool verify_types(Verifier *verifier);
 bool verify_dominance(Verifier *verifier);
 bool verify_ownership(Verifier *verifier);
 
-/* Calls `check` with the place set to each instruction in turn, until it gives false. */
+/* Calls `check` with `at` set to each instruction in turn, until it gives false. */
 bool verify_each_instr(Verifier *verifier, bool (*check)(Verifier *verifier, const MirInstr *instr));
 
 #endif

@@ -46,5 +46,5 @@ const MirFault *mir_verify_form(const MirProgram *program) {
 }
 
 const MirFault *mir_verify(const MirProgram *program) {
-    return verify_program(program, program->counted);
+    return verify_program(program, program->phase == MIR_COUNTED);
 }

@@ -102,7 +102,8 @@ static void a_bare_trace_option_does_not_take_the_file_for_its_value(void **stat
 static void mir_from_any_stage_runs(void **state) {
     (void)state;
     write_main("stages.ail", "(app print (app str_words \"a b\"))");
-    static const char *const stages[] = {"--after=lower", "--after=count", "-O0", "-O2"};
+    static const char *const stages[] = {"--after=lower", "--after=cons", "--after=linger",
+                                         "--after=count", "-O0",          "-O2"};
     for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
         g_auto(Finished) printed = expect_status(0, AIL("mir", stages[i], "stages.ail"));
         write_file("stages.mir", printed.out);

@@ -19,7 +19,8 @@ static void check_round_trip(Arena *arena, const MirProgram *program, bool is_so
 
 static void check_passes(MirProgram *program) {
     for (uint32_t i = 0; i < mir_pass_count; i++) {
-        mir_passes[i].run(program);
+        if (program->phase > mir_passes[i].latest) continue;
+        mir_run_pass(program, &mir_passes[i]);
         const MirFault *fault = mir_verify_form(program);
         if (fault) g_error("after %s: %s", mir_passes[i].name, fault->message);
     }
@@ -31,5 +32,5 @@ void consume(Arena *arena, const Source *source, Diagnostics *errors) {
     const MirFault *fault = mir_verify(program);
     if (fault) mir_fault_report(errors, program, fault);
     check_round_trip(arena, program, !fault);
-    if (!program->counted) check_passes(program);
+    if (program->phase != MIR_COUNTED) check_passes(program);
 }

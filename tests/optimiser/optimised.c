@@ -31,7 +31,9 @@ MirProgram *optimised(const char *passes, const char *functions) {
     if (!g_str_equal(passes, "prune")) run_from_f(program, pass_named("prune")->run);
     g_auto(GStrv) names = g_strsplit(passes, " ", -1);
     for (char **name = names; *name; name++) {
-        run_from_f(program, pass_named(*name)->run);
+        const MirPass *pass = pass_named(*name);
+        run_from_f(program, pass->run);
+        program->phase = MAX(program->phase, pass->gives);
         assert_string_equal(fault_of(program), "");
     }
     return program;

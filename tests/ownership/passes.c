@@ -29,7 +29,9 @@ MirProgram *after_passes(const char *passes, const char *functions) {
     MirProgram *program = read_functions(functions, false);
     g_auto(GStrv) names = g_strsplit(passes, " ", -1);
     for (char **name = names; *name; name++) {
-        pass_named(*name)->run(program);
+        const MirPass *pass = pass_named(*name);
+        program->phase = MAX(program->phase, pass->earliest); /* the text stands in for the earlier passes */
+        mir_run_pass(program, pass);
         assert_string_equal(fault_of(program), "");
     }
     return program;
@@ -62,7 +64,8 @@ const char *canonical(MirProgram *program) {
 
 void assert_becomes(const char *passes, const char *functions, const char *expected) {
     MirProgram *program = after_passes(passes, functions);
-    assert_string_equal(canonical(program), canonical(read_functions(expected, program->counted)));
+    assert_string_equal(canonical(program),
+                        canonical(read_functions(expected, program->phase == MIR_COUNTED)));
 }
 
 void assert_unchanged(const char *passes, const char *functions) {

@@ -11,14 +11,13 @@ fault(pass-unused-result-not-released mir/passes/count.c
 fault(pass-no-cleanup-on-panic mir/passes/count.c
       "if (!handler && mir_may_panic(instr))" "if (!handler && mir_may_panic(instr) && instr->op != MIR_APPLY)")
 fault(pass-tail-call-borrows-a-local mir/passes/modes.c
-      "instr->op != MIR_JUMP && instr->op != MIR_TAIL_CALL &&" "instr->op != MIR_JUMP &&")
+      "!mir_is_tail_call(instr)" "instr->op != MIR_TAIL_APPLY")
 fault(pass-dead-check-dropped mir/passes/optimise/dead.c
-      "effect <= PRIM_IS_FRESH;"
-      "effect <= PRIM_IS_FRESH || mir_prims[instr->prim].effect == PRIM_IS_CHECKS;")
+      ".is_droppable;" ".is_droppable || mir_effect(instr) == MIR_EFFECT_CHECKS;")
 fault(pass-length-survives-a-push mir/passes/optimise/lengths.c
-      "PRIM_LIST_REVERSE" "PRIM_LIST_EXTEND")
+      "MIR_TRAIT_KEEPS_LENGTH))" "MIR_TRAIT_KEEPS_LENGTH) && !mir_is_prim(instr, PRIM_LIST_EXTEND))")
 fault(pass-cons-skips-an-effect mir/passes/cons.c
-      "effect == PRIM_IS_PURE;" "effect != PRIM_IS_RAISES;")
+      "effect == MIR_EFFECT_PURE;" "effect != MIR_EFFECT_RAISES;")
 fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
       "end->op == MIR_UNPACK && read->layout != end->layout" "false")
 fault(pass-taken-from-any-slot mir/passes/optimise/vacate.c

@@ -24,7 +24,7 @@ static void assert_round_trips(const MirProgram *program, const char *path, cons
 static void check_passes(MirProgram *program, const char *path, uint32_t read_back_after) {
     assert_round_trips(program, path, STAGE_LOWER);
     for (uint32_t i = 0; i < mir_pass_count; i++) {
-        mir_passes[i].run(program);
+        mir_run_pass(program, &mir_passes[i]);
         assert_verifies(program, path, mir_passes[i].name);
         if (i == read_back_after || i + 1 == mir_pass_count)
             assert_round_trips(program, path, mir_passes[i].name);

@@ -130,7 +130,7 @@ static void uncounted_code_has_no_counts_and_no_locals(G_GNUC_UNUSED void **stat
     assert_string_equal(
         fault_of(read_whole("(mir) (fn main (params) (results) (%s = int_to_hex 1) (exit 0) (return))")), "");
     assert_contains(reading_error("(mir) (fn main (params) (results) (retain \"\") (return))"),
-                    "only a `counted`");
+                    "cannot have `retain`, which needs `counted`");
     assert_contains(
         reading_error("(mir) (fn main (params) (results) (jump a \"\") (a: (borrow %s Str)) (return))"),
         "only a `counted`");

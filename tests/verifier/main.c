@@ -2,5 +2,5 @@
 
 int main(void) {
     return test_form() + test_edits() + test_ownership() + test_text() + test_dominators() + test_large() +
-           test_commands() + test_corpus() + test_snapshots();
+           test_commands() + test_phases() + test_corpus() + test_snapshots();
 }

@@ -67,19 +67,19 @@ static void narrow_fields_and_flags_survive(G_GNUC_UNUSED void **state) {
     const MirProgram *program =
         reread(read_whole("(mir) (data D (C u8 u32 int))"
                           "(fn main (params) (results) adapter (%d = with C 1 2 3) (mark \"m\") (return))"));
-    assert_false(program->counted);
+    assert_int_equal(program->phase, MIR_LOWERED);
     assert_true(program->main->is_adapter);
-    assert_int_equal(first_of_main(program)->index, 1);
+    assert_true(first_of_main(program)->is_with);
     assert_int_equal(first_of_main(program)->layout->size, 24); /* the header, then 8 + 4 + 1, rounded up */
     assert_string_equal(first_of_main(program)->next->mark, "m");
 }
 
 static void code_without_a_position_gets_its_place_in_the_text(G_GNUC_UNUSED void **state) {
     const MirSite *site = first_of_main(reread(read_whole(MAIN("  (return)"))))->site;
-    assert_string_equal(site->place.file, "t.mir");
+    assert_string_equal(site->position.file, "t.mir");
     assert_string_equal(site->function, "main");
-    assert_int_equal(site->place.line, 3);
-    assert_int_equal(site->place.column, 3);
+    assert_int_equal(site->position.line, 3);
+    assert_int_equal(site->position.column, 3);
     assert_null(first_of_main(reread(read_whole(MAIN("(return) @-"))))->site);
 }
 
@@ -88,10 +88,10 @@ static void a_position_keeps_the_calls_that_it_was_inlined_at(G_GNUC_UNUSED void
         "(mir counted) (origin 1 \"a b.ail\" \"main\") (origin 2 (bytes 255) \"helper\" @1/7:8)"
         "(fn main (params) (results) @1/1:1 (return) @2/3:4)";
     const MirSite *site = first_of_main(reread(read_whole(text)))->site;
-    assert_string_equal(site->place.file, "\xFF");
+    assert_string_equal(site->position.file, "\xFF");
     assert_string_equal(site->function, "helper");
-    assert_string_equal(site->inlined_at->place.file, "a b.ail");
-    assert_int_equal(site->inlined_at->place.line, 7);
+    assert_string_equal(site->inlined_at->position.file, "a b.ail");
+    assert_int_equal(site->inlined_at->position.line, 7);
 }
 
 static void an_error_is_shown_at_its_place(G_GNUC_UNUSED void **state) {

@@ -33,6 +33,7 @@ int test_dominators(void);
 int test_large(void);
 int test_snapshots(void);
 int test_commands(void);
+int test_phases(void);
 int test_corpus(void);
 
 #endif

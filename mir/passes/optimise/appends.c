@@ -2,30 +2,16 @@
  *
  *     str_concat(out, str_push_int("n=", n))    =>    str_push_int(str_concat(out, "n="), n)
  */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/steps.h"
-
-enum { LONGEST_CHAIN = 16 };
 
 /* The tables go by the ids of the variables that there were at the start. */
 typedef struct {
     MirBuilder builder;
     uint32_t *uses;
-    const MirBlock **homes; /* of the primitives that have been passed */
+    const MirBlock **homes; /* the block of each primitive that the walk has passed */
     uint32_t count;
 } Appends;
-
-static bool is_append(MirPrim prim) {
-    switch (prim) {
-    case PRIM_STR_RESERVE:
-    case PRIM_STR_CONCAT:
-    case PRIM_STR_PUSH:
-    case PRIM_STR_PUSH_BYTE:
-    case PRIM_STR_PUSH_INT:
-    case PRIM_STR_PUSH_FLOAT:
-    case PRIM_STR_PUSH_QUOTED: return true;
-    default: return false;
-    }
-}
 
 /* The primitive that makes the value in this block, if the value has just one use. */
 static const MirInstr *private_maker(const Appends *appends, const MirValue *value) {
@@ -34,7 +20,8 @@ static const MirInstr *private_maker(const Appends *appends, const MirValue *val
     return appends->uses[value->id] == 1 && appends->homes[value->id] == appends->builder.block ? made : NULL;
 }
 
-/* Makes `last` do this step, after what it did before. */
+/* Adds a step to the chain that ends in `last`. What `last` did moves to a new instruction before it, and
+ * `last` becomes the step, so that the uses of its result stay right. */
 static void follow_with(Appends *appends, MirInstr *last, MirPrim prim, MirValues args) {
     MirValue *so_far = last->args.items[0];
     const MirValue *tail = last->args.items[1];
@@ -45,8 +32,8 @@ static void follow_with(Appends *appends, MirInstr *last, MirPrim prim, MirValue
     last->args.items[0] = so_far;
 }
 
-static bool reroot(Appends *appends, MirInstr *concat) {
-    const MirInstr *chain[LONGEST_CHAIN];
+static bool append_in_place(Appends *appends, MirInstr *concat) {
+    const MirInstr *chain[APPEND_CHAIN];
     uint32_t length = 0;
     MirValue *base = concat->args.items[1];
     const MirInstr *made = private_maker(appends, base);
@@ -55,7 +42,8 @@ static bool reroot(Appends *appends, MirInstr *concat) {
         concat->args.items[1] = made->args.items[0];
         return true;
     }
-    for (; made && is_append(made->prim) && length < LONGEST_CHAIN; made = private_maker(appends, base)) {
+    for (; made && mir_has_trait(made, MIR_TRAIT_APPENDS) && length < APPEND_CHAIN;
+         made = private_maker(appends, base)) {
         if (made->prim != PRIM_STR_RESERVE) chain[length++] = made;
         base = made->args.items[0];
     }
@@ -77,7 +65,7 @@ bool mir_append_directly(MirProgram *program, const MirGraph *graph) {
         appends.builder.block = block;
         EACH_INSTR (instr, block) {
             if (instr->op == MIR_PRIM && instr->results.count > 0) homes[instr->results.items[0]->id] = block;
-            if (mir_is_prim(instr, PRIM_STR_CONCAT)) gained |= reroot(&appends, instr);
+            if (mir_is_prim(instr, PRIM_STR_CONCAT)) gained |= append_in_place(&appends, instr);
         }
     }
     return gained;

@@ -1,11 +1,9 @@
 /* Drops each `check_index` that the comparisons on the way to it make sure of. */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
 
-/* How many values and comparisons the proof of one check may look at. */
-enum { EFFORT = 64 };
-
-/* Inside `block`, low < high or low <= high. It is on a list of each. */
+/* A comparison that holds inside `block`: low < high, or low <= high. It is in a list of each of the two. */
 typedef struct Order {
     const MirValue *low, *high;
     bool is_strict;
@@ -15,14 +13,14 @@ typedef struct Order {
 
 typedef struct {
     const MirBlock *home;
-    uint32_t place;             /* of a parameter */
-    const Order *above, *below; /* in which it is the low, and the high */
+    uint32_t position;          /* of a parameter */
+    const Order *above, *below; /* the comparisons in which it is the low value, and the high one */
     uint32_t assumed_in;        /* the last proof that took it not to be negative */
-} Variable;
+} KnownBounds;
 
 typedef struct {
     const MirGraph *graph;
-    Variable *variables; /* by id */
+    KnownBounds *variables; /* by id */
     uint32_t proof;
     int effort;
 } Prover;
@@ -41,7 +39,7 @@ static void note_order(Prover *prover, Order order) {
 
 static void note_block(Prover *prover, const MirBlock *block) {
     EACH (i, block->params)
-        prover->variables[block->params.items[i]->id] = (Variable){.home = block, .place = i};
+        prover->variables[block->params.items[i]->id] = (KnownBounds){.home = block, .position = i};
     EACH_INSTR (instr, block)
         EACH (i, instr->results) prover->variables[instr->results.items[i]->id].home = block;
     const MirInstr *test = block->last;
@@ -86,40 +84,32 @@ static bool is_natural(Prover *prover, const MirValue *value, const MirBlock *bl
 
 static bool yields_natural(Prover *prover, const MirInstr *def, const MirBlock *block) {
     MirValue **args = def->args.items;
-    switch (def->prim) {
-    case PRIM_LIST_LEN:
-    case PRIM_STR_LEN:
-    case PRIM_MAP_LEN: return true;
-    case PRIM_INT_ADD:
-    case PRIM_INT_MUL:
-    case PRIM_INT_DIV: return is_natural(prover, args[0], block) && is_natural(prover, args[1], block);
-    case PRIM_INT_REM:
-    case PRIM_SHR: return is_natural(prover, args[0], block);
-    case PRIM_BIT_AND: return is_natural(prover, args[1], block);
-    case PRIM_WRAP_ADD:
+    MirPrim prim = def->prim;
+    if (mir_has_trait(def, MIR_TRAIT_NATURAL)) return true;
+    if (prim == PRIM_INT_ADD || prim == PRIM_INT_MUL || prim == PRIM_INT_DIV)
+        return is_natural(prover, args[0], block) && is_natural(prover, args[1], block);
+    if (prim == PRIM_INT_REM || prim == PRIM_SHR) return is_natural(prover, args[0], block);
+    if (prim == PRIM_BIT_AND) return is_natural(prover, args[1], block);
+    if (prim == PRIM_WRAP_ADD)
         return args[1]->kind == MIR_WORD && args[1]->integer == 1 && has_room(prover, args[0], block) &&
                is_natural(prover, args[0], block);
-    case PRIM_INT_SUB:
-    case PRIM_WRAP_SUB:
-        return args[1]->kind == MIR_WORD && args[1]->integer >= 0 &&
-               is_at_least(prover, args[0], args[1]->integer, block);
-    default: return false;
-    }
+    return (prim == PRIM_INT_SUB || prim == PRIM_WRAP_SUB) && args[1]->kind == MIR_WORD &&
+           args[1]->integer >= 0 && is_at_least(prover, args[0], args[1]->integer, block);
 }
 
-/* Not negative. By induction: a parameter is taken to be so while its arguments are looked at. Every goal of
- * a proof must hold, so no failed assumption is ever built on. */
+/* Whether the value is never negative. This is an induction: a loop's parameter is assumed to be so while its
+ * arguments are checked. If any part of a proof fails, all of it does, so no false assumption is kept. */
 static bool is_natural(Prover *prover, const MirValue *value, const MirBlock *block) {
     if (is_at_least(prover, value, 0, block)) return true;
     if (value->kind != MIR_VARIABLE || prover->effort-- <= 0) return false;
-    Variable *variable = &prover->variables[value->id];
+    KnownBounds *variable = &prover->variables[value->id];
     if (variable->assumed_in == prover->proof) return true;
     variable->assumed_in = prover->proof;
     if (value->def) return value->def->op == MIR_PRIM && yields_natural(prover, value->def, variable->home);
     MirBlocks from = mir_predecessors(prover->graph, variable->home);
-    if (from.count == 0 || from.count > EFFORT) return false;
+    if (from.count == 0 || from.count > BOUNDS_STEPS) return false;
     EACH (i, from)
-        if (!is_natural(prover, from.items[i]->last->args.items[variable->place], from.items[i]))
+        if (!is_natural(prover, from.items[i]->last->args.items[variable->position], from.items[i]))
             return false;
     return true;
 }
@@ -127,21 +117,19 @@ static bool is_natural(Prover *prover, const MirValue *value, const MirBlock *bl
 static bool is_within(Prover *prover, const MirValue *value, const MirValue *limit, bool strictly,
                       const MirBlock *block);
 
-/* The limit is not negative. */
+/* is_within for the result of an instruction. The limit is taken not to be negative. */
 static bool is_made_within(Prover *prover, const MirInstr *def, const MirValue *limit, bool strictly,
                            const MirBlock *block) {
     if (def->op != MIR_PRIM || def->args.count != 2) return false;
     const MirValue *operand = def->args.items[1];
     bool is_natural_constant = operand->kind == MIR_WORD && operand->integer >= 0;
-    switch (def->prim) {
-    case PRIM_INT_SUB:
+    if (def->prim == PRIM_INT_SUB)
         return is_natural_constant &&
                is_within(prover, def->args.items[0], limit, strictly && operand->integer == 0, block);
-    case PRIM_INT_REM:
+    if (def->prim == PRIM_INT_REM)
         return operand == limit || (is_natural_constant && is_within(prover, operand, limit, false, block));
-    case PRIM_BIT_AND: return is_natural_constant && is_within(prover, operand, limit, strictly, block);
-    default: return false;
-    }
+    return def->prim == PRIM_BIT_AND && is_natural_constant &&
+           is_within(prover, operand, limit, strictly, block);
 }
 
 /* Whether value < limit, or if not `strictly`, value <= limit. */
@@ -163,7 +151,7 @@ static bool is_within(Prover *prover, const MirValue *value, const MirValue *lim
 /* The check compares without sign, so it passes any index that is not negative if the length is negative. */
 static bool must_pass(Prover *prover, const MirInstr *check, const MirBlock *block) {
     prover->proof++;
-    prover->effort = EFFORT;
+    prover->effort = BOUNDS_STEPS;
     return is_within(prover, check->args.items[0], check->args.items[1], true, block) &&
            is_natural(prover, check->args.items[0], block);
 }
@@ -171,7 +159,7 @@ static bool must_pass(Prover *prover, const MirInstr *check, const MirBlock *blo
 bool mir_drop_sure_checks(G_GNUC_UNUSED MirProgram *program, const MirGraph *graph) {
     MirFunction *function = graph->function;
     Prover prover = {.graph = graph,
-                     .variables = NEW_ARRAY(graph->scratch, Variable, function->variable_count)};
+                     .variables = NEW_ARRAY(graph->scratch, KnownBounds, function->variable_count)};
     EACH_BLOCK (block, function) note_block(&prover, block);
     bool gained = false;
     EACH_BLOCK (block, function) {

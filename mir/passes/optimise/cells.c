@@ -1,5 +1,5 @@
-/* A cell that is made here and only ever loaded and swapped becomes mutable locals, one for each field.
- * The state of an inlined iterator so ends up in its loop's parameters. */
+/* A cell that is made in this function and only ever loaded and swapped becomes mutable locals, one for each
+ * field. That is how the state of an inlined iterator ends up in the parameters of its loop. */
 #include "mir/passes/optimise/steps.h"
 #include "mir/ssa.h"
 

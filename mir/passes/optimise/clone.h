@@ -14,12 +14,12 @@ typedef struct {
 MirCloner mir_cloner(Arena *scratch, MirBuilder *builder, const MirFunction *source);
 /* Appends a copy with results of its own. */
 void mir_clone_instr(MirCloner *cloner, const MirInstr *instr);
-/* Start every block first, with its parameters; then copy their code, in order. That gives the block's copy.
- */
+/* Call the first on every block, which copies its parameters. Then call the second on each in order, which
+ * copies its code and gives the copy. */
 void mir_clone_start(MirCloner *cloner, const MirBlock *block);
 MirBlock *mir_clone_code(MirCloner *cloner, const MirBlock *block);
 
-/* Copies a tidy function's blocks to the end of the builder's function, with the arguments in place of its
+/* Copies a tidy function's blocks to the end of the builder's function, with the arguments instead of its
  * parameters. Gives the copy of its entry. */
 MirBlock *mir_clone_body(MirBuilder *builder, const MirFunction *source, MirValues args);
 

@@ -1,36 +1,34 @@
 #include "mir/passes/optimise/facts.h"
 
 #include "mir/forward.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/fold.h"
 
-/* Looking further back, or at wider defaults, would make long chains of tests quadratic. */
-enum { MOST_FACTS = 4, MOST_EXCLUDED = 8 };
-
 /* Inside `block`, the switch has taken this arm. */
-typedef struct Fact {
+typedef struct TakenArm {
     const MirInstr *test;
     uint32_t arm;
     const MirBlock *block;
-    struct Fact *older; /* about the same value, in a dominating block */
-} Fact;
+    struct TakenArm *older; /* about the same value, in a dominating block */
+} TakenArm;
 
 struct MirFacts {
     const MirGraph *graph;
     const MirBlock *current;
-    Fact *on_entry; /* by block id */
-    Fact **latest;  /* by variable id */
+    TakenArm *on_entry; /* by block id */
+    TakenArm **latest;  /* by variable id */
 };
 
 MirFacts *mir_facts_new(const MirGraph *graph) {
     MirFacts *facts = NEW(graph->scratch, MirFacts);
     facts->graph = graph;
-    facts->on_entry = NEW_ARRAY(graph->scratch, Fact, graph->function->blocks.count);
-    facts->latest = NEW_ARRAY(graph->scratch, Fact *, graph->function->variable_count);
+    facts->on_entry = NEW_ARRAY(graph->scratch, TakenArm, graph->function->blocks.count);
+    facts->latest = NEW_ARRAY(graph->scratch, TakenArm *, graph->function->variable_count);
     return facts;
 }
 
-static Fact *latest_fact(MirFacts *facts, const MirValue *value) {
-    Fact **latest = &facts->latest[value->id];
+static TakenArm *latest_fact(MirFacts *facts, const MirValue *value) {
+    TakenArm **latest = &facts->latest[value->id];
     while (*latest && !mir_dominates(facts->graph, (*latest)->block, facts->current))
         *latest = (*latest)->older;
     return *latest;
@@ -38,7 +36,7 @@ static Fact *latest_fact(MirFacts *facts, const MirValue *value) {
 
 void mir_facts_enter(MirFacts *facts, MirBlock *block) {
     facts->current = block;
-    Fact *fact = &facts->on_entry[block->id];
+    TakenArm *fact = &facts->on_entry[block->id];
     if (!fact->test) return;
     const MirValue *value = fact->test->args.items[0];
     fact->older = latest_fact(facts, value);
@@ -51,25 +49,25 @@ void mir_facts_leave(MirFacts *facts, const MirBlock *block) {
     EACH (i, test->arms) {
         const MirBlock *target = test->arms.items[i].target;
         if (mir_predecessors(facts->graph, target).count == 1)
-            facts->on_entry[target->id] = (Fact){.test = test, .arm = i, .block = target};
+            facts->on_entry[target->id] = (TakenArm){.test = test, .arm = i, .block = target};
     }
 }
 
-static bool is_default(const Fact *fact) {
+static bool is_default(const TakenArm *fact) {
     return fact->arm + 1 == fact->test->arms.count;
 }
 
-static bool rules_out(const Fact *fact, int64_t key) {
-    for (uint32_t seen = 0; fact && seen < MOST_FACTS; fact = fact->older, seen++) {
+static bool rules_out(const TakenArm *fact, int64_t key) {
+    for (uint32_t seen = 0; fact && seen < FACTS_CONSULTED; fact = fact->older, seen++) {
         if (!is_default(fact)) return fact->test->arms.items[fact->arm].key != key;
-        if (fact->arm <= MOST_EXCLUDED && mir_arm_for(fact->test, key) != fact->block) return true;
+        if (fact->arm <= FACTS_EXCLUDED_KEYS && mir_arm_for(fact->test, key) != fact->block) return true;
     }
     return false;
 }
 
 /* The one constructor that is left, if there is just one. */
-static const MirLayout *remaining_layout(const Fact *fact, const MirType *type) {
-    if (type->layouts.count > MOST_EXCLUDED) return NULL;
+static const MirLayout *remaining_layout(const TakenArm *fact, const MirType *type) {
+    if (type->layouts.count > FACTS_EXCLUDED_KEYS) return NULL;
     const MirLayout *remaining = NULL;
     EACH (i, type->layouts) {
         if (rules_out(fact, type->layouts.items[i]->id)) continue;
@@ -81,22 +79,13 @@ static const MirLayout *remaining_layout(const Fact *fact, const MirType *type) 
 
 static bool is_comparison(const MirValue *value) {
     const MirInstr *made = mir_made_by(value, MIR_PRIM);
-    switch (made ? made->prim : MIR_PRIM_COUNT) {
-    case PRIM_INT_EQ:
-    case PRIM_INT_LT:
-    case PRIM_INT_LE:
-    case PRIM_FLOAT_EQ:
-    case PRIM_FLOAT_LT:
-    case PRIM_FLOAT_LE:
-    case PRIM_STR_EQ: return true;
-    default: return false;
-    }
+    return made && mir_has_trait(made, MIR_TRAIT_COMPARES);
 }
 
 MirBlock *mir_facts_decide(MirFacts *facts, const MirInstr *test, const MirValue *value) {
     int64_t key = 0;
     if (mir_known_key(value, &key)) return mir_arm_for(test, key);
-    const Fact *fact = value->kind == MIR_VARIABLE ? latest_fact(facts, value) : NULL;
+    const TakenArm *fact = value->kind == MIR_VARIABLE ? latest_fact(facts, value) : NULL;
     if (!fact) return NULL;
     if (!is_default(fact)) return mir_arm_for(test, fact->test->arms.items[fact->arm].key);
     if (is_comparison(value) && rules_out(fact, 0) != rules_out(fact, 1))

@@ -29,23 +29,10 @@ void mir_become_jump(MirInstr *test, MirBlock *target) {
     test->arms.count = 1;
 }
 
-static bool commutes(MirPrim prim) {
-    switch (prim) {
-    case PRIM_INT_ADD:
-    case PRIM_INT_MUL:
-    case PRIM_WRAP_ADD:
-    case PRIM_WRAP_MUL:
-    case PRIM_BIT_AND:
-    case PRIM_BIT_OR:
-    case PRIM_BIT_XOR:
-    case PRIM_INT_EQ: return true;
-    default: return false;
-    }
-}
-
 static MirValue *fold_prim(MirProgram *program, MirInstr *instr) {
     MirValue **args = instr->args.items;
-    if (commutes(instr->prim) && args[0]->kind == MIR_WORD && args[1]->kind == MIR_VARIABLE) {
+    if (mir_has_trait(instr, MIR_TRAIT_COMMUTES) && args[0]->kind == MIR_WORD &&
+        args[1]->kind == MIR_VARIABLE) {
         MirValue *constant = args[0];
         args[0] = args[1];
         args[1] = constant;
@@ -66,13 +53,13 @@ static MirValue *fold_field(const MirInstr *instr) {
     return object.layout == instr->layout ? mir_resolve(object.fields.items[instr->index]) : NULL;
 }
 
-/* A stored reference is read back, since keeping it would share it with the collection. */
+/* A reference that was just stored is still read back. Using the old variable would need a retain, and make
+ * the element shared. */
 static MirValue *fold_element(const MirInstr *instr) {
     const MirValue *list = instr->args.items[0];
-    const MirValue *place = instr->args.items[1];
-    if (list->kind == MIR_OBJECT && place->kind == MIR_WORD &&
-        (uint64_t)place->integer < mir_static_length(list))
-        return list->fields.items[(place->integer * instr->layout->fields.count) + instr->index];
+    const MirValue *at = instr->args.items[1];
+    if (list->kind == MIR_OBJECT && at->kind == MIR_WORD && (uint64_t)at->integer < mir_static_length(list))
+        return list->fields.items[(at->integer * instr->layout->fields.count) + instr->index];
     const MirInstr *store = mir_made_by(instr->args.items[0], MIR_STORE);
     if (!store || mir_is_reference(instr->results.items[0]->type)) return NULL;
     if (instr->index < store->index || instr->index - store->index >= store->args.count - 2) return NULL;
@@ -118,7 +105,26 @@ bool mir_fold(MirProgram *program, MirBlock *block, MirInstr *instr) {
     case MIR_APPLY:
     case MIR_TAIL_APPLY: fold_apply(instr); break;
     case MIR_SWITCH: fold_switch(instr); break;
-    default: break;
+    case MIR_CALL:
+    case MIR_TAIL_CALL:
+    case MIR_UNPACK:
+    case MIR_REUSE:
+    case MIR_LOAD:
+    case MIR_SWAP:
+    case MIR_TAKE:
+    case MIR_STORE:
+    case MIR_OPEN:
+    case MIR_LINK:
+    case MIR_SWAP_GLOBAL:
+    case MIR_RETAIN:
+    case MIR_RELEASE:
+    case MIR_MARK:
+    case MIR_READ:
+    case MIR_WRITE:
+    case MIR_JUMP:
+    case MIR_RETURN:
+    case MIR_UNWIND:
+    case MIR_UNREACHABLE: break;
     }
     if (!value) return false;
     if (instr->results.count > 0) instr->results.items[0]->forward = value;

@@ -4,14 +4,14 @@
 
 #include "mir/mir.h"
 
-/* An object whose making is in sight: a `new` or a static. Never a cell. */
+/* An object that is a static or the result of a `new`, so that its fields are known. Never a cell. */
 typedef struct {
     MirLayout *layout; /* NULL if the value is no such object */
     MirValues fields;  /* not resolved */
 } MirKnown;
 
 MirKnown mir_known_object(const MirValue *value);
-/* What a switch on the value would see, if its making tells. */
+/* Sets the key that a switch on the value would see, if the value is a constant or a known object. */
 bool mir_known_key(const MirValue *value, int64_t *key);
 MirBlock *mir_arm_for(const MirInstr *test, int64_t key);
 void mir_become_jump(MirInstr *test, MirBlock *target);

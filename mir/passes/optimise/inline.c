@@ -1,23 +1,19 @@
 /* Inlining, callees first.
  *
- * Gives:  in place of a call, the body of a callee that is small, is used once, is given a known closure, is
- * a step of an iterator, or takes data apart and rebuilds it; and each function simplified again.
+ * Gives:  the callee's body instead of a call, if the callee is small, is used once, is given a known closure
+ *         or object, is a step of an iterator, or takes data apart and rebuilds it. Each function that
+ * changed is simplified again.
  *
- * A copy is folded and scanned as soon as it is made, before the code that follows the call. An `apply` in it
- * so becomes a call that is inlined in turn, and a whole chain of iterators opens up in one scan.
- * A function may grow in proportion to its size, which keeps the time linear.
+ * A copy is folded and scanned as soon as it is made, before the code that follows the call. An `apply` in
+ * the copy then becomes a call, which is inlined too, so a whole chain of iterators opens up in one scan.
  *
- * The early pass leaves a pure search as a call, which can be shared where a loop could not: `map_get` and
- * then `map_put` so look for their key once.
+ * The early pass does not inline a pure function with a loop, such as a search. CSE can remove a repeated
+ * call but not a repeated loop, and so `map_get` followed by `map_put` looks for the key once.
  */
-#include "mir/passes/effort.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/splice.h"
 #include "mir/passes/optimise/steps.h"
-
-/* The largest callee, for each reason to inline it. */
-enum { TINY = 8, SMALL = 30, GIVEN_DATA = 60, GIVEN_CLOSURE = 200, REBUILDING = 250, LARGEST = 300 };
-enum { FREE_GROWTH = 2500, GROWTH_FACTOR = 3, MOST_GROWTH = 20000, DEEPEST = 100, MOST_SCANS = 4 };
 
 /* The inlined calls that a block came from, innermost first. */
 typedef struct Origin {
@@ -50,7 +46,7 @@ static bool calls_itself(const MirFunction *function) {
     return false;
 }
 
-/* Whether it reads a parameter's fields, and makes an object of the same type that could take its place. */
+/* Whether it reads a parameter's fields, and makes an object of the same type that could reuse its memory. */
 static bool rebuilds(const MirFunction *function) {
     const MirType *read = NULL;
     EACH_BLOCK (block, function) {
@@ -72,9 +68,10 @@ static bool is_given_known(const MirInstr *call, MirKind kind) {
     return false;
 }
 
-/* Two stages of one chain may share their code, so a known closure may enter a callee again. */
+/* Two stages of one iterator chain may be the same function, so a callee that is given a known closure may
+ * be inlined inside its own copy. */
 static bool would_recurse(const Origin *origin, const MirInstr *call) {
-    if (origin->depth >= DEEPEST || calls_itself(call->callee)) return true;
+    if (origin->depth >= INLINE_DEPTH || calls_itself(call->callee)) return true;
     if (is_given_known(call, MIR_CLOSURE) && call->callee->is_adapter) return false;
     uint32_t entries = 0;
     for (; origin; origin = origin->outer) entries += origin->callee == call->callee;
@@ -86,12 +83,12 @@ static bool is_used_once(const Inliner *inliner, const MirFunction *callee) {
 }
 
 static bool pays(const Inliner *inliner, const MirInstr *call, uint32_t size) {
-    if (size <= TINY) return inliner->room + inliner->overdraft >= size;
+    if (size <= INLINE_TINY) return inliner->room + inliner->overdraft >= size;
     if (inliner->room < size || inliner->builder.block->last->op == MIR_UNREACHABLE) return false;
-    if (size <= SMALL || call->callee->is_adapter || is_used_once(inliner, call->callee)) return true;
-    return (size <= GIVEN_DATA && is_given_known(call, MIR_DATA)) ||
-           (size <= GIVEN_CLOSURE && is_given_known(call, MIR_CLOSURE)) ||
-           (size <= REBUILDING && rebuilds(call->callee));
+    if (size <= INLINE_SMALL || call->callee->is_adapter || is_used_once(inliner, call->callee)) return true;
+    return (size <= INLINE_GIVEN_DATA && is_given_known(call, MIR_DATA)) ||
+           (size <= INLINE_GIVEN_CLOSURE && is_given_known(call, MIR_CLOSURE)) ||
+           (size <= INLINE_REBUILDING && rebuilds(call->callee));
 }
 
 static void count_uses(uint32_t *uses, const MirFunction *function) {
@@ -109,8 +106,8 @@ static void queue_blocks(Inliner *inliner, uint32_t first, const Origin *origin)
 static bool try_inlining(Inliner *inliner, MirInstr *call, const Origin *origin) {
     const MirFunction *callee = call->callee;
     if (callee == inliner->builder.function) return false;
-    uint32_t size = mir_function_size(callee, LARGEST);
-    if (size > LARGEST || !pays(inliner, call, size) || would_recurse(origin, call)) return false;
+    uint32_t size = mir_function_size(callee, INLINE_LARGEST);
+    if (size > INLINE_LARGEST || !pays(inliner, call, size) || would_recurse(origin, call)) return false;
     if (inliner->is_early && mir_is_repeatable(call) && mir_has_loop(callee)) return false;
     inliner->room -= size;
     inliner->was_guarded |= call->unwind != NULL;
@@ -166,11 +163,11 @@ static bool inline_into(MirProgram *program, MirFunction *function, uint32_t *us
                        .scratch = arena_new(),
                        .uses = uses,
                        .is_early = is_early,
-                       .room = FREE_GROWTH + MIN(GROWTH_FACTOR * size, MOST_GROWTH),
-                       .overdraft = MIN(TINY * size, MOST_GROWTH)};
+                       .room = INLINE_FREE_GROWTH + MIN(INLINE_GROWTH_FACTOR * size, INLINE_MOST_GROWTH),
+                       .overdraft = MIN(INLINE_TINY * size, INLINE_MOST_GROWTH)};
     inliner.reached = arena_table(inliner.scratch, NULL, NULL);
     uint32_t scans = 0;
-    for (; scans < MOST_SCANS && scan_function(&inliner); scans++) {
+    for (; scans < INLINE_SCANS && scan_function(&inliner); scans++) {
         if (inliner.was_guarded) mir_mend_shape(program, function);
         mir_simplify_function(program, function);
     }

@@ -1,21 +1,16 @@
-/* Which Lists are sure to have the same length, through updates in place and round loops.
+/* Which Lists are sure to have the same length, across updates in place and around loops.
  *
- * We pretend that an update gives back the List that it was given, and see which parameters become trivial.
+ * For a moment, each update that keeps the length is forwarded to the List that it was given. A block
+ * parameter that then receives only one List has that List's length.
  */
 #include "mir/passes/optimise/steps.h"
-
-static bool keeps_length(const MirInstr *instr) {
-    if (instr->op != MIR_PRIM) return instr->op == MIR_STORE || instr->op == MIR_TAKE;
-    return instr->prim == PRIM_LIST_UNSHARE || instr->prim == PRIM_LIST_REVERSE ||
-           instr->prim == PRIM_LIST_BLANK;
-}
 
 MirValue **mir_length_sources(const MirGraph *graph) {
     MirValue **sources = NEW_ARRAY(graph->scratch, MirValue *, graph->function->variable_count);
     MirValues pretended = {0};
     EACH_BLOCK (block, graph->function) {
         EACH_INSTR (instr, block) {
-            if (!keeps_length(instr)) continue;
+            if (!mir_has_trait(instr, MIR_TRAIT_KEEPS_LENGTH)) continue;
             instr->results.items[0]->forward = instr->args.items[0];
             PUSH(graph->scratch, pretended, instr->results.items[0]);
         }

@@ -1,13 +1,11 @@
-/* Loops, once inlining has put their whole bodies in sight.
+/* Loops. This runs after inlining, which makes their whole bodies visible.
  *
  * Gives:  one loop where an iterator's `filter` left two; no index check that the loop's own test implies;
- *         work that every turn would repeat done in a peeled first turn; and counters stepped last.
+ *         invariant work done once, in a peeled first iteration; and each counter stepped last.
  */
-#include "mir/passes/effort.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/steps.h"
-
-enum { MOST_MERGES = 4, MOST_PARAMS = 32 };
 
 /* The loop that this header does nothing but start, if there is one. */
 static MirBlock *inner_header(const MirGraph *graph, const MirBlock *outer) {
@@ -15,10 +13,11 @@ static MirBlock *inner_header(const MirGraph *graph, const MirBlock *outer) {
     MirBlock *inner = mir_jump_target(outer->first);
     if (inner->id <= outer->id || !mir_is_loop_header(graph, inner)) return NULL;
     bool has_one_entrance = mir_predecessors(graph, inner).items[1]->id >= inner->id;
-    return has_one_entrance && outer->params.count + inner->params.count <= MOST_PARAMS ? inner : NULL;
+    return has_one_entrance && outer->params.count + inner->params.count <= MERGE_PARAMS ? inner : NULL;
 }
 
-/* The outer header takes the parameters of both. A turn of the inner loop leaves the outer's as they are. */
+/* The outer header takes the parameters of both. An iteration of the inner loop passes the outer's unchanged.
+ */
 static void merge_headers(Arena *arena, const MirGraph *graph, MirBlock *outer, MirBlock *inner) {
     MirBlocks from = mir_predecessors(graph, outer);
     EACH (i, from) {
@@ -51,7 +50,7 @@ static bool merge_loops(MirProgram *program, const MirGraph *graph) {
     return gained;
 }
 
-/* A counter's old and new values are then never both live, and the oracle keeps them in one slot. */
+/* A counter's old and new values are then never both live, so the fast interpreter keeps them in one slot. */
 static void step_counters_last(MirBuilder *builder) {
     MirInstr *jump = builder->before = builder->block->last;
     if (jump->op != MIR_JUMP || (jump->previous && jump->previous->unwind)) return;
@@ -67,7 +66,7 @@ static void step_counters_last(MirBuilder *builder) {
 
 static void improve_loops(MirProgram *program, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
-    for (uint32_t i = 0; i < MOST_MERGES && mir_take_step(program, &graph, merge_loops); i++) continue;
+    for (uint32_t i = 0; i < MERGE_ROUNDS && mir_take_step(program, &graph, merge_loops); i++) continue;
     mir_take_step(program, &graph, mir_drop_sure_checks);
     if (mir_peel_loops(program, graph)) mir_simplify_function(program, function);
     EACH_BLOCK (block, function)

@@ -1,10 +1,13 @@
 /* The optimiser: the passes that run before any retain or release exists.
  *
- * Each needs, and gives, MIR in the shape that lowering gives: a block that a switch or an unwind edge goes
- * to has no other predecessor, and a jump or `unreachable` follows an instruction with an unwind edge.
- * Each leaves only the functions that can run, callees first, with their blocks in reverse postorder and
- * their `may_panic` set. `prune` comes first, and takes any shape. None drops or reorders a call, an action
- * or a check that may fail, and none uses a value past the point where it could have been updated in place.
+ * `prune` takes any code, and gives it the shape that the others need and keep:
+ * - A block that a switch or an unwind edge goes to has no other predecessor.
+ * - An instruction with an unwind edge is followed by a jump or by `unreachable`.
+ * - Only functions that can run are left, callees first, each with its `may_panic` set and its blocks in
+ *   reverse postorder.
+ *
+ * No pass drops or reorders a call, an action or a check that may fail. None adds a use of a value after the
+ * point where that value could have been updated in place.
  */
 #ifndef MIR_PASSES_OPTIMISE_OPTIMISE_H
 #define MIR_PASSES_OPTIMISE_OPTIMISE_H

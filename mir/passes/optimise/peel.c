@@ -1,21 +1,21 @@
-/* Peeling: an innermost loop that repeats work gets its first turn as a copy in front of it.
+/* Peeling: an innermost loop that repeats work gets a copy of its first iteration in front of it.
  *
- * Sharing then drops from the loop whatever the first turn has done: checks and reads too, which could not be
- * hoisted, since they may fail or lie behind a test. A List that each turn updates enters the loop unique.
+ * Moving code in front of a loop is unsafe if the loop would not have run it: it may read a null field, or
+ * panic. With the copy, CSE drops from the loop whatever the first iteration has already computed. A List
+ * that every iteration updates also enters the loop unique.
  */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/regions.h"
 #include "mir/passes/optimise/steps.h"
 #include "mir/ssa.h"
 
-enum { LARGEST = 100, INSTRS_PER_SAVING = 20 };
-
 typedef struct {
     MirBlock *header;
     MirBlocks blocks; /* in order, once they are all found */
-    MirBlock *spine;  /* the last block that every turn runs */
+    MirBlock *spine;  /* the last block that every iteration runs */
     uint32_t size;
-} Loop;
+} PeeledLoop;
 
 typedef struct {
     MirBuilder builder;
@@ -25,14 +25,14 @@ typedef struct {
     bool *varies; /* by variable id, for the loop at hand */
 } Peeling;
 
-static bool add_block(Peeling *peeling, Loop *loop, MirBlock *block) {
+static bool add_block(Peeling *peeling, PeeledLoop *loop, MirBlock *block) {
     if (peeling->regions[block->id] == loop->header->id) return true;
     if (block != loop->header && mir_is_loop_header(peeling->graph, block)) return false;
     if (peeling->regions[block->id] || !mir_dominates(peeling->graph, loop->header, block)) return false;
     peeling->regions[block->id] = loop->header->id;
     PUSH(peeling->graph->scratch, loop->blocks, block);
     EACH_INSTR (instr, block)
-        if (instr->unwind || ++loop->size > LARGEST) return false;
+        if (instr->unwind || ++loop->size > PEEL_INSTRS) return false;
     return true;
 }
 
@@ -41,7 +41,7 @@ static int compare_blocks(const void *a, const void *b) {
 }
 
 /* Fails on a loop that is large, has another inside it, or is in a `catch`. */
-static bool find_blocks(Peeling *peeling, Loop *loop) {
+static bool find_blocks(Peeling *peeling, PeeledLoop *loop) {
     if (!add_block(peeling, loop, loop->header)) return false;
     EACH (i, loop->blocks) {
         MirBlocks from = mir_predecessors(peeling->graph, loop->blocks.items[i]);
@@ -61,7 +61,7 @@ static void set_varies(Peeling *peeling, MirValues values, bool varies) {
     EACH (i, values) peeling->varies[values.items[i]->id] = varies;
 }
 
-static void set_all_vary(Peeling *peeling, const Loop *loop, bool varies) {
+static void set_all_vary(Peeling *peeling, const PeeledLoop *loop, bool varies) {
     EACH (i, loop->blocks) {
         set_varies(peeling, loop->blocks.items[i]->params, varies);
         EACH_INSTR (instr, loop->blocks.items[i]) set_varies(peeling, instr->results, varies);
@@ -80,7 +80,7 @@ static bool is_needed_once(const Peeling *peeling, const MirInstr *instr) {
     return mir_is_repeatable(instr);
 }
 
-static bool pays(Peeling *peeling, const Loop *loop) {
+static bool pays(Peeling *peeling, const PeeledLoop *loop) {
     uint32_t savings = 0;
     set_all_vary(peeling, loop, true);
     EACH (i, loop->blocks) {
@@ -92,11 +92,12 @@ static bool pays(Peeling *peeling, const Loop *loop) {
         }
     }
     set_all_vary(peeling, loop, false);
-    return savings * INSTRS_PER_SAVING >= loop->size;
+    return savings * PEEL_INSTRS_PER_SAVING >= loop->size;
 }
 
-/* The blocks that the loop leaves for are about to become joins. */
-static void split_exits(Peeling *peeling, const Loop *loop, MirInstr *original, MirInstr *copy) {
+/* The loop and its copy will both lead to the exits, and the target of a switch may have only one
+ * predecessor. */
+static void split_exits(Peeling *peeling, const PeeledLoop *loop, MirInstr *original, MirInstr *copy) {
     EACH (i, original->arms) {
         MirBlock *target = original->arms.items[i].target;
         if (peeling->regions[target->id] == loop->header->id) continue;
@@ -105,18 +106,18 @@ static void split_exits(Peeling *peeling, const Loop *loop, MirInstr *original, 
     }
 }
 
-static void peel(Peeling *peeling, MirCloner *cloner, const Loop *loop) {
+static void peel(Peeling *peeling, MirCloner *cloner, const PeeledLoop *loop) {
     EACH (i, loop->blocks) mir_clone_start(cloner, loop->blocks.items[i]);
-    MirBlock *first_turn = cloner->blocks[loop->header->id];
+    MirBlock *first_iteration = cloner->blocks[loop->header->id];
     EACH (i, loop->blocks) {
         MirBlock *block = loop->blocks.items[i];
         MirInstr *last = mir_clone_code(cloner, block)->last;
         if (last->op == MIR_SWITCH) split_exits(peeling, loop, block->last, last);
-        if (mir_jump_target(last) == first_turn) last->arms.items[0].target = loop->header;
+        if (mir_jump_target(last) == first_iteration) last->arms.items[0].target = loop->header;
     }
     MirBlocks from = mir_predecessors(peeling->graph, loop->header);
     for (uint32_t i = 0; from.items[i]->id < loop->header->id; i++)
-        from.items[i]->last->arms.items[0].target = first_turn;
+        from.items[i]->last->arms.items[0].target = first_iteration;
     EACH (i, loop->blocks) cloner->blocks[loop->blocks.items[i]->id] = NULL;
 }
 
@@ -127,10 +128,10 @@ bool mir_peel_loops(MirProgram *program, const MirGraph *graph) {
                        .regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count),
                        .length_sources = mir_length_sources(graph),
                        .varies = NEW_ARRAY(graph->scratch, bool, function->variable_count)};
-    VEC(Loop) loops = {0};
+    VEC(PeeledLoop) loops = {0};
     EACH_BLOCK (block, function) {
         if (!mir_is_loop_header(graph, block)) continue;
-        Loop loop = {.header = block};
+        PeeledLoop loop = {.header = block};
         if (find_blocks(&peeling, &loop) && pays(&peeling, &loop))
             PUSH(graph->scratch, loops, loop);
         else

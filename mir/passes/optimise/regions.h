@@ -8,8 +8,8 @@
 
 #include "mir/mir.h"
 
-/* `regions` gives each block's by its id, or 0 for none. The blocks are in order. Gives the number of locals.
- */
+/* `regions` has each block's region by its id, or 0 for none. The blocks must be in reverse postorder. Gives
+ * the number of locals. */
 uint32_t mir_isolate_regions(MirProgram *program, MirFunction *function, const uint32_t *regions);
 
 #endif

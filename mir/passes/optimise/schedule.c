@@ -3,11 +3,8 @@
  * Gives:  each `new` in the branch that uses it, where inlining has left one that other branches only read;
  *         and each element that is changed and put back taken out of its collection first (vacate.c).
  */
-#include "mir/passes/effort.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/steps.h"
-
-/* How far down the dominator tree an object may move. */
-enum { FARTHEST = 32 };
 
 typedef struct {
     MirBlock *home;  /* of a `new` that may move */
@@ -17,7 +14,7 @@ typedef struct {
 /* Without a loop's header on the way, the lower block runs at most once for each run of the upper. */
 static bool is_straight_below(const MirGraph *graph, const MirBlock *top, const MirBlock *block) {
     for (uint32_t steps = 0; block != top; block = graph->nodes[block->id].dominator)
-        if (++steps > FARTHEST || mir_is_loop_header(graph, block)) return false;
+        if (++steps > SCHEDULE_DISTANCE || mir_is_loop_header(graph, block)) return false;
     return true;
 }
 

@@ -1,32 +1,19 @@
 /* Simplification: all that can be gained inside each function, without copying code from another.
  *
- * Gives:  constants folded, repeats shared, known switches and applies resolved, jumps threaded, self tail
- * calls as loops, and cells and objects that do not escape as plain values. An `apply` of a type that has one
- *         function calls it. A function that nothing enters by a tail call makes none itself.
+ * Gives:  constants folded, common subexpressions removed, known switches and applies resolved, jumps
+ *         threaded, self tail calls as loops, and cells and objects that do not escape as plain values.
+ *         An `apply` of a type that has only one function calls it. A function that nothing enters by a tail
+ *         call makes no tail call itself.
  */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
 
-/* Each round takes linear time, and a fixed number of them keeps the whole so. */
-enum { MOST_ROUNDS = 10, ROUNDS_WHEN_LONG = 3, LONG = 2000 /* blocks */ };
-
-/* A panic does not count: if a call returns once, it would return again. */
+/* Whether the instruction makes the function impure. A panic does not: if a call has returned once, an equal
+ * call would return too. */
 static bool acts(const MirFunction *function, const MirInstr *instr) {
     if (mir_is_direct_call(instr)) return instr->callee != function && !instr->callee->is_pure;
-    switch (instr->op) {
-    case MIR_PRIM:
-        if (instr->prim == PRIM_PANIC || instr->prim == PRIM_CHECK_DEPTH) return false;
-        return mir_prims[instr->prim].effect == PRIM_IS_ACTS ||
-               mir_prims[instr->prim].effect == PRIM_IS_RAISES;
-    case MIR_APPLY:
-    case MIR_TAIL_APPLY:
-    case MIR_LOAD:
-    case MIR_SWAP:
-    case MIR_GLOBAL:
-    case MIR_SWAP_GLOBAL:
-    case MIR_MARK: return true;
-    default: return false;
-    }
+    return mir_effect_rules(mir_effect(instr)).is_impure && !mir_has_trait(instr, MIR_TRAIT_ONLY_STOPS);
 }
 
 static bool is_pure(const MirFunction *function) {
@@ -36,7 +23,8 @@ static bool is_pure(const MirFunction *function) {
     return true;
 }
 
-/* A `const` whose function only stores constants needs no evaluating: its flag, too, reads as set. */
+/* If the function of a `const` only stores constants, reads of those globals fold to the constants. One of
+ * them is the flag that says that the `const` is evaluated, so the function is then never called. */
 static void fix_constant_globals(const MirProgram *program, const MirFunction *function) {
     const MirBlock *entry = function->blocks.items[0];
     if (function == program->finish || function == program->main) return;
@@ -72,9 +60,9 @@ void mir_simplify_function(MirProgram *program, MirFunction *function) {
         orient_test(&(MirBuilder){.program = program, .function = function, .block = block});
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     mir_tidy_graph(program, &graph, false);
-    uint32_t rounds = function->blocks.count > LONG ? ROUNDS_WHEN_LONG : MOST_ROUNDS;
+    uint32_t rounds = function->blocks.count > SIMPLIFY_LONG_BLOCKS ? SIMPLIFY_LONG_ROUNDS : SIMPLIFY_ROUNDS;
     for (bool gained = true; gained && rounds > 0; rounds--) {
-        gained = mir_share_and_fold(program, graph);
+        gained = mir_cse_and_fold(program, graph);
         gained |= mir_tidy_graph(program, &graph, gained);
         for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) gained |= mir_take_step(program, &graph, steps[i]);
     }
@@ -111,13 +99,14 @@ static void call_only_functions(MirProgram *program, Closures *types) {
 static void untail_function(MirProgram *program, MirFunction *function) {
     EACH_BLOCK (block, function) {
         MirInstr *call = block->last;
-        if (call->op == MIR_TAIL_CALL || call->op == MIR_TAIL_APPLY)
+        if (mir_is_tail_call(call))
             mir_untail(&(MirBuilder){.program = program, .function = function, .block = block}, call);
     }
 }
 
-/* Such a function starts any chain of tail calls that it is in, so its frame is the only one to be kept. In
- * return it may lend its arguments, which a tail call must hand over. */
+/* Turns tail calls into plain calls in each function that is not itself tail-called. It can only be the start
+ * of a chain of tail calls, so this costs one frame. In return it may lend its arguments, which a tail call
+ * would have to hand over. */
 static void untail_chain_starts(MirProgram *program, const Closures *types) {
     g_autofree bool *is_tail_called = g_new0(bool, program->functions.count);
     EACH (i, program->layouts) {

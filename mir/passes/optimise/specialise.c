@@ -1,6 +1,6 @@
 /* Specialisation on closures: a call that passes a known closure goes to a copy of the callee made for it.
  *
- * Gives:  copies that take the closure's captures in its place. Each makes the closure again at its entry, so
+ * Gives:  copies that take the closure's captures instead. Each makes the closure again at its entry, so
  *         that folding and inlining remove it, and a recursive call finds the same copy.
  *
  *     map(xs, new add_n(n))    =>    map<add_n>(xs, n)
@@ -8,12 +8,10 @@
  * Required: a callee that may keep the closure is left alone, unless the closure is static. Otherwise one
  *           allocation would become one for each call.
  */
-#include "mir/passes/effort.h"
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
-
-enum { LARGEST = 1000, MOST_PARAMS = 24, DEEPEST = 8, FREE_GROWTH = 20000 };
 
 /* What a function does with a parameter. */
 typedef enum { OPENS = 1, KEEPS = 2 } Use;
@@ -65,7 +63,8 @@ static unsigned use_of_param(Specialiser *specialiser, const MirFunction *functi
     Entry key = {.callee = function, .param = param};
     Entry *entry = g_hash_table_lookup(specialiser->entries, &key);
     if (entry) return entry->use;
-    if (depth > DEEPEST || mir_function_size(function, LARGEST) > LARGEST) return KEEPS;
+    if (depth > SPECIALISE_DEPTH || mir_function_size(function, SPECIALISE_SIZE) > SPECIALISE_SIZE)
+        return KEEPS;
     entry = remember(specialiser, key);
     const MirValue *value = function->blocks.items[0]->params.items[param];
     EACH_BLOCK (block, function)
@@ -112,13 +111,13 @@ static MirFunction *copy_for(Specialiser *specialiser, const MirInstr *call, uin
     const MirFunction *callee = call->callee;
     const MirValue *closure = call->args.items[param];
     MirLayout *layout = closure->type->kind == MIR_CLOSURE ? mir_known_object(closure).layout : NULL;
-    if (!layout || call->args.count + layout->fields.count > MOST_PARAMS) return NULL;
+    if (!layout || call->args.count + layout->fields.count > SPECIALISE_PARAMS) return NULL;
     Entry key = {.callee = callee, .layout = layout, .param = param};
     const Entry *entry = g_hash_table_lookup(specialiser->entries, &key);
     if (entry) return entry->copy;
     unsigned use = use_of_param(specialiser, callee, param, 0);
     if (!(use & OPENS) || (use & KEEPS && layout->fields.count > 0)) return NULL;
-    if (depth >= DEEPEST || specialiser->room <= 0) return NULL;
+    if (depth >= SPECIALISE_DEPTH || specialiser->room <= 0) return NULL;
 
     key.copy = copy_function(specialiser, callee, param, layout);
     remember(specialiser, key);
@@ -141,7 +140,7 @@ static void redirect(Arena *arena, MirInstr *call, uint32_t param, MirFunction *
 /* A capture may be a known closure in turn. */
 static bool specialise_call(Specialiser *specialiser, MirInstr *call, uint32_t depth) {
     uint32_t steps = 0;
-    for (uint32_t param = 0; param < call->args.count && steps < MOST_PARAMS;) {
+    for (uint32_t param = 0; param < call->args.count && steps < SPECIALISE_PARAMS;) {
         MirFunction *copy = copy_for(specialiser, call, param, depth);
         if (!copy) {
             param++;
@@ -162,7 +161,7 @@ static void specialise_calls(Specialiser *specialiser, MirFunction *function, ui
 }
 
 void mir_specialise(MirProgram *program) {
-    Specialiser specialiser = {.program = program, .scratch = arena_new(), .room = FREE_GROWTH};
+    Specialiser specialiser = {.program = program, .scratch = arena_new(), .room = SPECIALISE_FREE_GROWTH};
     specialiser.entries = arena_table(specialiser.scratch, hash_entry, same_entry);
     uint32_t count = program->functions.count;
     for (uint32_t i = 0; i < count; i++)

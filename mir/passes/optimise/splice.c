@@ -19,7 +19,7 @@ static const MirSite *inlined_site(Splice *splice, const MirSite *site) {
     if (!splice->sites) splice->sites = g_hash_table_new(NULL, NULL);
     const MirSite *copy = g_hash_table_lookup(splice->sites, site);
     if (copy) return copy;
-    copy = mir_site_new(splice->builder.program, site->place, site->function,
+    copy = mir_site_new(splice->builder.program, site->position, site->function,
                         inlined_site(splice, site->inlined_at));
     g_hash_table_insert(splice->sites, (gpointer)site, (gpointer)copy);
     return copy;
@@ -32,8 +32,7 @@ static void leave_by_jump(Splice *splice, MirInstr *last, MirBlock *target) {
 
 static void redirect_exit(Splice *splice, MirBlock *block) {
     splice->builder.block = block;
-    if (block->last->op == MIR_TAIL_CALL || block->last->op == MIR_TAIL_APPLY)
-        mir_untail(&splice->builder, block->last);
+    if (mir_is_tail_call(block->last)) mir_untail(&splice->builder, block->last);
     if (block->last->op == MIR_UNWIND && splice->call->unwind)
         leave_by_jump(splice, block->last, splice->call->unwind);
     if (block->last->op != MIR_RETURN) return;

@@ -1,4 +1,4 @@
-/* Putting a callee's body in the place of a call. */
+/* Replacing a call with the callee's body. */
 #ifndef MIR_PASSES_OPTIMISE_SPLICE_H
 #define MIR_PASSES_OPTIMISE_SPLICE_H
 

@@ -1,4 +1,4 @@
-/* Small measures and edits that several of the optimiser's steps share. */
+/* Small measures and edits that several of the optimiser's steps use. */
 #include "mir/passes/optimise/steps.h"
 
 uint32_t mir_function_size(const MirFunction *function, uint32_t limit) {
@@ -44,9 +44,7 @@ bool mir_is_repeatable(const MirInstr *instr) {
             if (mir_is_reference(instr->results.items[i]->type)) return false;
         return instr->callee->is_pure;
     }
-    if (instr->op != MIR_PRIM) return instr->op == MIR_FIELD || instr->op == MIR_ELEMENT;
-    MirPrimEffect effect = mir_prims[instr->prim].effect;
-    return effect == PRIM_IS_PURE || effect == PRIM_IS_CHECKS || effect == PRIM_IS_QUOTES;
+    return mir_effect_rules(mir_effect(instr)).is_repeatable;
 }
 
 bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step) {

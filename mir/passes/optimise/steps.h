@@ -1,4 +1,5 @@
-/* The steps that the optimiser's passes are made of. Each works on one function, and says if it gained. */
+/* The steps that the optimiser's passes are made of. Each works on one function. A step that gives a bool
+ * says whether it changed anything. */
 #ifndef MIR_PASSES_OPTIMISE_STEPS_H
 #define MIR_PASSES_OPTIMISE_STEPS_H
 
@@ -7,11 +8,12 @@
 #include "mir/graph.h"
 #include "mir/passes/optimise/optimise.h"
 
+/* Gives the function the shape that optimise.h describes. */
 void mir_mend_shape(MirProgram *program, MirFunction *function);
 
-/* Drops idle handlers, needless parameters, dead code and needless jumps. Numbers blocks and variables
- * afresh, and resolves every `forward`. The second form keeps a graph up to date, which `is_stale` says it is
- * not. */
+/* Drops handlers that nothing can reach, needless parameters, dead code and needless jumps. Numbers blocks
+ * and variables afresh, and resolves every `forward`. The second form also keeps the caller's graph up to
+ * date; `is_stale` says that an edge has changed since the graph was made. */
 void mir_tidy(MirProgram *program, MirFunction *function);
 bool mir_tidy_graph(MirProgram *program, MirGraph **graph, bool is_stale);
 bool mir_forward_trivial_params(const MirGraph *graph);
@@ -19,23 +21,24 @@ void mir_drop_dead_code(const MirGraph *graph);
 /* Brings the list of functions, and what may panic, up to date. Ends a pass that changed calls or checks. */
 void mir_settle(MirProgram *program);
 
-/* A step needs a tidy function, and leaves one that needs tidying and a new graph if it gained. */
+/* A step needs a tidy function. If it changes the function, that needs tidying and a new graph. */
 typedef bool MirStep(MirProgram *program, const MirGraph *graph);
 MirStep mir_thread_jumps, mir_promote_cells, mir_unbox_params, mir_append_directly, mir_loop_self_calls;
 MirStep mir_make_lists_static, mir_peel_loops, mir_drop_sure_checks;
 /* Runs the step, and tidies after it. */
 bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step);
 
-/* These two always need tidying after. The second says whether an edge went. */
-void mir_share_fields(const MirGraph *graph);
-bool mir_share_and_fold(MirProgram *program, const MirGraph *graph);
+/* Common subexpression elimination: of `field`s alone, or of everything and with folding. The function always
+ * needs tidying afterwards. The second says whether it removed an edge. */
+void mir_cse_fields(const MirGraph *graph);
+bool mir_cse_and_fold(MirProgram *program, const MirGraph *graph);
 
 /* Moves instructions, and keeps the graph valid. */
 void mir_vacate_slots(const MirGraph *graph);
 
-/* Tidies, and repeats the steps that only shrink or straighten code, while they gain. Sets `is_pure`. */
+/* Tidies, and repeats the steps that only shrink or straighten code until none applies. Sets `is_pure`. */
 void mir_simplify_function(MirProgram *program, MirFunction *function);
-/* Inlines and simplifies while that gains. */
+/* Inlines and simplifies until nothing changes. */
 void mir_inline_into(MirProgram *program, MirFunction *function);
 
 /* A table, in the graph's arena, for mir_length_source: the earliest List that is sure to be as long. */
@@ -55,24 +58,8 @@ void mir_become_call(MirInstr *apply, MirFunction *callee);
 /* Makes the tail call or tail apply that ends the builder's block an ordinary one and a return. */
 void mir_untail(MirBuilder *builder, MirInstr *call);
 
-static inline bool mir_is_direct_call(const MirInstr *instr) {
-    return instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
-}
-
 static inline bool mir_is_call_of(const MirInstr *instr, const MirFunction *function) {
     return mir_is_direct_call(instr) && instr->callee == function;
-}
-
-static inline bool mir_is_prim(const MirInstr *instr, MirPrim prim) {
-    return instr->op == MIR_PRIM && instr->prim == prim;
-}
-
-static inline bool mir_is_apply(const MirInstr *instr) {
-    return instr->op == MIR_APPLY || instr->op == MIR_TAIL_APPLY;
-}
-
-static inline MirBlock *mir_jump_target(const MirInstr *jump) {
-    return jump->arms.items[0].target;
 }
 
 #endif

@@ -7,14 +7,13 @@
  * This is what removes the Options between the steps of an iterator, and the Bools of `and` and `or`.
  * A loop's header is never copied, since that would give the loop a second entrance.
  */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/facts.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/regions.h"
 #include "mir/passes/optimise/steps.h"
 #include "mir/ssa.h"
-
-enum { MOST_INSTRS = 10, MOST_PARAMS = 32, MOST_ARMS = 64 };
 
 typedef struct {
     MirInstr *jump;
@@ -31,8 +30,8 @@ typedef struct {
 
 static bool is_short(const MirBlock *block) {
     const MirInstr *instr = block->first;
-    for (uint32_t i = 0; instr && i < MOST_INSTRS; i++) instr = instr->next;
-    return !instr && block->params.count <= MOST_PARAMS && block->last->arms.count <= MOST_ARMS;
+    for (uint32_t i = 0; instr && i < THREAD_INSTRS; i++) instr = instr->next;
+    return !instr && block->params.count <= THREAD_PARAMS && block->last->arms.count <= THREAD_ARMS;
 }
 
 static bool is_defined_in(const MirBlock *block, const MirValue *value) {
@@ -70,9 +69,10 @@ static void consider(Threading *threading, MirFacts *facts, MirInstr *jump) {
         thread.outcome = subject ? mir_facts_decide(facts, target->last, subject) : NULL;
         if (!thread.outcome) return;
     }
-    /* In a row of copied joins, each would need a parameter for every value that the earlier ones define. */
+    /* In a long row of copied joins, each would need a parameter for every value that the earlier ones
+     * define. */
     uint32_t inherited = threading->carried[threading->graph->nodes[target->id].dominator->id];
-    if (thread.outcome && inherited > MOST_PARAMS) return;
+    if (thread.outcome && inherited > THREAD_PARAMS) return;
     threading->carried[target->id] = inherited + target->params.count;
     threading->regions[target->id] = target->id;
     PUSH(threading->graph->scratch, threading->threads, thread);
@@ -100,7 +100,8 @@ static void copy_target(Threading *threading, MirCloner *cloner, Thread thread) 
     thread.jump->arms.items[0].target = builder->block;
 }
 
-/* The arms' blocks are about to become joins. */
+/* The block and its copies will all lead to the arms, and the target of a switch may have only one
+ * predecessor. */
 static void split_arms(Threading *threading, MirInstr *test) {
     EACH (i, test->arms)
         test->arms.items[i].target = mir_edge_to(&threading->builder, test->arms.items[i].target);

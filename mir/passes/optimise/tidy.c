@@ -1,9 +1,7 @@
-/* Clears up after the other steps, which may so leave empty blocks, copies and dead code behind. */
+/* Clears up after the other steps, so that they may leave empty blocks, copies and dead code behind. */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
-
-/* Going round a block copies its arguments to each of its predecessors. */
-enum { MOST_BYPASSED_ARGS = 24 };
 
 static bool drop_idle_handlers(MirFunction *function) {
     bool dropped = false;
@@ -17,10 +15,10 @@ static bool drop_idle_handlers(MirFunction *function) {
 }
 
 /* The one value, other than itself, that the parameter is passed. NULL if there are several. */
-static MirValue *only_argument(MirBlocks from, const MirValue *param, uint32_t place) {
+static MirValue *only_argument(MirBlocks from, const MirValue *param, uint32_t position) {
     MirValue *only = NULL;
     EACH (i, from) {
-        MirValue *value = mir_resolve(from.items[i]->last->args.items[place]);
+        MirValue *value = mir_resolve(from.items[i]->last->args.items[position]);
         if (value == param) continue;
         if (only && !mir_same_value(only, value)) return NULL;
         only = value;
@@ -39,7 +37,7 @@ static bool forward_params(const MirGraph *graph, const MirBlock *block) {
     return forwarded;
 }
 
-/* Sweeps go both ways: down for a chain of joins, up for a nest of loops. */
+/* Sweeps alternate in direction: a chain of joins resolves forwards, and a nest of loops backwards. */
 bool mir_forward_trivial_params(const MirGraph *graph) {
     MirBlocks blocks = graph->function->blocks;
     for (uint32_t sweep = 0;; sweep++) {
@@ -63,10 +61,10 @@ static bool merge_successors(const MirGraph *graph, MirBlock *block) {
     return block->last != ending;
 }
 
-/* Nothing else may see the parameters of a block that is gone round. */
+/* Whether jumps to the block can go straight to its target. No other block may use its parameters. */
 static bool only_passes_on(const MirGraph *graph, const MirBlock *block) {
     const MirNode *node = &graph->nodes[block->id];
-    return block->first->op == MIR_JUMP && block->first->args.count <= MOST_BYPASSED_ARGS &&
+    return block->first->op == MIR_JUMP && block->first->args.count <= BYPASS_ARGS &&
            !mir_is_loop_header(graph, block) && (block->params.count == 0 || node->leave == node->enter + 1);
 }
 

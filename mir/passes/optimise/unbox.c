@@ -4,10 +4,9 @@
  * layout, and if nothing but `field`, `switch` and those jumps uses it. Each parameter is then made again at
  * the top of its block, which leaves it to folding to remove every one of the `new`s.
  */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
-
-enum { MOST_FIELDS = 24 };
 
 typedef struct Group {
     struct Group *merged_into;
@@ -30,7 +29,7 @@ static Group *group_of(Group *groups, const MirValue *variable) {
 
 static void add_layout(Group *group, MirLayout *layout) {
     group->stays_boxed |=
-        !layout || layout->fields.count > MOST_FIELDS || (group->layout && group->layout != layout);
+        !layout || layout->fields.count > UNBOX_FIELDS || (group->layout && group->layout != layout);
     group->layout = layout;
 }
 

@@ -3,11 +3,10 @@
  * Needs:  MIR in which constructor recursion is already a loop, since a copy would hide that pattern. Nothing
  *         is folded here, for an object with an open field is not what its `new` says.
  */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/splice.h"
 #include "mir/passes/optimise/steps.h"
-
-enum { MOST_GROWTH = 160 };
 
 static bool is_self_call(const MirFunction *function, const MirInstr *instr) {
     return instr->op == MIR_CALL && instr->callee == function;
@@ -23,12 +22,12 @@ static MirFunction *copy_of(MirProgram *program, const MirFunction *function) {
 }
 
 static void unroll(MirProgram *program, MirFunction *function) {
-    uint32_t size = mir_function_size(function, MOST_GROWTH);
-    if (size > MOST_GROWTH) return;
+    uint32_t size = mir_function_size(function, UNROLL_GROWTH);
+    if (size > UNROLL_GROWTH) return;
     uint32_t calls = 0;
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block) calls += is_self_call(function, instr);
-    if (calls == 0 || calls * size > MOST_GROWTH) return;
+    if (calls == 0 || calls * size > UNROLL_GROWTH) return;
     mir_tidy(program, function);
     MirFunction *body = copy_of(program, function);
     EACH_BLOCK (block, function) {

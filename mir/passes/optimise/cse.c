@@ -1,7 +1,8 @@
-/* One walk down the dominator tree that folds each instruction, and drops it if it repeats an earlier one.
+/* Common subexpression elimination (CSE), with folding. One walk down the dominator tree folds each
+ * instruction, and drops it if it repeats an earlier one.
  *
- * A length is looked up under the List that it goes back to, through any updates that keep it. The earlier
- * read stays where it was, so nothing is read from a List that has been consumed.
+ * A length is looked up under the earliest List that is sure to be as long (see lengths.c). The earlier read
+ * stays where it was, so nothing is read from a List that has been consumed.
  */
 #include "mir/passes/optimise/facts.h"
 #include "mir/passes/optimise/fold.h"
@@ -18,12 +19,22 @@ typedef struct {
     const MirGraph *graph;
     GHashTable *available;
     MirValue **length_sources;
-} Sharing;
+} Cse;
 
 /* With its index and its arguments, this tells instructions of one operation apart. */
 static uint64_t subject_of(const MirInstr *instr) {
-    if (instr->op == MIR_PRIM) return instr->prim;
-    return instr->op == MIR_CALL ? instr->callee->id : (uint64_t)instr->layout->id;
+    switch (mir_ops[instr->op].subject) {
+    case SUBJECT_PRIM: return instr->prim;
+    case SUBJECT_CALLEE: return instr->callee->id;
+    case SUBJECT_LAYOUT:
+    case SUBJECT_FIELD: return (uint64_t)instr->layout->id;
+    case SUBJECT_GLOBAL: return instr->global->id;
+    case SUBJECT_NONE:
+    case SUBJECT_MARK:
+    case SUBJECT_LOCAL:
+    case SUBJECT_TARGET: break;
+    }
+    return 0;
 }
 
 static guint hash_available(gconstpointer pointer) {
@@ -48,66 +59,66 @@ static gboolean same_available(gconstpointer left, gconstpointer right) {
     return true;
 }
 
-static Sharing start_sharing(const MirGraph *graph) {
-    return (Sharing){.graph = graph,
-                     .available = arena_table(graph->scratch, hash_available, same_available)};
+static Cse start_cse(const MirGraph *graph) {
+    return (Cse){.graph = graph, .available = arena_table(graph->scratch, hash_available, same_available)};
 }
 
-/* What follows an instruction with an unwind edge may be reached through its handler, without the result. */
-static void share(Sharing *sharing, MirBlock *block, MirInstr *instr, MirValues key) {
+/* An instruction with an unwind edge is not recorded. Later code may be reached through its handler, where
+ * the result does not exist. */
+static void eliminate(Cse *cse, MirBlock *block, MirInstr *instr, MirValues key) {
     Available entry = {instr, key, block};
-    const Available *earlier = g_hash_table_lookup(sharing->available, &entry);
-    if (earlier && mir_dominates(sharing->graph, earlier->block, block)) {
+    const Available *earlier = g_hash_table_lookup(cse->available, &entry);
+    if (earlier && mir_dominates(cse->graph, earlier->block, block)) {
         EACH (i, instr->results) instr->results.items[i]->forward = earlier->instr->results.items[i];
         mir_remove(block, instr);
     } else if (!instr->unwind) {
-        g_hash_table_add(sharing->available, arena_copy(sharing->graph->scratch, &entry, sizeof entry));
+        g_hash_table_add(cse->available, arena_copy(cse->graph->scratch, &entry, sizeof entry));
     }
 }
 
-void mir_share_fields(const MirGraph *graph) {
-    Sharing sharing = start_sharing(graph);
+void mir_cse_fields(const MirGraph *graph) {
+    Cse cse = start_cse(graph);
     EACH (i, graph->preorder) {
         MirBlock *block = graph->preorder.items[i];
         EACH_INSTR (instr, block) {
             mir_resolve_args(instr);
-            if (instr->op == MIR_FIELD) share(&sharing, block, instr, instr->args);
+            if (instr->op == MIR_FIELD) eliminate(&cse, block, instr, instr->args);
         }
     }
 }
 
-static void share_length(Sharing *sharing, MirBlock *block, MirInstr *instr) {
-    MirValue *source = mir_length_source(sharing->length_sources, instr->args.items[0]);
+static void eliminate_length(Cse *cse, MirBlock *block, MirInstr *instr) {
+    MirValue *source = mir_length_source(cse->length_sources, instr->args.items[0]);
     if (source->kind == MIR_VARIABLE && source->def && mir_is_prim(source->def, PRIM_LIST_FILL)) {
         instr->results.items[0]->forward = source->def->args.items[1];
         mir_remove(block, instr);
         return;
     }
-    share(sharing, block, instr, mir_values_copy(sharing->graph->scratch, VALUES(source)));
+    eliminate(cse, block, instr, mir_values_copy(cse->graph->scratch, VALUES(source)));
 }
 
-/* Unsharing leaves the elements as they were. A reference is read again, since the old List lent the old. */
-static void share_element(Sharing *sharing, MirBlock *block, MirInstr *instr) {
+/* Unsharing leaves the elements as they were, so a number that was read before it still serves. A reference
+ * is read again, because the earlier one was lent by the old List. */
+static void eliminate_element(Cse *cse, MirBlock *block, MirInstr *instr) {
     MirValue *list = instr->args.items[0];
     const MirInstr *made = mir_made_by(list, MIR_PRIM);
     if (made && made->prim == PRIM_LIST_UNSHARE && !mir_is_reference(instr->results.items[0]->type))
         list = made->args.items[0];
-    share(sharing, block, instr,
-          mir_values_copy(sharing->graph->scratch, VALUES(list, instr->args.items[1])));
+    eliminate(cse, block, instr, mir_values_copy(cse->graph->scratch, VALUES(list, instr->args.items[1])));
 }
 
-static void visit(Sharing *sharing, MirBlock *block, MirInstr *instr) {
+static void visit(Cse *cse, MirBlock *block, MirInstr *instr) {
     if (mir_is_prim(instr, PRIM_LIST_LEN))
-        share_length(sharing, block, instr);
+        eliminate_length(cse, block, instr);
     else if (instr->op == MIR_ELEMENT)
-        share_element(sharing, block, instr);
+        eliminate_element(cse, block, instr);
     else if (mir_is_repeatable(instr))
-        share(sharing, block, instr, instr->args);
+        eliminate(cse, block, instr, instr->args);
 }
 
-bool mir_share_and_fold(MirProgram *program, const MirGraph *graph) {
-    Sharing sharing = start_sharing(graph);
-    sharing.length_sources = mir_length_sources(graph);
+bool mir_cse_and_fold(MirProgram *program, const MirGraph *graph) {
+    Cse cse = start_cse(graph);
+    cse.length_sources = mir_length_sources(graph);
     MirFacts *facts = mir_facts_new(graph);
     bool lost_an_edge = false;
     EACH (i, graph->preorder) {
@@ -117,7 +128,7 @@ bool mir_share_and_fold(MirProgram *program, const MirGraph *graph) {
         mir_facts_enter(facts, block);
         EACH_INSTR (instr, block) {
             mir_resolve_args(instr);
-            if (!mir_fold(program, block, instr)) visit(&sharing, block, instr);
+            if (!mir_fold(program, block, instr)) visit(&cse, block, instr);
         }
         MirBlock *target = last->op == MIR_SWITCH ? mir_facts_decide(facts, last, last->args.items[0]) : NULL;
         if (target) mir_become_jump(last, target);

@@ -1,0 +1,133 @@
+/* Every limit on how much work a pass does, with its reason and what happens past it.
+ *
+ * The limits keep the compiler's time linear in the size of the program. Past one, the code is left as it is,
+ * which costs a constant factor at run time and never changes a result. A "size" is what mir_function_size
+ * gives: about one for each instruction.
+ */
+#ifndef MIR_PASSES_BUDGETS_H
+#define MIR_PASSES_BUDGETS_H
+
+#include "mir/mir.h"
+
+/* ---- Whole functions ---- */
+enum {
+    /* A function with more variables, some 40,000 lines of source, outgrows the processor's caches, so each
+     * walk over it is slow. It is simplified once, and the passes that only tune code leave it alone. */
+    OVERSIZED_VARIABLES = 100000,
+    /* A function with more variables is copied once by `prune`, so that its instructions lie in order in
+     * memory. For a smaller one the copy would cost more than it saves. */
+    COMPACTED_VARIABLES = 40000,
+};
+
+static inline bool mir_is_oversized(const MirFunction *function) {
+    return function->variable_count > OVERSIZED_VARIABLES;
+}
+
+/* ---- simplify ---- */
+enum {
+    /* Each round over a function takes linear time, and may enable another. What a further round would have
+     * gained stays in the code. A function with many blocks gets fewer rounds. */
+    SIMPLIFY_ROUNDS = 10,
+    SIMPLIFY_LONG_BLOCKS = 2000,
+    SIMPLIFY_LONG_ROUNDS = 3,
+    /* How many earlier switches on a value are consulted, and how many keys a default arm may rule out. More
+     * would make a long chain of tests quadratic. Past either, a switch that could be decided stays. */
+    FACTS_CONSULTED = 4,
+    FACTS_EXCLUDED_KEYS = 8,
+    /* Threading a jump copies its target block. A larger target is not copied, and its switch still runs. */
+    THREAD_INSTRS = 10,
+    THREAD_PARAMS = 32,
+    THREAD_ARMS = 64,
+    /* Bypassing an empty block copies its jump's arguments to each predecessor. With more, the block stays.
+     */
+    BYPASS_ARGS = 24,
+    /* Unboxing gives a block a parameter for each field. A wider object is still allocated. */
+    UNBOX_FIELDS = 24,
+    /* How many appends to a temporary Str move onto the Str that it is added to. The earlier ones of a longer
+     * chain still build a temporary. */
+    APPEND_CHAIN = 16,
+};
+
+/* ---- inline ---- */
+enum {
+    /* The largest callee that is inlined, for each reason to inline it. A larger one stays a call. */
+    INLINE_TINY = 8,            /* no larger than the call, so even on a path that ends in a panic */
+    INLINE_SMALL = 30,          /* the call is a good part of its cost */
+    INLINE_GIVEN_DATA = 60,     /* an argument is an object that need then not be allocated */
+    INLINE_GIVEN_CLOSURE = 200, /* an argument is a closure that can then be called directly */
+    INLINE_REBUILDING = 250,    /* it rebuilds an argument, whose memory the caller could then reuse */
+    INLINE_LARGEST = 300,       /* it has one caller, or is a step of an iterator */
+    /* A function may grow by a fixed amount, and by a multiple of its size up to a cap, which bounds the time
+     * of all later passes and of LLVM. Its remaining calls then stay calls. */
+    INLINE_FREE_GROWTH = 2500,
+    INLINE_GROWTH_FACTOR = 3,
+    INLINE_MOST_GROWTH = 20000,
+    /* How deep inlined calls may nest, which bounds the search for recursion. A deeper call stays. */
+    INLINE_DEPTH = 100,
+    /* How often a function is scanned and simplified. A call that only a further scan would resolve stays. */
+    INLINE_SCANS = 4,
+};
+
+/* ---- specialise: past any of these, the closure is still allocated and applied ---- */
+enum {
+    SPECIALISE_SIZE = 1000,         /* of a callee, since each copy must be compiled */
+    SPECIALISE_PARAMS = 24,         /* of a copy, which takes every capture as a parameter */
+    SPECIALISE_DEPTH = 8,           /* of copies made for copies: a recursion may wrap its closure for ever */
+    SPECIALISE_FREE_GROWTH = 20000, /* all copies together may be this much larger than the program */
+};
+
+/* ---- schedule ---- */
+enum {
+    /* How far down the dominator tree a `new` may move; each use walks that far. Else it stays in place. */
+    SCHEDULE_DISTANCE = 32,
+    /* How many instructions the search from one `take` may pass. An update that is further from its
+     * write-back finds the element still in its collection, and copies it. */
+    VACATE_STEPS = 200,
+};
+
+/* ---- loops ---- */
+enum {
+    /* Each round merges one level of directly nested loops, and joins their parameters. Else they stay two.
+     */
+    MERGE_ROUNDS = 4,
+    MERGE_PARAMS = 32,
+    /* How many values and comparisons the proof of one index check may look at. Past it, the check stays. */
+    BOUNDS_STEPS = 64,
+    /* Peeling doubles a loop's code. So the loop must be small, and lose one instruction in so many.
+     * Otherwise every iteration repeats the invariant work. */
+    PEEL_INSTRS = 100,
+    PEEL_INSTRS_PER_SAVING = 20,
+};
+
+/* ---- cons and unroll ---- */
+enum {
+    /* How many empty blocks may lie between a constructor and its `return`. A cycle of them has no end, and
+     * tidying leaves far fewer. Past it, the recursion stays a recursion, as at -O0. */
+    CONS_JUMPS = 8,
+    /* The size of all the copies that a function gets of itself. A larger one makes all its calls. */
+    UNROLL_GROWTH = 160,
+};
+
+/* ---- The ownership passes ---- */
+enum {
+    /* How far a chain of lenders is followed, as that is done at many instructions. A more distant lender is
+     * not used, so the part gets a count of its own. */
+    LENDER_STEPS = 32,
+    /* How many records deep a field may lie and still have the reads of each gathered. A record further out
+     * stays alive during the field's update, which then copies. */
+    GATHER_DEPTH = 8,
+    /* How many objects are tracked for reuse, as each is looked at for every instruction. The oldest is then
+     * forgotten: it is freed, and a new one allocated. */
+    REUSE_DONORS = 32,
+    /* How many instructions an `unpack` may move down, which also bounds a recursion. It stops there, and on
+     * a path without a `reuse`, a shared object's token is allocated for nothing. */
+    SINK_DISTANCE = 64,
+    /* How many blocks a loop may have for a structure to be kept alive across it; the search is quadratic.
+     * A larger loop retains and releases each node that it visits. */
+    LINGER_LOOP_BLOCKS = 32,
+    /* How many releases an early exit lists by itself. Many exits with long lists would make the code
+     * quadratic, so one with more jumps to a chain of releases that it has in common with other exits. */
+    LISTED_RELEASES = 24,
+};
+
+#endif
