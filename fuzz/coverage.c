@@ -69,7 +69,8 @@ static void print_table(const json_t *total, const char *title, const char *cons
 void coverage_print(const json_t *total, const GenLibrary *library) {
     Arena *arena = arena_new();
     Names forms = {0}, primitives = {0};
-    for (size_t i = 0; term_head_word(i); i++) PUSH(arena, forms, term_head_word(i));
+    for (int kind = LAST_ATOM_KIND + 1; kind < TERM_KIND_COUNT; kind++)
+        PUSH(arena, forms, term_head_word(kind));
     for (size_t i = 0; i < MIR_PRIM_COUNT; i++)
         if (mir_prims[i].effect != MIR_EFFECT_ACTS)
             PUSH(arena, primitives, arena_printf(arena, PRIMITIVE_PREFIX "%s", mir_prims[i].name));

@@ -145,7 +145,7 @@ static bool reword_as_head_word(CheckedBody *body, const Term *term) {
 static Type *infer_callee(CheckedBody *body, const Term *term) {
     Term *callee = term->call.callee;
     if (callee->kind != TERM_NAME) return infer_term(body, callee);
-    if (!term->call.is_do) return callee->type = infer_name(body, callee);
+    if (term->kind != TERM_DO) return callee->type = infer_name(body, callee);
     Decl *operation = require_operation(body->checker, (Ident){callee->name.text, callee->span});
     return callee->type = operation ? use_global(body, callee, operation) : reject_name(body, callee);
 }
@@ -216,7 +216,7 @@ static void check_tail_call(CheckedBody *body, const Term *term, Expectation wan
 
 Type *infer_call(CheckedBody *body, Term *term, Expectation wanted) {
     if (term->call.lacks_app && reword_as_head_word(body, term)) return reject_name(body, term);
-    if (term->call.is_tail) check_tail_call(body, term, wanted);
+    if (term->kind == TERM_TAIL_APP) check_tail_call(body, term, wanted);
     Terms args = term->call.args;
     Type *type = type_resolve(infer_callee(body, term));
     if (term->call.lacks_app && type->kind == TYPE_INVALID)

@@ -61,8 +61,10 @@ static bool may_be_structural(BuiltinClass class, BuiltinType type) {
     case CLASS_SHOW: return type != BUILTIN_ITER && type != BUILTIN_REF;
     case CLASS_ORD: return may_be_structural(CLASS_EQ, type) && type != BUILTIN_MAP && type != BUILTIN_SET;
     case CLASS_HASH: return may_be_structural(CLASS_ORD, type) && type != BUILTIN_FLOAT;
-    default: return false;
+    case CLASS_DECLARED:
+    case CLASS_COUNT: break;
     }
+    return false;
 }
 
 static bool grants(const Decl *held, const Decl *wanted) {
@@ -174,13 +176,11 @@ static void evaluate(Checker *checker, GQueue *queue, Summary *summary) {
 }
 
 static const char *advice_on_arithmetic(BuiltinType operand) {
-    switch (operand) {
-    case BUILTIN_STR: return "join Strs with `str_concat` or `(str ...)`";
-    case BUILTIN_CHAR: return "convert it with `char_to_int`";
-    case BUILTIN_OPTION:
-    case BUILTIN_RESULT: return "take the value out first, with `match` or `try`";
-    default: return "arithmetic is for `(con Int)` and `(con Float)` only";
-    }
+    if (operand == BUILTIN_STR) return "join Strs with `str_concat` or `(str ...)`";
+    if (operand == BUILTIN_CHAR) return "convert it with `char_to_int`";
+    if (operand == BUILTIN_OPTION || operand == BUILTIN_RESULT)
+        return "take the value out first, with `match` or `try`";
+    return "arithmetic is for `(con Int)` and `(con Float)` only";
 }
 
 static void explain_lack(Diagnostic *error, Lack lack) {

@@ -18,8 +18,19 @@ static Type *element_of(CheckedBody *body, const Type *source, SourceKind *kind)
     case BUILTIN_MAP:
         *kind = SOURCE_MAP;
         return builtin_type(body->checker, BUILTIN_PAIR, source->args.items[0], source->args.items[1]);
-    default: return NULL;
+    case BUILTIN_NONE:
+    case BUILTIN_INT:
+    case BUILTIN_FLOAT:
+    case BUILTIN_BOOL:
+    case BUILTIN_UNIT:
+    case BUILTIN_CHAR:
+    case BUILTIN_REF:
+    case BUILTIN_OPTION:
+    case BUILTIN_RESULT:
+    case BUILTIN_PAIR:
+    case BUILTIN_COUNT: break;
     }
+    return NULL;
 }
 
 static void provide(CheckedBody *body, Type *actual, Type *wanted, Span span) {
@@ -120,9 +131,16 @@ static bool settle_try(CheckedBody *body, const Demand *demand, Type *subject) {
     return true;
 }
 
+static bool settle(CheckedBody *body, const Demand *demand, Type *subject) {
+    switch (demand->kind) {
+    case DEMAND_SOURCE: return settle_source(body, demand, subject);
+    case DEMAND_FIELDS: return settle_fields(body, demand, subject);
+    case DEMAND_TRY: return settle_try(body, demand, subject);
+    }
+    g_assert_not_reached();
+}
+
 static void attempt(CheckedBody *body, Demand *demand) {
-    static bool (*const rules[])(CheckedBody *, const Demand *, Type *) = {
-        [DEMAND_SOURCE] = settle_source, [DEMAND_FIELDS] = settle_fields, [DEMAND_TRY] = settle_try};
     Type *subject = type_resolve(demand->subject);
     if (subject->kind == TYPE_UNKNOWN) {
         demand->next = subject->waiting;
@@ -130,7 +148,7 @@ static void attempt(CheckedBody *body, Demand *demand) {
         return;
     }
     demand->settled = true;
-    if (subject->kind == TYPE_INVALID || !rules[demand->kind](body, demand, subject)) abandon(body, demand);
+    if (subject->kind == TYPE_INVALID || !settle(body, demand, subject)) abandon(body, demand);
 }
 
 void add_demand(CheckedBody *body, Demand demand) {

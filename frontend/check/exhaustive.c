@@ -50,12 +50,17 @@ static uint64_t choice_count(const Pattern *head) {
 static void split_row(GapSearch *search, const Pattern *head, const RowCell *rest, GArray *named,
                       GPtrArray *open) {
     search->budget--;
-    if (is_wildcard(head))
-        g_ptr_array_add(open, (void *)rest);
-    else if (head->kind == PATTERN_OR)
+    switch (head ? head->kind : PATTERN_ANY) {
+    case PATTERN_ANY:
+    case PATTERN_BIND: g_ptr_array_add(open, (void *)rest); break;
+    case PATTERN_OR:
         EACH (i, head->parts) split_row(search, head->parts.items[i], rest, named, open);
-    else
-        g_array_append_vals(named, &(Split){choice_of(head), head, rest}, 1);
+        break;
+    case PATTERN_INVALID:
+    case PATTERN_LITERAL:
+    case PATTERN_CTOR:
+    case PATTERN_LIST: g_array_append_vals(named, &(Split){choice_of(head), head, rest}, 1); break;
+    }
 }
 
 static int compare_choices(const void *left, const void *right) {

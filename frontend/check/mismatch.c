@@ -26,7 +26,7 @@ static bool same_name(Type *left, Type *right) {
 static const Local *updated_local(const Term *term, Type *type) {
     const Term *subject = NULL;
     if (term->kind == TERM_WITH) subject = term->record.subject;
-    if (term->kind == TERM_CALL && term->call.args.count > 0) subject = term->call.args.items[0];
+    if (term_is_call(term) && term->call.args.count > 0) subject = term->call.args.items[0];
     return subject && subject->kind == TERM_LOCAL && same_name(subject->type, type) ? subject->name.local
                                                                                     : NULL;
 }
@@ -34,7 +34,7 @@ static const Local *updated_local(const Term *term, Type *type) {
 static bool suggest_keeping(CheckedBody *body, Diagnostic *error, const Term *term, Type *type) {
     const Local *local = updated_local(term, type);
     if (!local) return false;
-    bool named = term->kind == TERM_CALL && term->call.callee->kind == TERM_GLOBAL;
+    bool named = term_is_call(term) && term->call.callee->kind == TERM_GLOBAL;
     const char *update = named ? arena_printf(body->arena, "`%s`", term->call.callee->name.text) : "this",
                *name = local->ident.name;
     if (local->is_var) {

@@ -161,11 +161,19 @@ static Type *resolve_named_type(Checker *checker, const Decl *within, const Type
     return type;
 }
 
-static Type *resolve_any_type(Checker *checker, const Decl *within, const TypeExpr *written) {
-    if (written->kind == TYPE_EXPR_CON) return resolve_named_type(checker, within, written);
-    if (written->kind == TYPE_EXPR_FN) return resolve_fn_type(checker, within, written);
-    int index = written->kind == TYPE_EXPR_VAR ? require_type_variable(checker, within, written->name) : -1;
+static Type *resolve_variable_type(Checker *checker, const Decl *within, const TypeExpr *written) {
+    int index = require_type_variable(checker, within, written->name);
     return index < 0 ? checker->invalid : new_var_type(checker, within, index);
+}
+
+static Type *resolve_any_type(Checker *checker, const Decl *within, const TypeExpr *written) {
+    switch (written->kind) {
+    case TYPE_EXPR_CON: return resolve_named_type(checker, within, written);
+    case TYPE_EXPR_FN: return resolve_fn_type(checker, within, written);
+    case TYPE_EXPR_VAR: return resolve_variable_type(checker, within, written);
+    case TYPE_EXPR_INVALID: break;
+    }
+    return checker->invalid;
 }
 
 Type *resolve_type(Checker *checker, const Decl *within, const TypeExpr *written) {

@@ -18,10 +18,15 @@ static Type *unit_type(const CheckedBody *body) {
 }
 
 Type *literal_type(const CheckedBody *body, Literal literal) {
-    static const BuiltinType types[] = {
-        [LITERAL_UNIT] = BUILTIN_UNIT,   [LITERAL_BOOL] = BUILTIN_BOOL, [LITERAL_INT] = BUILTIN_INT,
-        [LITERAL_FLOAT] = BUILTIN_FLOAT, [LITERAL_CHAR] = BUILTIN_CHAR, [LITERAL_STR] = BUILTIN_STR};
-    return scalar_type(body->checker, types[literal.kind]);
+    switch (literal.kind) {
+    case LITERAL_UNIT: return scalar_type(body->checker, BUILTIN_UNIT);
+    case LITERAL_BOOL: return scalar_type(body->checker, BUILTIN_BOOL);
+    case LITERAL_INT: return scalar_type(body->checker, BUILTIN_INT);
+    case LITERAL_FLOAT: return scalar_type(body->checker, BUILTIN_FLOAT);
+    case LITERAL_CHAR: return scalar_type(body->checker, BUILTIN_CHAR);
+    case LITERAL_STR: return scalar_type(body->checker, BUILTIN_STR);
+    }
+    g_assert_not_reached();
 }
 
 static void check_condition(CheckedBody *body, Term *term) {
@@ -247,7 +252,9 @@ static Type *check_by_kind(CheckedBody *body, Term *term, Expectation wanted) {
     switch (term->kind) {
     case TERM_LITERAL: return literal_type(body, term->literal);
     case TERM_NAME: return infer_name(body, term);
-    case TERM_CALL: return infer_call(body, term, wanted);
+    case TERM_APP:
+    case TERM_TAIL_APP:
+    case TERM_DO: return infer_call(body, term, wanted);
     case TERM_LAM: return infer_lam(body, term, wanted.type);
     case TERM_ASSIGN: return infer_assign(body, term);
     case TERM_WHILE: return infer_while(body, term);

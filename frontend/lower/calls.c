@@ -139,7 +139,7 @@ void lower_tail_call(LoweredBody *body, Term *term, Destination to) {
 }
 
 bool calls_prelude(const Term *term, const char *name) {
-    const Term *callee = term->kind == TERM_CALL ? term->call.callee : NULL;
+    const Term *callee = term_is_call(term) ? term->call.callee : NULL;
     return callee && callee->kind == TERM_GLOBAL && callee->name.decl->module->is_prelude &&
            strcmp(callee->name.decl->ident.name, name) == 0;
 }

@@ -86,7 +86,7 @@ static const char *lam_name(LoweredBody *body) {
     return arena_printf(body->at.program->arena, "%s.lam", owner);
 }
 
-MirValue *lower_lam(LoweredBody *body, Term *term) {
+MirValues lower_lam(LoweredBody *body, Term *term) {
     blame(body, term);
     Captures captures = {.outer = body, .lam = term};
     find_captures(term->lam.body, &captures);
@@ -101,8 +101,8 @@ MirValue *lower_lam(LoweredBody *body, Term *term) {
     body_close(&closure.body);
 
     EACH (i, captures.list) captures.list.items[i].slot->words = captures.list.items[i].outside;
-    if (captures.words.count == 0) return mir_object(body->at.program, layout, NO_VALUES);
-    return mir_emit_new(&body->at, layout, captures.words);
+    return one_word(body, captures.words.count ? mir_emit_new(&body->at, layout, captures.words)
+                                               : mir_object(body->at.program, layout, NO_VALUES));
 }
 
 /* A function of the program's own has one closure. Any other has one for each use, to blame for its panics.

@@ -63,11 +63,12 @@ static void end_loop(LoweredBody *body, LoopBlocks blocks) {
     move_to(body, blocks.done);
 }
 
-void lower_while(LoweredBody *body, Term *term) {
+MirValues lower_while(LoweredBody *body, Term *term) {
     LoopBlocks blocks = begin_loop(body);
     lower_guard(body, term->branch.condition, blocks.done);
     lower_iteration(body, term->branch.then, blocks);
     end_loop(body, blocks);
+    return NO_VALUES;
 }
 
 /* A walk through a `for`'s source. */

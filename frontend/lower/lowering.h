@@ -190,7 +190,7 @@ void set_local(LoweredBody *body, const Local *local, MirValues words);
 
 void lower_loop(LoweredBody *body, Term *term, Destination to);
 void lower_recur(LoweredBody *body, Term *term, Destination to);
-void lower_while(LoweredBody *body, Term *term);
+MirValues lower_while(LoweredBody *body, Term *term);
 MirValues lower_for(LoweredBody *body, Term *term);
 void lower_catch(LoweredBody *body, Term *term, Destination to);
 MirValues lower_try(LoweredBody *body, Term *term);
@@ -214,7 +214,7 @@ void lower_tail_call(LoweredBody *body, Term *term, Destination to);
 bool calls_prelude(const Term *term, const char *name);
 /* Lowers the declaration's body with its parameters bound. */
 void lower_decl_body(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args, Destination to);
-MirValue *lower_lam(LoweredBody *body, Term *term);
+MirValues lower_lam(LoweredBody *body, Term *term);
 MirValue *lower_function_value(LoweredBody *body, Term *name);
 
 /* ---- builtins.c, classes.c, show.c, derive.c ---- */
@@ -235,7 +235,7 @@ MirValue *text_value(LoweredBody *body, const char *text);
 MirValue *emit_show(LoweredBody *body, Shape *shape, MirValues value);
 /* Appends the value as it shows inside a structure. */
 MirValue *emit_show_onto(LoweredBody *body, Shape *shape, MirValue *out, MirValues value);
-MirValue *lower_str(LoweredBody *body, Term *term);
+MirValues lower_str(LoweredBody *body, Term *term);
 void declare_derived(Lowering *lowering, LoweringJob *job);
 void lower_derived(LoweredBody *body);
 

@@ -32,9 +32,17 @@ static void lower_rows(LoweredBody *body, Rows rows, Destination to, MirBlock *o
 /* Names and wildcards test nothing. A name is bound at once, since only its own case can see it. */
 static const Test *add_test(LoweredBody *body, const Pattern *pattern, const Subject *subject,
                             const Test *next) {
-    if (pattern->kind == PATTERN_BIND) set_local(body, pattern->local, subject->words);
-    bool is_unit = pattern->kind == PATTERN_LITERAL && pattern->literal.kind == LITERAL_UNIT;
-    if (pattern->kind == PATTERN_BIND || pattern->kind == PATTERN_ANY || is_unit) return next;
+    switch (pattern->kind) {
+    case PATTERN_BIND: set_local(body, pattern->local, subject->words); return next;
+    case PATTERN_ANY: return next;
+    case PATTERN_LITERAL:
+        if (pattern->literal.kind == LITERAL_UNIT) return next;
+        break;
+    case PATTERN_CTOR:
+    case PATTERN_LIST:
+    case PATTERN_OR: break;
+    case PATTERN_INVALID: g_assert_not_reached();
+    }
     return arena_copy(body->lowering->arena, &(Test){pattern, subject, next}, sizeof(Test));
 }
 
@@ -172,9 +180,19 @@ void lower_match(LoweredBody *body, Term *term, Destination to) {
     lower_rows(body, rows, to, NULL);
 }
 
-void bind_pattern(LoweredBody *body, const Pattern *pattern, MirValues words) {
-    if (pattern->kind == PATTERN_BIND) set_local(body, pattern->local, words);
-    if (pattern->kind != PATTERN_CTOR) return;
+static void bind_fields(LoweredBody *body, const Pattern *pattern, MirValues words) {
     Subject *parts = read_parts(body, pattern, &(Subject){shape_in_frame(body, pattern->type), words});
     EACH (i, pattern->parts) bind_pattern(body, pattern->parts.items[i], parts[i].words);
+}
+
+void bind_pattern(LoweredBody *body, const Pattern *pattern, MirValues words) {
+    switch (pattern->kind) {
+    case PATTERN_BIND: set_local(body, pattern->local, words); break;
+    case PATTERN_CTOR: bind_fields(body, pattern, words); break;
+    case PATTERN_ANY:
+    case PATTERN_LITERAL:
+    case PATTERN_OR: break; /* these bind no name */
+    case PATTERN_LIST:
+    case PATTERN_INVALID: g_assert_not_reached();
+    }
 }

@@ -28,17 +28,27 @@ static MirValue *whole_text(LoweredBody *body, Shape *shape, MirValues value) {
     case BUILTIN_CHAR: return emit_prim(body, PRIM_CHAR_TO_STR, value);
     case BUILTIN_BOOL: return show_bool(body, value.items[0]);
     case BUILTIN_UNIT: return text_value(body, "unit");
-    default: return NULL;
+    case BUILTIN_NONE:
+    case BUILTIN_INT:
+    case BUILTIN_FLOAT:
+    case BUILTIN_LIST:
+    case BUILTIN_MAP:
+    case BUILTIN_SET:
+    case BUILTIN_ITER:
+    case BUILTIN_REF:
+    case BUILTIN_OPTION:
+    case BUILTIN_RESULT:
+    case BUILTIN_PAIR:
+    case BUILTIN_COUNT: break;
     }
+    return NULL;
 }
 
 static MirValue *append_shown(LoweredBody *body, Shape *shape, MirValue *out, MirValues value) {
-    switch (shape_kind(shape)) {
-    case BUILTIN_INT: return emit_prim(body, PRIM_STR_PUSH_INT, VALUES(out, value.items[0]));
-    case BUILTIN_FLOAT: return emit_prim(body, PRIM_STR_PUSH_FLOAT, VALUES(out, value.items[0]));
-    case BUILTIN_CHAR: return emit_prim(body, PRIM_STR_PUSH, VALUES(out, value.items[0]));
-    default: break;
-    }
+    BuiltinType kind = shape_kind(shape);
+    if (kind == BUILTIN_INT) return emit_prim(body, PRIM_STR_PUSH_INT, VALUES(out, value.items[0]));
+    if (kind == BUILTIN_FLOAT) return emit_prim(body, PRIM_STR_PUSH_FLOAT, VALUES(out, value.items[0]));
+    if (kind == BUILTIN_CHAR) return emit_prim(body, PRIM_STR_PUSH, VALUES(out, value.items[0]));
     MirValue *text = whole_text(body, shape, value);
     if (text) return emit_prim(body, PRIM_STR_CONCAT, VALUES(out, text));
     return call_structural(body, DERIVED_SHOW, shape, ARGUMENTS(VALUES(out), value)).items[0];
@@ -83,19 +93,21 @@ static MirValue *room_for(LoweredBody *body, const Piece *pieces, uint32_t count
 }
 
 /* A Str that comes first is what the rest is appended to, so `(str s ...)` grows an unshared `s` in place. */
-MirValue *lower_str(LoweredBody *body, Term *term) {
+MirValues lower_str(LoweredBody *body, Term *term) {
     uint32_t count = term->terms.count;
     Piece *pieces = NEW_ARRAY(body->lowering->arena, Piece, count);
     EACH (i, term->terms)
         pieces[i] = (Piece){shape_in_frame(body, term->terms.items[i]->type),
                             lower_value(body, term->terms.items[i])};
     blame(body, term);
-    if (count <= 1) return count ? emit_show(body, pieces[0].shape, pieces[0].value) : text_value(body, "");
+    if (count <= 1)
+        return one_word(body,
+                        count ? emit_show(body, pieces[0].shape, pieces[0].value) : text_value(body, ""));
 
     uint32_t next = shape_kind(pieces[0].shape) == BUILTIN_STR;
     MirValue *out = next ? pieces[0].value.items[0] : text_value(body, "");
     if (count - next > 1)
         out = emit_prim(body, PRIM_STR_RESERVE, VALUES(out, room_for(body, pieces + next, count - next)));
     for (; next < count; next++) out = append_shown(body, pieces[next].shape, out, pieces[next].value);
-    return out;
+    return one_word(body, out);
 }

@@ -1,25 +1,22 @@
 /* Terms: as a value, into a destination, or as a condition. */
 #include "frontend/lower/lowering.h"
 
+/* How a kind of term is lowered. Exactly one member is set. */
+typedef struct {
+    /* For a term that computes its value without branching. */
+    MirValues (*value)(LoweredBody *body, Term *term);
+    /* For one that branches or jumps: each of its arms delivers to the destination. */
+    void (*into)(LoweredBody *body, Term *term, Destination to);
+    /* For one whose value is that of a term inside it: lowers what comes first, and gives that term. */
+    Term *(*lead_up)(LoweredBody *body, Term *term);
+} LoweringRule;
+
+static LoweringRule rule_of(TermKind kind);
+
 static const char *form_name(const Term *term) {
-    static const char *const names[] = {[TERM_LITERAL] = "literal", [TERM_LOCAL] = "name",
-                                        [TERM_GLOBAL] = "name",     [TERM_CTOR] = "ctor",
-                                        [TERM_CALL] = "app",        [TERM_LAM] = "lam",
-                                        [TERM_BLOCK] = "seq",       [TERM_LET] = "let",
-                                        [TERM_IF] = "if",           [TERM_COND] = "cond",
-                                        [TERM_AND] = "and",         [TERM_OR] = "or",
-                                        [TERM_MATCH] = "match",     [TERM_LOOP] = "loop",
-                                        [TERM_RECUR] = "recur",     [TERM_MUT] = "mut",
-                                        [TERM_ASSIGN] = "assign",   [TERM_WHILE] = "while",
-                                        [TERM_FOR] = "for",         [TERM_FOR_YIELD] = "for-yield",
-                                        [TERM_BREAK] = "break",     [TERM_CONTINUE] = "continue",
-                                        [TERM_RETURN] = "return",   [TERM_TRY] = "try",
-                                        [TERM_LIST] = "list",       [TERM_STR] = "str",
-                                        [TERM_GET] = "get",         [TERM_WITH] = "with",
-                                        [TERM_CATCH] = "catch",     [TERM_THE] = "the"};
-    if (term->kind == TERM_CALL && (term->call.is_tail || term->call.is_do))
-        return term->call.is_tail ? "tail-app" : "do";
-    return names[term->kind];
+    if (term_head_word(term->kind)) return term_head_word(term->kind);
+    if (term->kind == TERM_LITERAL) return "literal";
+    return term->kind == TERM_CTOR ? "ctor" : "name";
 }
 
 /* Only the program's own terms are marked, so that the prelude's do not count as having been tested. */
@@ -42,8 +39,11 @@ MirValues lower_literal(LoweredBody *body, Literal literal) {
     case LITERAL_UNIT: return NO_VALUES;
     case LITERAL_FLOAT: return one_word(body, mir_float(body->at.program, literal.real));
     case LITERAL_STR: return one_word(body, mir_text(body->at.program, literal.bytes, literal.length));
-    default: return one_word(body, int_value(body, literal.integer));
+    case LITERAL_BOOL:
+    case LITERAL_INT:
+    case LITERAL_CHAR: break;
     }
+    return one_word(body, int_value(body, literal.integer));
 }
 
 MirValues lower_carried(LoweredBody *body, Term *term) {
@@ -54,24 +54,27 @@ MirValues lower_carried(LoweredBody *body, Term *term) {
     return one_word(body, emit_prim(body, PRIM_HEAP_STR, words));
 }
 
-/* Lowers all of a block, `mut` or `the` but the term that gives its value, which it returns. */
-static Term *lower_lead_up(LoweredBody *body, Term *term) {
-    if (term->kind == TERM_THE) return term->the.value;
-    if (term->kind == TERM_MUT) {
-        EACH (i, term->scope.bindings) {
-            Binding binding = term->scope.bindings.items[i];
-            set_local(body, binding.local, lower_value(body, binding.value));
-        }
-        return term->scope.body;
-    }
+static Term *lower_statements(LoweredBody *body, Term *term) {
     for (uint32_t i = 0; i + 1 < term->terms.count; i++) lower_value(body, term->terms.items[i]);
     return term->terms.items[term->terms.count - 1];
 }
 
+static Term *lower_vars(LoweredBody *body, Term *term) {
+    EACH (i, term->scope.bindings) {
+        Binding binding = term->scope.bindings.items[i];
+        set_local(body, binding.local, lower_value(body, binding.value));
+    }
+    return term->scope.body;
+}
+
+static Term *skip_annotation(G_GNUC_UNUSED LoweredBody *body, Term *term) {
+    return term->the.value;
+}
+
 static Term *skip_to_last(LoweredBody *body, Term *term) {
-    while (term->kind == TERM_BLOCK || term->kind == TERM_MUT || term->kind == TERM_THE) {
+    while (rule_of(term->kind).lead_up) {
         enter_term(body, term);
-        term = lower_lead_up(body, term);
+        term = rule_of(term->kind).lead_up(body, term);
     }
     return term;
 }
@@ -155,34 +158,12 @@ static void lower_break_or_continue(LoweredBody *body, Term *term, Destination t
               NO_VALUES);
 }
 
-typedef void LowerInto(LoweredBody *body, Term *term, Destination to);
-
-/* NULL for a term that computes its value without branching. */
-static LowerInto *branching_form(const Term *term) {
-    switch (term->kind) {
-    case TERM_IF: return lower_if;
-    case TERM_COND: return lower_cond;
-    case TERM_AND:
-    case TERM_OR: return lower_truth;
-    case TERM_MATCH: return lower_match;
-    case TERM_LOOP: return lower_loop;
-    case TERM_RECUR: return lower_recur;
-    case TERM_CATCH: return lower_catch;
-    case TERM_RETURN: return lower_return;
-    case TERM_BREAK:
-    case TERM_CONTINUE: return lower_break_or_continue;
-    case TERM_CALL: return term->call.is_tail ? lower_tail_call : NULL;
-    default: return NULL;
-    }
-}
-
 void lower_into(LoweredBody *body, Term *term, Destination to) {
     term = skip_to_last(body, term);
-    LowerInto *lower = branching_form(term);
-    if (lower) {
+    if (rule_of(term->kind).into) {
         enter_term(body, term);
         blame(body, term);
-        lower(body, term, to);
+        rule_of(term->kind).into(body, term, to);
         return;
     }
     MirValues words = to.heap_literals ? lower_carried(body, term) : lower_value(body, term);
@@ -203,42 +184,71 @@ static MirValues lower_name(LoweredBody *body, Term *term) {
     return one_word(body, lower_function_value(body, term));
 }
 
-static void lower_statement(LoweredBody *body, Term *term) {
-    if (term->kind == TERM_WHILE) {
-        lower_while(body, term);
-    } else if (term->kind == TERM_LET) {
-        bind_pattern(body, term->let.pattern, lower_value(body, term->let.value));
-    } else {
-        MirValues words = lower_value(body, term->assign.value);
-        write_mutable(body, body->frame->slots[term->assign.target->name.local->index].mutable, words);
+static MirValues lower_literal_term(LoweredBody *body, Term *term) {
+    return lower_literal(body, term->literal);
+}
+
+static MirValues lower_let(LoweredBody *body, Term *term) {
+    bind_pattern(body, term->let.pattern, lower_value(body, term->let.value));
+    return NO_VALUES;
+}
+
+static MirValues lower_assign(LoweredBody *body, Term *term) {
+    MirValues words = lower_value(body, term->assign.value);
+    write_mutable(body, body->frame->slots[term->assign.target->name.local->index].mutable, words);
+    return NO_VALUES;
+}
+
+static LoweringRule rule_of(TermKind kind) {
+    switch (kind) {
+    case TERM_LITERAL: return (LoweringRule){.value = lower_literal_term};
+    case TERM_LOCAL:
+    case TERM_GLOBAL:
+    case TERM_CTOR: return (LoweringRule){.value = lower_name};
+    case TERM_APP:
+    case TERM_DO: return (LoweringRule){.value = lower_call};
+    case TERM_LAM: return (LoweringRule){.value = lower_lam};
+    case TERM_LET: return (LoweringRule){.value = lower_let};
+    case TERM_ASSIGN: return (LoweringRule){.value = lower_assign};
+    case TERM_WHILE: return (LoweringRule){.value = lower_while};
+    case TERM_TRY: return (LoweringRule){.value = lower_try};
+    case TERM_LIST: return (LoweringRule){.value = lower_list};
+    case TERM_STR: return (LoweringRule){.value = lower_str};
+    case TERM_GET: return (LoweringRule){.value = lower_get};
+    case TERM_WITH: return (LoweringRule){.value = lower_with};
+    case TERM_FOR:
+    case TERM_FOR_YIELD: return (LoweringRule){.value = lower_for};
+    case TERM_TAIL_APP: return (LoweringRule){.into = lower_tail_call};
+    case TERM_IF: return (LoweringRule){.into = lower_if};
+    case TERM_COND: return (LoweringRule){.into = lower_cond};
+    case TERM_MATCH: return (LoweringRule){.into = lower_match};
+    case TERM_LOOP: return (LoweringRule){.into = lower_loop};
+    case TERM_RECUR: return (LoweringRule){.into = lower_recur};
+    case TERM_CATCH: return (LoweringRule){.into = lower_catch};
+    case TERM_RETURN: return (LoweringRule){.into = lower_return};
+    case TERM_AND:
+    case TERM_OR: return (LoweringRule){.into = lower_truth};
+    case TERM_BREAK:
+    case TERM_CONTINUE: return (LoweringRule){.into = lower_break_or_continue};
+    case TERM_BLOCK: return (LoweringRule){.lead_up = lower_statements};
+    case TERM_MUT: return (LoweringRule){.lead_up = lower_vars};
+    case TERM_THE: return (LoweringRule){.lead_up = skip_annotation};
+    case TERM_INVALID:
+    case TERM_NAME: break; /* a checked program has neither */
     }
+    g_assert_not_reached();
 }
 
 MirValues lower_value(LoweredBody *body, Term *term) {
     term = skip_to_last(body, term);
-    if (branching_form(term)) {
+    if (rule_of(term->kind).into) {
         MirBlock *join = new_join(body, shape_in_frame(body, term->type));
         lower_into(body, term, (Destination){.join = join});
         move_to(body, join);
         return join->params;
     }
     enter_term(body, term);
-    switch (term->kind) {
-    case TERM_LITERAL: return lower_literal(body, term->literal);
-    case TERM_LOCAL:
-    case TERM_GLOBAL:
-    case TERM_CTOR: return lower_name(body, term);
-    case TERM_CALL: return lower_call(body, term);
-    case TERM_LAM: return one_word(body, lower_lam(body, term));
-    case TERM_FOR:
-    case TERM_FOR_YIELD: return lower_for(body, term);
-    case TERM_TRY: return lower_try(body, term);
-    case TERM_LIST: return lower_list(body, term);
-    case TERM_STR: return one_word(body, lower_str(body, term));
-    case TERM_GET: return lower_get(body, term);
-    case TERM_WITH: return lower_with(body, term);
-    default: lower_statement(body, term); return NO_VALUES;
-    }
+    return rule_of(term->kind).value(body, term);
 }
 
 MirValue *lower_word(LoweredBody *body, Term *term) {

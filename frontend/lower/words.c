@@ -88,7 +88,11 @@ static void find_words(ShapeTable *table, Shape *shape) {
     case BUILTIN_REF: set_reference(table, shape, MIR_CELL); break;
     case BUILTIN_SET:
     case BUILTIN_ITER: shape->words = shape_words(table, shape_stand_in(table, shape)); break;
-    default:
+    case BUILTIN_NONE:
+    case BUILTIN_OPTION:
+    case BUILTIN_RESULT:
+    case BUILTIN_PAIR:
+    case BUILTIN_COUNT:
         shape->is_boxed =
             shape->decl && (data_facts(table, shape->decl)->is_recursive || !spread_inline(table, shape));
         if (shape->is_boxed || !shape->decl)

@@ -34,19 +34,17 @@ typedef struct {
 } Style;
 
 static const Style styles[] = {
-    {"app", 1, BREAK_IF_WIDE},          {"con", 1, BREAK_IF_WIDE},      {"let", 1, BREAK_IF_SEVERAL},
-    {"case", 1, BREAK_IF_SEVERAL},      {"if", 1, BREAK_IF_WIDE},       {"body", 0, BREAK_IF_SEVERAL},
-    {"match", 1, BREAK_IF_SEVERAL},     {"assign", 1, BREAK_IF_WIDE},   {"fn", 1, BREAK_ALWAYS},
-    {"tail-app", 1, BREAK_IF_WIDE},     {"do", 1, BREAK_IF_WIDE},       {"lam", 1, BREAK_IF_WIDE},
-    {"seq", 0, BREAK_IF_SEVERAL},       {"catch", 0, BREAK_IF_SEVERAL}, {"cond", 0, BREAK_IF_SEVERAL},
-    {"else", 0, BREAK_IF_SEVERAL},      {"loop", 0, BREAK_IF_SEVERAL},  {"mut", 0, BREAK_IF_SEVERAL},
-    {"var", 2, BREAK_IF_WIDE},          {"while", 1, BREAK_IF_SEVERAL}, {"for", 2, BREAK_IF_SEVERAL},
-    {"for-yield", 2, BREAK_IF_SEVERAL}, {"str", 0, BREAK_TO_FILL},      {"with", 1, BREAK_IF_WIDE},
-    {"the", 1, BREAK_IF_WIDE},          {"forall", 1, BREAK_IF_WIDE},   {"ctor", 1, BREAK_IF_WIDE},
-    {"field", 1, BREAK_IF_WIDE},        {"doc", 1, BREAK_IF_WIDE},      {"const", 1, BREAK_IF_WIDE},
-    {"data", 1, BREAK_IF_SEVERAL},      {"alias", 1, BREAK_IF_WIDE},    {"class", 1, BREAK_ALWAYS},
-    {"instance", 2, BREAK_ALWAYS},      {"method", 1, BREAK_IF_WIDE},   {"test", 1, BREAK_ALWAYS},
-    {"import", 1, BREAK_IF_WIDE},       {"module", 1, BREAK_ALWAYS},
+#define TERM_FORM(id, word, least, most, header, breaking, shape) {word, header, BREAK_##breaking},
+#include "frontend/syntax/term_forms.def"
+#undef TERM_FORM
+    /* Declarations, clauses and types. */
+    {"con", 1, BREAK_IF_WIDE},    {"case", 1, BREAK_IF_SEVERAL}, {"body", 0, BREAK_IF_SEVERAL},
+    {"fn", 1, BREAK_ALWAYS},      {"else", 0, BREAK_IF_SEVERAL}, {"var", 2, BREAK_IF_WIDE},
+    {"forall", 1, BREAK_IF_WIDE}, {"ctor", 1, BREAK_IF_WIDE},    {"field", 1, BREAK_IF_WIDE},
+    {"doc", 1, BREAK_IF_WIDE},    {"const", 1, BREAK_IF_WIDE},   {"data", 1, BREAK_IF_SEVERAL},
+    {"alias", 1, BREAK_IF_WIDE},  {"class", 1, BREAK_ALWAYS},    {"instance", 2, BREAK_ALWAYS},
+    {"method", 1, BREAK_IF_WIDE}, {"test", 1, BREAK_ALWAYS},     {"import", 1, BREAK_IF_WIDE},
+    {"module", 1, BREAK_ALWAYS},
 };
 
 typedef struct {

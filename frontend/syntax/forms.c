@@ -39,8 +39,11 @@ static const char *describe(Arena *arena, const Sexp *item) {
     case SEXP_NAME: return arena_printf(arena, "`%s`", item->text);
     case SEXP_STR: return "a Str";
     case SEXP_CHAR: return "a Char";
-    default: return "a number";
+    case SEXP_INT:
+    case SEXP_FLOAT:
+    case SEXP_INVALID: break;
     }
+    return "a number";
 }
 
 Diagnostic *report_expected(Parser *parser, const Sexp *found, const char *wanted) {
@@ -76,12 +79,15 @@ bool parse_literal(Parser *parser, const Sexp *item, Literal *literal) {
         *literal = (Literal){LITERAL_STR, item->count,
                              .bytes = arena_string(parser->arena, item->text, item->count)};
         return true;
-    default:
+    case SEXP_NAME:
         if (!is_literal_word(item)) return false;
         *literal = (Literal){sexp_is_name(item, "unit") ? LITERAL_UNIT : LITERAL_BOOL,
                              .integer = sexp_is_name(item, "true")};
         return true;
+    case SEXP_LIST:
+    case SEXP_INVALID: break;
     }
+    return false;
 }
 
 static const ClauseRule *clause_of(const Sexp *item, const ClauseForm *rules) {

@@ -1,19 +1,10 @@
-/* Parsing terms. The table `forms` lists every head word with its shape, and the function that reads the
+/* Parsing terms. term_forms.def gives each head word its shape, and `parser_of` the function that reads the
  * rest. */
 #include "base/spelling.h"
 #include "frontend/syntax/parsing.h"
 
 #include <string.h>
 
-typedef struct {
-    const char *word;
-    TermKind kind;
-    uint32_t least, most; /* operands */
-    void (*parse)(Parser *parser, const Sexp *form, Term *term);
-    const char *shape;
-} TermForm;
-
-static const TermForm *find_form(const char *word);
 static Term *parse_term(Parser *parser, const Sexp *item);
 
 static Term *new_term(Parser *parser, TermKind kind, Span span) {
@@ -24,7 +15,7 @@ static Term *new_term(Parser *parser, TermKind kind, Span span) {
 }
 
 static const char *shape_of(const Sexp *form) {
-    return find_form(sexp_head(form))->shape;
+    return term_form_named(sexp_head(form))->shape;
 }
 
 static void reject_part(Parser *parser, const Sexp *form, const Sexp *part, const char *wanted, Term *term) {
@@ -106,6 +97,7 @@ static void parse_let(Parser *parser, const Sexp *form, Term *term) {
         parser->decl->is_damaged = true;
         return;
     }
+    term->kind = TERM_BLOCK;
     PUSH(parser->arena, term->terms, parse_binding(parser, form, &form->items[2]));
     add_statements(parser, form, 3, term);
 }
@@ -123,9 +115,7 @@ static void parse_operand(Parser *parser, const Sexp *form, Term *term) {
 }
 
 static void parse_call(Parser *parser, const Sexp *form, Term *term) {
-    term->call.is_tail = sexp_has_head(form, "tail-app");
-    term->call.is_do = sexp_has_head(form, "do");
-    if (term->call.is_do && form->items[1].kind != SEXP_NAME) {
+    if (term->kind == TERM_DO && form->items[1].kind != SEXP_NAME) {
         diag_help(report_expected(parser, &form->items[1], "an operation such as `io/print_str`"),
                   "to run several terms in order, write `(seq TERM...)`");
         term->kind = TERM_INVALID;
@@ -222,7 +212,7 @@ static void add_binding(Parser *parser, const Sexp *items, Term *term) {
 /* A binder may be named like a head word; then only its type tells it from a term. */
 static bool is_loop_binder(const Parser *parser, const Sexp *item) {
     if (!sexp_head(item)) return false;
-    if (!find_form(sexp_head(item))) return true;
+    if (!term_form_named(sexp_head(item))) return true;
     return item->count == 3 && looks_like_type(parser, &item->items[1]);
 }
 
@@ -238,7 +228,7 @@ static Term *parse_unwrapped_terms(Parser *parser, const Sexp *loop, uint32_t fi
 static void parse_loop(Parser *parser, const Sexp *form, Term *term) {
     uint32_t last = form->count - 1, body = 1;
     const Sexp *end = &form->items[last];
-    if (sexp_head(end) && !find_form(sexp_head(end)) && end->count == 3 &&
+    if (sexp_head(end) && !term_form_named(sexp_head(end)) && end->count == 3 &&
         sexp_has_head(&end->items[1], "con")) {
         report_shape(parser, form, "has no term after its binders", shape_of(form));
         term->kind = TERM_INVALID;
@@ -319,45 +309,47 @@ static void parse_the(Parser *parser, const Sexp *form, Term *term) {
     term->the.value = parse_term(parser, &form->items[2]);
 }
 
-static const TermForm forms[] = {
-    {"app", TERM_CALL, 1, ANY_NUMBER, parse_call, "(app FUNCTION TERM...)"},
-    {"let", TERM_BLOCK, 2, ANY_NUMBER, parse_let, "(let PATTERN TERM)"},
-    {"if", TERM_IF, 2, ANY_NUMBER, parse_if, "(if CONDITION TERM TERM)"},
-    {"match", TERM_MATCH, 2, ANY_NUMBER, parse_match, "(match TERM (case PATTERN BLOCK)...)"},
-    {"assign", TERM_ASSIGN, 2, 2, parse_assign, "(assign name TERM)"},
-    {"get", TERM_GET, 2, 2, parse_get, "(get TERM field)"},
-    {"tail-app", TERM_CALL, 1, ANY_NUMBER, parse_call, "(tail-app FUNCTION TERM...)"},
-    {"do", TERM_CALL, 1, ANY_NUMBER, parse_call, "(do OPERATION TERM...)"},
-    {"lam", TERM_LAM, 0, ANY_NUMBER, parse_lam, "(lam (params PARAM...) (body BLOCK))"},
-    {"seq", TERM_BLOCK, 1, ANY_NUMBER, parse_seq, "(seq BLOCK)"},
-    {"cond", TERM_COND, 0, ANY_NUMBER, parse_cond, "(cond (case CONDITION BLOCK)... (else BLOCK))"},
-    {"and", TERM_AND, 1, ANY_NUMBER, parse_operands, "(and TERM...)"},
-    {"or", TERM_OR, 1, ANY_NUMBER, parse_operands, "(or TERM...)"},
-    {"loop", TERM_LOOP, 1, ANY_NUMBER, parse_loop, "(loop (name TYPE TERM)... TERM)"},
-    {"recur", TERM_RECUR, 0, ANY_NUMBER, parse_operands, "(recur TERM...)"},
-    {"mut", TERM_MUT, 1, ANY_NUMBER, parse_mut, "(mut (var name TYPE TERM)... BLOCK)"},
-    {"while", TERM_WHILE, 2, ANY_NUMBER, parse_while, "(while CONDITION BLOCK)"},
-    {"for", TERM_FOR, 3, ANY_NUMBER, parse_for, "(for PATTERN SOURCE BLOCK)"},
-    {"for-yield", TERM_FOR_YIELD, 3, ANY_NUMBER, parse_for, "(for-yield PATTERN SOURCE BLOCK)"},
-    {"break", TERM_BREAK, 0, 0, parse_operands, "(break)"},
-    {"continue", TERM_CONTINUE, 0, 0, parse_operands, "(continue)"},
-    {"return", TERM_RETURN, 1, 1, parse_operand, "(return TERM)"},
-    {"try", TERM_TRY, 1, 1, parse_operand, "(try TERM)"},
-    {"list", TERM_LIST, 0, ANY_NUMBER, parse_operands, "(list TERM...)"},
-    {"str", TERM_STR, 0, ANY_NUMBER, parse_operands, "(str TERM...)"},
-    {"with", TERM_WITH, 2, ANY_NUMBER, parse_with, "(with TERM (field TERM)...)"},
-    {"catch", TERM_CATCH, 1, ANY_NUMBER, parse_catch, "(catch BLOCK)"},
-    {"the", TERM_THE, 2, 2, parse_the, "(the TYPE TERM)"},
-};
+/* Fills in a term, which has the kind of its head word, from a form that has enough items. */
+typedef void FormParser(Parser *parser, const Sexp *form, Term *term);
 
-const char *term_head_word(size_t index) {
-    return index < G_N_ELEMENTS(forms) ? forms[index].word : NULL;
-}
-
-static const TermForm *find_form(const char *word) {
-    for (const TermForm *form = forms; form < forms + G_N_ELEMENTS(forms); form++)
-        if (strcmp(form->word, word) == 0) return form;
-    return NULL;
+static FormParser *parser_of(TermKind kind) {
+    switch (kind) {
+    case TERM_APP:
+    case TERM_TAIL_APP:
+    case TERM_DO: return parse_call;
+    case TERM_LET: return parse_let;
+    case TERM_IF: return parse_if;
+    case TERM_MATCH: return parse_match;
+    case TERM_ASSIGN: return parse_assign;
+    case TERM_GET: return parse_get;
+    case TERM_LAM: return parse_lam;
+    case TERM_BLOCK: return parse_seq;
+    case TERM_COND: return parse_cond;
+    case TERM_LOOP: return parse_loop;
+    case TERM_MUT: return parse_mut;
+    case TERM_WHILE: return parse_while;
+    case TERM_FOR:
+    case TERM_FOR_YIELD: return parse_for;
+    case TERM_AND:
+    case TERM_OR:
+    case TERM_RECUR:
+    case TERM_BREAK:
+    case TERM_CONTINUE:
+    case TERM_LIST:
+    case TERM_STR: return parse_operands;
+    case TERM_RETURN:
+    case TERM_TRY: return parse_operand;
+    case TERM_WITH: return parse_with;
+    case TERM_CATCH: return parse_catch;
+    case TERM_THE: return parse_the;
+    case TERM_INVALID:
+    case TERM_LITERAL:
+    case TERM_NAME:
+    case TERM_LOCAL:
+    case TERM_GLOBAL:
+    case TERM_CTOR: break;
+    }
+    g_assert_not_reached();
 }
 
 const char *suggest_head_word(const char *word) {
@@ -369,7 +361,8 @@ const char *suggest_head_word(const char *word) {
     for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
         if (strcmp(foreign[i][0], word) == 0) return foreign[i][1];
     Spelling spelling = {.word = word};
-    for (size_t i = 0; term_head_word(i); i++) spelling_offer(&spelling, term_head_word(i));
+    for (int kind = LAST_ATOM_KIND + 1; kind < TERM_KIND_COUNT; kind++)
+        spelling_offer(&spelling, term_head_word(kind));
     return spelling.best;
 }
 
@@ -400,9 +393,8 @@ static Term *parse_call_without_app(Parser *parser, const Sexp *form) {
     diag_help(error, "write `(%s %s%s)`", head, word ? word : "FUNCTION", form->count > 1 ? " ..." : "");
     diag_edit(error, span_start(form->items[0].span), arena_printf(parser->arena, "%s ", head));
 
-    Term *term = new_term(parser, TERM_CALL, form->span);
+    Term *term = new_term(parser, term_form_named(head)->kind, form->span);
     term->call.lacks_app = true;
-    term->call.is_do = strcmp(head, "do") == 0;
     term->call.callee = parse_term(parser, &form->items[0]);
     bool was_muted = diagnostics_mute(parser->errors, word && suggest_head_word(word));
     term->call.args = parse_terms(parser, form, 1);
@@ -440,11 +432,11 @@ static Term *parse_atom(Parser *parser, const Sexp *item) {
 
 static Term *parse_term(Parser *parser, const Sexp *item) {
     if (item->kind != SEXP_LIST) return parse_atom(parser, item);
-    const TermForm *form = sexp_head(item) ? find_form(sexp_head(item)) : NULL;
+    const TermForm *form = term_form_named(sexp_head(item));
     if (!form) return parse_headless(parser, item);
     if (!has_operands(parser, item, form->least, form->most, form->shape))
         return new_term(parser, TERM_INVALID, item->span);
     Term *term = new_term(parser, form->kind, item->span);
-    form->parse(parser, item, term);
+    parser_of(form->kind)(parser, item, term);
     return term;
 }

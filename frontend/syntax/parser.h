@@ -15,8 +15,6 @@ Module *parse_module_or_prelude(Arena *arena, const Source *source, Diagnostics 
 Module *skim_prelude(Arena *arena, Diagnostics *errors);
 void parse_if_skimmed(Arena *arena, Decl *decl, Diagnostics *errors);
 
-/* The words that start a term; NULL past the last. */
-const char *term_head_word(size_t index);
 /* The head word that a misspelling, or another language's word, stands for; or NULL. */
 const char *suggest_head_word(const char *word);
 

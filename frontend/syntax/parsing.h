@@ -16,8 +16,6 @@ typedef struct {
 
 /* forms.c */
 
-#define ANY_NUMBER UINT32_MAX
-
 /* Reports that the form does not look like `shape`. */
 Diagnostic *report_shape(Parser *parser, const Sexp *form, const char *problem, const char *shape);
 /* Whether the form has that many items after its head; reports it if not. */

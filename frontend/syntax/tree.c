@@ -1,5 +1,28 @@
-/* Walking the syntax tree. */
+/* The table of term forms, and walking the syntax tree. */
 #include "frontend/syntax/tree.h"
+
+#include <string.h>
+
+static const TermForm forms[TERM_KIND_COUNT] = {
+#define TERM_FORM(id, word, least, most, header, breaking, shape)                                            \
+    [TERM_##id] = {word, TERM_##id, least, most, shape},
+#include "frontend/syntax/term_forms.def"
+#undef TERM_FORM
+};
+
+const TermForm *term_form_named(const char *word) {
+    for (const TermForm *form = forms + LAST_ATOM_KIND + 1; word && form < forms + TERM_KIND_COUNT; form++)
+        if (strcmp(form->word, word) == 0) return form;
+    return NULL;
+}
+
+const char *term_head_word(TermKind kind) {
+    return forms[kind].word;
+}
+
+bool term_is_call(const Term *term) {
+    return term->kind == TERM_APP || term->kind == TERM_TAIL_APP || term->kind == TERM_DO;
+}
 
 typedef struct {
     void (*visit)(Term *child, void *context);
@@ -45,7 +68,9 @@ void term_each_child(Term *term, void (*visit)(Term *child, void *context), void
     case TERM_ASSIGN: visit_both(visitor, term->assign.target, term->assign.value); break;
     case TERM_FOR:
     case TERM_FOR_YIELD: visit_both(visitor, term->each.source, term->each.body); break;
-    case TERM_CALL:
+    case TERM_APP:
+    case TERM_TAIL_APP:
+    case TERM_DO:
         visit_present(visitor, term->call.callee);
         visit_all(visitor, term->call.args);
         break;

@@ -117,50 +117,47 @@ typedef struct {
 
 typedef enum { SOURCE_LIST, SOURCE_SET, SOURCE_MAP, SOURCE_STR, SOURCE_ITER } SourceKind;
 
-/* Each kind names the member of Term's union that it uses. */
 typedef enum {
     TERM_INVALID,
-    TERM_LITERAL,   /* literal */
-    TERM_NAME,      /* name; the checker turns it into one of the next three */
-    TERM_LOCAL,     /* name.local */
-    TERM_GLOBAL,    /* name.decl (a fn, const or method) and name.type_args */
-    TERM_CTOR,      /* name.ctor and name.type_args */
-    TERM_CALL,      /* call: `app`, `tail-app`, and `do`, whose callee is the prelude's `io/...` */
-    TERM_LAM,       /* lam */
-    TERM_BLOCK,     /* terms: also `seq`, and a `let` with a block, which is a block that starts with a LET */
-    TERM_LET,       /* let: only directly in a BLOCK, for the rest of which it binds; Unit */
-    TERM_IF,        /* branch */
-    TERM_COND,      /* match, without a subject; the last case is the `else` */
-    TERM_AND,       /* terms */
-    TERM_OR,        /* terms */
-    TERM_MATCH,     /* match */
-    TERM_LOOP,      /* scope */
-    TERM_RECUR,     /* terms */
-    TERM_MUT,       /* scope */
-    TERM_ASSIGN,    /* assign */
-    TERM_WHILE,     /* branch: `then` is the block */
-    TERM_FOR,       /* each */
-    TERM_FOR_YIELD, /* each */
-    TERM_BREAK,
-    TERM_CONTINUE,
-    TERM_RETURN, /* operand */
-    TERM_TRY,    /* operand */
-    TERM_LIST,   /* terms */
-    TERM_STR,    /* terms */
-    TERM_GET,    /* record, with one field */
-    TERM_WITH,   /* record */
-    TERM_CATCH,  /* operand */
-    TERM_THE,    /* the */
+    TERM_LITERAL,
+    TERM_NAME, /* the checker makes it one of the next three */
+    TERM_LOCAL,
+    TERM_GLOBAL, /* a fn, a const or a method */
+    TERM_CTOR,
+#define TERM_FORM(id, ...) TERM_##id,
+#include "frontend/syntax/term_forms.def"
+#undef TERM_FORM
 } TermKind;
 
+/* Counted apart from TermKind, so that no `switch` needs a case for the count. */
+enum {
+    LAST_ATOM_KIND = TERM_CTOR,
+#define TERM_FORM(id, ...) COUNTED_##id,
+#include "frontend/syntax/term_forms.def"
+#undef TERM_FORM
+    TERM_KIND_COUNT
+};
+
+#define ANY_NUMBER UINT32_MAX
+
+/* A row of term_forms.def. */
+typedef struct {
+    const char *word;
+    TermKind kind;
+    uint32_t least, most;
+    const char *shape;
+} TermForm;
+
+/* Each member of the union lists the kinds that use it. */
 struct Term {
     TermKind kind;
     Span span;
     Type *type; /* checked; a jump has the type that its position asks for */
     union {
         Literal literal;
-        Terms terms;
-        Term *operand;
+        Terms terms;   /* BLOCK, AND, OR, RECUR, LIST, STR. A `let` with a block is a BLOCK that starts with a
+                          LET. */
+        Term *operand; /* RETURN, TRY, CATCH */
         struct {
             Name text;
             union {
@@ -169,13 +166,12 @@ struct Term {
                 Ctor *ctor;
             };
             Types type_args; /* one for each variable of the declaration; Unit for an effect variable */
-        } name;
+        } name;              /* NAME, LOCAL, GLOBAL, CTOR */
         struct {
             Term *callee;
             Terms args;
-            bool is_tail, is_do;
             bool lacks_app; /* written `(f x)`, which has been reported */
-        } call;
+        } call;             /* APP, TAIL_APP, and DO, whose callee is the prelude's `io/...` */
         struct {
             Patterns params;
             Term *body;
@@ -183,18 +179,18 @@ struct Term {
         struct {
             Pattern *pattern;
             Term *value;
-        } let;
+        } let; /* LET, which is Unit. It stands directly in a BLOCK, and binds for the rest of it. */
         struct {
             Term *condition, *then, *otherwise; /* `otherwise` may be NULL */
-        } branch;
+        } branch;                               /* IF, and WHILE, whose block is `then` */
         struct {
             Term *subject;
             VEC(Case) cases;
-        } match;
+        } match; /* MATCH, and COND, which has no subject and whose last case is the `else` */
         struct {
             VEC(Binding) bindings;
             Term *body;
-        } scope;
+        } scope; /* LOOP, MUT */
         struct {
             Term *target, *value; /* checked: the target is the LOCAL of a `var` */
         } assign;
@@ -202,11 +198,11 @@ struct Term {
             Pattern *pattern;
             Term *source, *body;
             SourceKind source_kind; /* checked */
-        } each;
+        } each;                     /* FOR, FOR_YIELD */
         struct {
             Term *subject;
             VEC(FieldUse) fields;
-        } record;
+        } record; /* WITH, and GET, which has one field */
         struct {
             TypeExpr *annotation;
             Term *value;
@@ -214,6 +210,11 @@ struct Term {
     };
 };
 
+/* NULL unless the word starts a term. `word` may be NULL. */
+const TermForm *term_form_named(const char *word);
+/* The head word of a kind; NULL for an atom. */
+const char *term_head_word(TermKind kind);
+bool term_is_call(const Term *term);
 /* Calls `visit` on each term directly inside this one, in source order. */
 void term_each_child(Term *term, void (*visit)(Term *child, void *context), void *context);
 

@@ -14,7 +14,7 @@
 #include "fuzz/generate/random.h"
 
 enum {
-    GEN_MAX_FORMS = 32,
+    GEN_MAX_FORMS = 64,
     GEN_MAX_LOOP_DEPTH = 3,
     GEN_MAX_TYPE_SIZE = 7,
     GEN_TYPICAL_ITERATIONS = 4,

@@ -94,8 +94,16 @@ static Traits builtin_traits(BuiltinType builtin) {
     case BUILTIN_SET: return growing & ~(TRAIT_ORD | TRAIT_HASH);
     case BUILTIN_ITER: return TRAIT_PURE;
     case BUILTIN_REF: return 0;
-    default: return TRAITS_STRUCTURAL;
+    case BUILTIN_NONE:
+    case BUILTIN_BOOL:
+    case BUILTIN_UNIT:
+    case BUILTIN_CHAR:
+    case BUILTIN_OPTION:
+    case BUILTIN_RESULT:
+    case BUILTIN_PAIR:
+    case BUILTIN_COUNT: break;
     }
+    return TRAITS_STRUCTURAL;
 }
 
 static const Traits CLASS_TRAITS[CLASS_COUNT] = {

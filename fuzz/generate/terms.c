@@ -109,7 +109,8 @@ static void emit_jump(Generator *g, GenContext context, Jump jump) {
     case JUMP_CONTINUE: emit(g, "(continue)"); break;
     case JUMP_PANIC: emit_panic(g, context); break;
     case JUMP_EXIT: emit(g, "(do io/exit %u)", gen_between(g, 0, 3)); break;
-    default:
+    case JUMP_NONE: break;
+    case JUMP_RETURN:
         emit(g, "(return ");
         emit_term(g, context_of_operand(context), context.result);
         emit(g, ")");
@@ -237,46 +238,81 @@ static bool emit_updated(Generator *g, GenContext context, const GenType *type) 
     return subject && emit_update_call(g, context, *subject);
 }
 
-static const struct {
+typedef struct {
     TermWriter *emit;
     uint32_t weight; /* forms that seldom fit have more */
     bool is_essential;
-} FORMS[] = {
-    {emit_construction, 16, true},
-    {emit_library_call, 30, true},
-    {emit_declared_call, 24, true},
-    {emit_recursive_call, 60, true},
-    {emit_closure_call, 14, false},
-    {emit_updated, 12, false},
-    {emit_if, 7, false},
-    {emit_cond, 2, false},
-    {emit_logic, 10, false},
-    {emit_match, 8, false},
-    {emit_rebuild, 16, false},
-    {emit_let, 3, false},
-    {emit_seq, 4, false},
-    {emit_mut, 5, false},
-    {emit_loop, 5, false},
-    {emit_for_yield, 16, false},
-    {emit_iter, 24, false},
-    {emit_guarded_jump, 6, false},
-    {emit_bare_jump, 1, false},
-    {emit_try, 14, false},
-    {emit_catch, 4, false},
-    {emit_get, 20, false},
-    {emit_with, 20, false},
+} TermChoice;
+
+/* What is written for its shape, and not for one head word. */
+static const TermChoice IDIOMS[] = {
+    {emit_construction, 16, true},  {emit_declared_call, 24, true}, {emit_recursive_call, 60, true},
+    {emit_closure_call, 14, false}, {emit_updated, 12, false},      {emit_rebuild, 16, false},
+    {emit_iter, 24, false},         {emit_guarded_jump, 6, false},  {emit_bare_jump, 1, false},
     {emit_arithmetic, 24, false},
 };
 
+enum { CHOICE_COUNT = TERM_KIND_COUNT + G_N_ELEMENTS(IDIOMS) };
+G_STATIC_ASSERT((int)CHOICE_COUNT <= (int)GEN_MAX_FORMS);
+
+/* Without a weight for a form that is written only as a part of something else. */
+static TermChoice choice_of_form(TermKind kind) {
+    switch (kind) {
+    case TERM_APP: return (TermChoice){emit_library_call, 30, true};
+    case TERM_IF: return (TermChoice){emit_if, 7, false};
+    case TERM_COND: return (TermChoice){emit_cond, 2, false};
+    case TERM_AND: return (TermChoice){emit_logic, 10, false};
+    case TERM_MATCH: return (TermChoice){emit_match, 8, false};
+    case TERM_LET: return (TermChoice){emit_let, 3, false};
+    case TERM_BLOCK: return (TermChoice){emit_seq, 4, false};
+    case TERM_MUT: return (TermChoice){emit_mut, 5, false};
+    case TERM_LOOP: return (TermChoice){emit_loop, 5, false};
+    case TERM_FOR_YIELD: return (TermChoice){emit_for_yield, 16, false};
+    case TERM_TRY: return (TermChoice){emit_try, 14, false};
+    case TERM_CATCH: return (TermChoice){emit_catch, 4, false};
+    case TERM_GET: return (TermChoice){emit_get, 20, false};
+    case TERM_WITH: return (TermChoice){emit_with, 20, false};
+    /* Statements: see blocks.c. */
+    case TERM_ASSIGN:
+    case TERM_WHILE:
+    case TERM_FOR:
+        /* Parts of the idioms and of the forms above. */
+    case TERM_TAIL_APP:
+    case TERM_DO:
+    case TERM_LAM:
+    case TERM_OR:
+    case TERM_RECUR:
+    case TERM_BREAK:
+    case TERM_CONTINUE:
+    case TERM_RETURN:
+    case TERM_LIST:
+    case TERM_STR:
+    case TERM_THE:
+    case TERM_INVALID:
+    case TERM_LITERAL:
+    case TERM_NAME:
+    case TERM_LOCAL:
+    case TERM_GLOBAL:
+    case TERM_CTOR: break;
+    }
+    return (TermChoice){0};
+}
+
+static TermChoice choice_at(uint32_t index) {
+    return index < TERM_KIND_COUNT ? choice_of_form(index) : IDIOMS[index - TERM_KIND_COUNT];
+}
+
 void gen_swarm_terms(Generator *g) {
-    for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++)
-        g->swarm.terms[i] = FORMS[i].is_essential ? FORMS[i].weight : gen_swarm_weight(g, FORMS[i].weight);
+    for (uint32_t i = 0; i < CHOICE_COUNT; i++) {
+        TermChoice choice = choice_at(i);
+        g->swarm.terms[i] = choice.is_essential ? choice.weight : gen_swarm_weight(g, choice.weight);
+    }
 }
 
 static bool emit_compound(Generator *g, GenContext context, const GenType *type) {
     g->budget--;
     for (int attempt = 0; attempt < 6; attempt++)
-        if (FORMS[random_weighted(&g->random, g->swarm.terms, G_N_ELEMENTS(FORMS))].emit(g, context, type))
+        if (choice_at(random_weighted(&g->random, g->swarm.terms, CHOICE_COUNT)).emit(g, context, type))
             return true;
     return false;
 }

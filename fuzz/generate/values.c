@@ -31,7 +31,17 @@ void emit_literal(Generator *g, BuiltinType builtin) {
     case BUILTIN_BOOL: emit(g, gen_chance(g, 50) ? "true" : "false"); break;
     case BUILTIN_CHAR: emit(g, "%s", CHARS[choose_literal(g, G_N_ELEMENTS(CHARS))]); break;
     case BUILTIN_STR: emit(g, "\"%s\"", STRS[choose_literal(g, G_N_ELEMENTS(STRS))]); break;
-    default: emit(g, "unit");
+    case BUILTIN_NONE:
+    case BUILTIN_UNIT:
+    case BUILTIN_LIST:
+    case BUILTIN_MAP:
+    case BUILTIN_SET:
+    case BUILTIN_ITER:
+    case BUILTIN_REF:
+    case BUILTIN_OPTION:
+    case BUILTIN_RESULT:
+    case BUILTIN_PAIR:
+    case BUILTIN_COUNT: emit(g, "unit");
     }
 }
 
@@ -159,7 +169,16 @@ bool emit_construction(Generator *g, GenContext context, const GenType *type) {
         emit_from_list(g, context, "map_of", gen_apply(g, BUILTIN_PAIR, args[0], args[1]));
         break;
     case BUILTIN_REF: return emit_ref(g, context, type);
-    default:
+    case BUILTIN_NONE:
+    case BUILTIN_INT:
+    case BUILTIN_FLOAT:
+    case BUILTIN_BOOL:
+    case BUILTIN_UNIT:
+    case BUILTIN_CHAR:
+    case BUILTIN_OPTION:
+    case BUILTIN_RESULT:
+    case BUILTIN_PAIR:
+    case BUILTIN_COUNT:
         if (type->data->ctors.count > 0)
             emit_ctor(g, context, type);
         else

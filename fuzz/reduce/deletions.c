@@ -40,11 +40,51 @@ static const char *stand_ins(Reducer *r, Span span) {
     return arena_string(r->best.arena, lets->str, lets->len);
 }
 
+/* Whether the term may still be well typed without some of its items. */
+static bool term_has_runs(TermKind kind) {
+    switch (kind) {
+    case TERM_BLOCK:
+    case TERM_LET:
+    case TERM_MUT:
+    case TERM_FOR:
+    case TERM_FOR_YIELD:
+    case TERM_WHILE:
+    case TERM_CATCH:
+    case TERM_MATCH:
+    case TERM_COND:
+    case TERM_LIST:
+    case TERM_STR:
+    case TERM_AND:
+    case TERM_OR: return true;
+    case TERM_APP:
+    case TERM_TAIL_APP:
+    case TERM_DO:
+    case TERM_IF:
+    case TERM_ASSIGN:
+    case TERM_GET:
+    case TERM_WITH:
+    case TERM_LAM:
+    case TERM_LOOP:
+    case TERM_RECUR:
+    case TERM_BREAK:
+    case TERM_CONTINUE:
+    case TERM_RETURN:
+    case TERM_TRY:
+    case TERM_THE:
+    case TERM_INVALID:
+    case TERM_LITERAL:
+    case TERM_NAME:
+    case TERM_LOCAL:
+    case TERM_GLOBAL:
+    case TERM_CTOR: break;
+    }
+    return false;
+}
+
 static bool has_runs(const Sexp *node) {
-    static const char *const HEADS[] = {"module", "body",      "seq",   "let",   "mut",  "case",  "else",
-                                        "for",    "for-yield", "while", "catch", "test", "match", "cond",
-                                        "list",   "str",       "and",   "or",    NULL};
-    return sexp_head(node) && g_strv_contains(HEADS, sexp_head(node));
+    static const char *const CLAUSES[] = {"module", "body", "case", "else", "test", NULL};
+    const TermForm *form = term_form_named(sexp_head(node));
+    return form ? term_has_runs(form->kind) : sexp_head(node) && g_strv_contains(CLAUSES, sexp_head(node));
 }
 
 /* Runs of items, long ones first; from the end, because later items use earlier ones. It goes on after a
