@@ -132,16 +132,15 @@ static void define_copy(Module *module, const MirFunction *function, LLVMValueRe
 
     Body body = {.module = module,
                  .function = function,
+                 .abi = abi_of_function(module, function),
                  .itself = itself,
                  .variables = NEW_ARRAY(module->arena, LLVMValueRef, function->variable_count),
                  .is_borrowed_param = NEW_ARRAY(module->arena, bool, function->variable_count),
                  .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count)};
-    IrValues params = {NEW_ARRAY(module->arena, LLVMValueRef, function->signature.params.count),
-                       function->signature.params.count};
+    IrValues params = abi_receive_params(module, &body.abi, defined);
     EACH (i, params)
         body.is_borrowed_param[function->blocks.items[0]->params.items[i]->id] =
             function->signature.params.items[i].mode == MIR_BORROW;
-    llvm.GetParams(defined, params.items);
     body_jump(&body, function->blocks.items[0], params);
     /* In reverse postorder, a block that can run has been led to by now. */
     EACH_BLOCK (block, function) {

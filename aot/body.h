@@ -3,11 +3,12 @@
 #ifndef AOT_BODY_H
 #define AOT_BODY_H
 
-#include "aot/module.h"
+#include "aot/abi.h"
 
 typedef struct {
     Module *module;
     const MirFunction *function;
+    Abi abi;
     LLVMValueRef itself;                       /* what a direct recursive call calls */
     LLVMValueRef *variables;                   /* by id; a block's parameters are phis, the entry's too */
     bool *is_borrowed_param;                   /* by id */

@@ -1,104 +1,26 @@
-/* Calls, returns and unwinding.
- *
- * A function returns a structure of its results, and then its panic flag if its convention has one. LLVM
- * cannot make a guaranteed tail call that returns through memory, so where there are tail calls, results that
- * do not fit in registers go through the global return area, and the caller reads them at once.
- */
+/* Calls, returns and unwinding. */
 #include "aot/body.h"
 
+#include "aot/abi.h"
 #include "aot/memory.h"
 
 enum {
-    TAIL_CALL_CONVENTION = 18, /* tailcc, which LLVMCallConv does not name */
-    MOST_REGISTER_RESULTS = 2,
     MOST_DIRECT_TARGETS = 4, /* of an apply; the others go through the table */
     MOST_CANDIDATES = 32,    /* with more functions of a type, the few are too seldom the ones applied */
     LARGEST_LEAF = 30,
 };
 
-typedef struct {
-    LLVMTypeRef type;
-    unsigned call_convention;
-    uint32_t in_registers; /* all of the results, or none */
-    bool has_flag;
-} Shape;
-
-static Shape shape_of(const Module *module, const MirSignature *signature, const Convention *convention) {
-    bool uses_area = convention->has_tail_calls && signature->results.count > MOST_REGISTER_RESULTS;
-    Shape shape = {.call_convention = convention->has_tail_calls ? TAIL_CALL_CONVENTION : LLVMFastCallConv,
-                   .in_registers = uses_area ? 0 : signature->results.count,
-                   .has_flag = convention->returns_flag};
-    g_autofree LLVMTypeRef *results = g_new(LLVMTypeRef, shape.in_registers + 1);
-    for (uint32_t i = 0; i < shape.in_registers; i++)
-        results[i] = ir_word_type(module, signature->results.items[i]);
-    results[shape.in_registers] = module->i1;
-    uint32_t count = shape.in_registers + shape.has_flag;
-    LLVMTypeRef result = count > 1 ? llvm.StructTypeInContext(module->context, results, count, false)
-                         : count   ? results[0]
-                                   : llvm.VoidTypeInContext(module->context);
-    g_autofree LLVMTypeRef *params = g_new(LLVMTypeRef, signature->params.count);
-    EACH (i, signature->params) params[i] = ir_word_type(module, signature->params.items[i].type);
-    shape.type = llvm.FunctionType(result, params, signature->params.count, false);
-    return shape;
-}
-
-static Shape shape_of_function(const Module *module, const MirFunction *function) {
-    return shape_of(module, &function->signature, convention_of_function(&module->conventions, function));
-}
-
-/* A single word or flag is returned bare. */
-static bool is_bare(Shape shape) {
-    return shape.in_registers + shape.has_flag == 1;
-}
-
-static LLVMValueRef returned_part(const Module *module, Shape shape, LLVMValueRef returned, uint32_t index) {
-    return is_bare(shape) ? returned : llvm.BuildExtractValue(module->builder, returned, index, "");
-}
-
-static LLVMValueRef area_slot(const Module *module, uint32_t index) {
-    return ir_offset(module, module->return_area, ir_int(module, 8 * (int64_t)index));
-}
-
 LLVMValueRef calls_declare(Module *module, const MirFunction *function) {
-    Shape shape = shape_of_function(module, function);
-    LLVMValueRef declared = ir_add_function(module, function->name, shape.type);
-    llvm.SetFunctionCallConv(declared, shape.call_convention);
+    Abi abi = abi_of_function(module, function);
+    LLVMValueRef declared = abi_declare(module, &abi, function->name);
     const Effort *effort = &module->efforts[function->id];
     if (effort->is_quick || effort->is_called_by_quick || module->part == QUICK_PART)
         module_share(module, declared, function->name, function->id);
     return declared;
 }
 
-static void return_value(const Module *module, Shape shape, LLVMValueRef value) {
-    if (shape.in_registers || shape.has_flag)
-        llvm.BuildRet(module->builder, value);
-    else
-        llvm.BuildRetVoid(module->builder);
-}
-
-static LLVMValueRef with_part(const Module *module, Shape shape, LLVMValueRef whole, uint32_t index,
-                              LLVMValueRef part) {
-    return is_bare(shape) ? part : llvm.BuildInsertValue(module->builder, whole, part, index, "");
-}
-
-static void return_with_flag(const Body *body, IrValues results, bool panicked) {
-    const Module *module = body->module;
-    Shape shape = shape_of_function(module, body->function);
-    LLVMValueRef whole = llvm.GetUndef(llvm.GetReturnType(shape.type));
-    EACH (i, results) {
-        if (shape.in_registers)
-            whole = with_part(module, shape, whole, i, results.items[i]);
-        else
-            llvm.BuildStore(module->builder, results.items[i], area_slot(module, i));
-    }
-    if (shape.has_flag)
-        whole =
-            with_part(module, shape, whole, shape.in_registers, llvm.ConstInt(module->i1, panicked, false));
-    return_value(module, shape, whole);
-}
-
 void calls_emit_return(const Body *body, IrValues results) {
-    return_with_flag(body, results, false);
+    abi_return(body->module, &body->abi, results, false);
 }
 
 LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind) {
@@ -113,7 +35,7 @@ LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind) {
         ir_runtime(module, "rt_end_unwound", (IrValues){0});
         llvm.BuildUnreachable(module->builder);
     } else {
-        return_with_flag(body, (IrValues){0}, true);
+        abi_return(module, &body->abi, (IrValues){0}, true);
     }
     ir_enter(module, current);
     return *exit;
@@ -125,25 +47,18 @@ void calls_unwind_if(Body *body, LLVMValueRef panicked, const MirBlock *unwind) 
     ir_enter(body->module, passed);
 }
 
-/* No other call may become a jump: endless recursion must run out of stack, as it does in the oracle. */
-static LLVMValueRef call_target(const Body *body, const MirInstr *instr, Shape shape, LLVMValueRef target) {
-    const Module *module = body->module;
-    IrValues args = body_args(body, instr);
-    LLVMValueRef call = llvm.BuildCall2(module->builder, shape.type, target, args.items, args.count, "");
-    llvm.SetInstructionCallConv(call, shape.call_convention);
-    llvm.SetTailCallKind(call,
-                         mir_is_terminator(instr->op) ? LLVMTailCallKindMustTail : LLVMTailCallKindNoTail);
-    if (mir_is_terminator(instr->op)) return_value(module, shape, call);
-    return call;
+static LLVMValueRef call_target(const Body *body, const MirInstr *instr, const Abi *abi,
+                                LLVMValueRef target) {
+    return abi_call(body->module, abi, target, body_args(body, instr), mir_is_terminator(instr->op));
 }
 
-static LLVMValueRef apply_through_table(const Body *body, const MirInstr *instr, Shape shape,
+static LLVMValueRef apply_through_table(const Body *body, const MirInstr *instr, const Abi *abi,
                                         LLVMValueRef layout_id) {
     const Module *module = body->module;
     LLVMValueRef row = llvm.BuildSub(module->builder, layout_id, ir_int(module, RT_FIRST_LAYOUT), "");
     LLVMValueRef slot =
         llvm.BuildInBoundsGEP2(module->builder, module->pointer, module->closure_table, &row, 1, "");
-    return call_target(body, instr, shape, llvm.BuildLoad2(module->builder, module->pointer, slot, ""));
+    return call_target(body, instr, abi, llvm.BuildLoad2(module->builder, module->pointer, slot, ""));
 }
 
 static bool is_tuned(const Module *module) {
@@ -174,7 +89,7 @@ static uint32_t choose_direct_targets(const Module *module, const TypeFacts *fac
 }
 
 /* Gives what was returned, unless the apply is in tail position. */
-static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, Shape shape) {
+static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, const Abi *abi) {
     const Module *module = body->module;
     const TypeFacts *facts = &module->types[instr->args.items[0]->type->id];
     LLVMValueRef layout_id = memory_layout_id(module, body_arg(body, instr, 0));
@@ -192,9 +107,8 @@ static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, Shape sh
                 module,
                 llvm.BuildICmp(module->builder, LLVMIntEQ, layout_id, ir_int(module, targets[i]->id), ""),
                 EVEN_ODDS);
-        returned[i] = i < direct
-                          ? call_target(body, instr, shape, module->functions[targets[i]->function->id])
-                          : apply_through_table(body, instr, shape, layout_id);
+        returned[i] = i < direct ? call_target(body, instr, abi, module->functions[targets[i]->function->id])
+                                 : apply_through_table(body, instr, abi, layout_id);
         if (i < direct && is_tuned(module) && is_small_leaf(targets[i]->function))
             llvm.AddCallSiteAttribute(returned[i], LLVMAttributeFunctionIndex,
                                       ir_attribute(module, "alwaysinline"));
@@ -204,8 +118,8 @@ static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, Shape sh
     }
     if (!done) return NULL;
     ir_enter(module, done);
-    if (!shape.in_registers && !shape.has_flag) return NULL;
-    LLVMValueRef merged = llvm.BuildPhi(module->builder, llvm.GetReturnType(shape.type), "");
+    if (!abi_returns_value(abi)) return NULL;
+    LLVMValueRef merged = llvm.BuildPhi(module->builder, llvm.GetReturnType(abi->type), "");
     llvm.AddIncoming(merged, returned, arms, ways);
     return merged;
 }
@@ -220,22 +134,15 @@ void calls_emit_call(Body *body, const MirInstr *instr) {
         body_jump(body, body->function->blocks.items[0], body_args(body, instr));
         return;
     }
-    Shape shape =
-        shape_of(module, mir_callee_signature(instr), convention_of_callee(&module->conventions, instr));
+    Abi abi = abi_of(module, mir_callee_signature(instr), convention_of_callee(&module->conventions, instr));
     bool is_direct = instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
-    LLVMValueRef returned = is_direct ? call_target(body, instr, shape, direct_target(body, instr->callee))
-                                      : emit_apply(body, instr, shape);
+    LLVMValueRef returned = is_direct ? call_target(body, instr, &abi, direct_target(body, instr->callee))
+                                      : emit_apply(body, instr, &abi);
     if (mir_is_terminator(instr->op)) return;
 
-    if (shape.has_flag && mir_may_panic(instr))
-        calls_unwind_if(body, returned_part(module, shape, returned, shape.in_registers), instr->unwind);
-    EACH (i, instr->results) {
-        LLVMTypeRef type = ir_word_type(module, instr->results.items[i]->type);
-        body_set_result(body, instr, i,
-                        shape.in_registers
-                            ? returned_part(module, shape, returned, i)
-                            : llvm.BuildLoad2(module->builder, type, area_slot(module, i), ""));
-    }
+    if (abi.has_flag && mir_may_panic(instr))
+        calls_unwind_if(body, abi_panic_flag(module, &abi, returned), instr->unwind);
+    EACH (i, instr->results) body_set_result(body, instr, i, abi_result(module, &abi, returned, i));
 }
 
 /* Calls a function without parameters for C, and gives whether it unwound. */
@@ -246,8 +153,8 @@ static LLVMValueRef define_c_wrapper(Module *module, const char *name, const Mir
     LLVMValueRef unwound = ir_call(module, module->functions[function->id], (IrValues){0});
     /* Inlined here, it would lose its name and its lines. */
     llvm.AddCallSiteAttribute(unwound, LLVMAttributeFunctionIndex, ir_attribute(module, "noinline"));
-    llvm.BuildRet(module->builder,
-                  shape_of_function(module, function).has_flag ? unwound : llvm.ConstNull(module->i1));
+    Abi abi = abi_of_function(module, function);
+    llvm.BuildRet(module->builder, abi_panic_flag(module, &abi, unwound));
     return wrapper;
 }
 

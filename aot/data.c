@@ -137,11 +137,13 @@ static LLVMValueRef mutable_global(Module *module, const char *name, uint32_t nu
     return global;
 }
 
-static LLVMValueRef return_area(Module *module) {
+static LLVMValueRef transfer_area(Module *module) {
     uint32_t words = 0;
-    EACH (i, module->program->functions)
-        words = MAX(words, module->program->functions.items[i]->signature.results.count);
-    return mutable_global(module, "results", module->program->globals.count,
+    EACH (i, module->program->functions) {
+        const MirSignature *signature = &module->program->functions.items[i]->signature;
+        words = MAX(words, MAX(signature->params.count, signature->results.count));
+    }
+    return mutable_global(module, "transfer_area", module->program->globals.count,
                           llvm.ArrayType2(module->i64, words));
 }
 
@@ -152,5 +154,5 @@ void data_define(Module *module) {
     }
     if (module->part != QUICK_PART) define_options(module);
     module->closure_table = closure_table(module);
-    module->return_area = return_area(module);
+    module->transfer_area = transfer_area(module);
 }

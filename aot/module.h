@@ -52,7 +52,7 @@ typedef struct {
     TypeFacts *types;
     MirTypes destroyed;                      /* the types whose destroyer is declared */
     LLVMValueRef raisers[MIR_PRIM_COUNT][2]; /* by whether a panic ends the process; made on first use */
-    LLVMValueRef closure_table, return_area;
+    LLVMValueRef closure_table, transfer_area;
 } Module;
 
 typedef struct {

@@ -184,6 +184,9 @@ bool emit_kernel(Generator *g, GenContext context);
 /* structures.c */
 void emit_structure_functions(Generator *g);
 
+/* tail_calls.c */
+void emit_tail_call_group(Generator *g);
+
 /* blocks.c */
 void gen_swarm_statements(Generator *g);
 void emit_statements(Generator *g, GenContext context, uint32_t count);

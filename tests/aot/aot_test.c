@@ -24,6 +24,12 @@ static void tail_calls_of_any_shape_keep_the_stack_flat(void **state) {
     }
 }
 
+/* LLVM 19 unbalances the stack here if any of the arguments go on it. */
+static void tail_calls_with_few_and_with_many_arguments_mix(void **state) {
+    (void)state;
+    expect_message(0, "ok", AIL("diff", PROGRAM("uneven_tail_calls")));
+}
+
 /* Ten rounds fit under the cap only if each is freed. */
 static void a_release_build_frees_any_depth_in_bounded_stack(void **state) {
     (void)state;
@@ -133,6 +139,7 @@ static void gdb_walks_the_stack_of_a_build_without_debug_information(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tail_calls_of_any_shape_keep_the_stack_flat),
+        cmocka_unit_test(tail_calls_with_few_and_with_many_arguments_mix),
         cmocka_unit_test(a_release_build_frees_any_depth_in_bounded_stack),
         cmocka_unit_test(exhausted_memory_ends_with_a_message_after_the_output),
         cmocka_unit_test(gdb_breaks_on_a_line_and_names_the_callers),

@@ -29,6 +29,8 @@ fault(native-unpack-leaks-other-fields aot/objects.c
       "release_unkept(body, instr, object);" "")
 fault(native-unpack-keeps-shared-object aot/objects.c
       [[ir_runtime(module, "rt_release_shared", IR(object));]] "" 28)
+fault(native-tail-calls-pass-on-the-stack aot/abi.c
+      "has_tail_calls && !fits;" "false && !fits;" 80)
 
 fault(runtime-map-copy-does-not-retain runtime/map.c
       "rt_retain_elements(layout, copy->entries, copy->end);" "")

@@ -1,0 +1,131 @@
+/* A group of functions that call each other in tail position, with 1 to 20 words of arguments.
+ *
+ * They aim at the native calling convention: a call may need more or fewer registers than its caller had, go
+ * through a closure, give a result of many words, or panic under a `catch`. The bodies do little else, since
+ * a path that needs no stack frame is the kind that LLVM has miscompiled. */
+#include "fuzz/generate/generator.h"
+
+enum { MOST_MEMBERS = 7, MOST_ARGUMENTS = 19, MOST_FUEL = 12, DRIVER_COST = 200 };
+
+typedef enum { ARGUMENT_INT, ARGUMENT_FLOAT, ARGUMENT_STR, ARGUMENT_CLOSURE, ARGUMENT_KINDS } ArgumentKind;
+
+/* The three formats take a number: that of a literal, or of the parameter aN. */
+static const struct {
+    const char *type, *literal, *changed, *as_int;
+} KINDS[ARGUMENT_KINDS] = {
+    {"(con Int)", "%u", "(app wrap_add a%u fuel)", "a%u"},
+    {"(con Float)", "%u.0", "(app + a%u 1.0)", "(app float_to_int a%u)"},
+    {"(con Str)", "\"%u\"", "(str a%u fuel)", "(app str_len a%u)"},
+    {"(fn-type (params (con Int)) (ret (con Int)))", "(lam (params x) (body (app + x %u)))",
+     "(lam (params x) (body (app a%u (app + x fuel))))", "(app a%u 1)"},
+};
+
+/* Each value is made of the Int `sum`. */
+static const struct {
+    const char *type, *value;
+} RESULTS[] = {
+    {"(con Int)", "sum"},
+    {"(con Int)", "(app wrap_add sum 1)"},
+    {"(con Str)", "(str sum)"},
+    {"(con Pair (con Float) (con Int))", "(app Pair 0.5 sum)"},
+    {"(con Pair (con Pair (con Int) (con Str)) (con Pair (con Float) (con Option (con Int))))",
+     "(app Pair (app Pair sum (str sum)) (app Pair (app int_to_float sum) (app Some sum)))"},
+};
+
+typedef struct {
+    const char *name;
+    bool only_passes_on; /* to a later member, without a look at the fuel */
+    uint32_t count;      /* of parameters after the fuel */
+    ArgumentKind kinds[MOST_ARGUMENTS];
+} TailMember;
+
+typedef struct {
+    TailMember members[MOST_MEMBERS];
+    uint32_t count, result;
+} TailGroup;
+
+static void choose_group(Generator *g, TailGroup *group) {
+    uint32_t weights[ARGUMENT_KINDS] = {[ARGUMENT_INT] = 4};
+    for (uint32_t kind = ARGUMENT_FLOAT; kind < ARGUMENT_KINDS; kind++)
+        if (gen_chance(g, 40)) weights[kind] = kind == ARGUMENT_FLOAT ? 8 : 1;
+    group->count = gen_between(g, 4, MOST_MEMBERS);
+    group->result = random_below(&g->random, G_N_ELEMENTS(RESULTS));
+    EACH (i, *group) {
+        TailMember *member = &group->members[i];
+        member->name = gen_global_name(g, "hop");
+        member->only_passes_on = i + 2 < group->count && gen_chance(g, 50);
+        bool is_narrow = member->only_passes_on || gen_chance(g, 50);
+        member->count = is_narrow ? gen_between(g, 0, 3) : gen_between(g, 4, MOST_ARGUMENTS);
+        EACH (j, *member) member->kinds[j] = random_weighted(&g->random, weights, ARGUMENT_KINDS);
+    }
+}
+
+/* Mostly one of the caller's parameters, so that the words change places. */
+static void emit_tail_arguments(Generator *g, const TailMember *caller, const TailMember *callee) {
+    EACH (i, *callee) {
+        ArgumentKind kind = callee->kinds[i];
+        uint32_t from = gen_between(g, 0, caller->count);
+        emit(g, " ");
+        if (from == caller->count || caller->kinds[from] != kind)
+            emit(g, KINDS[kind].literal, gen_between(g, 0, 9));
+        else
+            emit(g, gen_chance(g, 20) ? KINDS[kind].changed : "a%u", from);
+    }
+}
+
+static void emit_tail_call(Generator *g, const TailGroup *group, const TailMember *caller) {
+    uint32_t first = caller->only_passes_on ? (uint32_t)(caller - group->members) + 1 : 0;
+    const TailMember *callee = &group->members[gen_between(g, first, group->count - 1)];
+    if (gen_chance(g, 10))
+        emit(g, " (tail-app (app list_get (list %s %s) (app bit_and fuel 1))", callee->name, callee->name);
+    else
+        emit(g, " (tail-app %s", callee->name);
+    emit(g, " (app wrap_sub fuel 1)");
+    emit_tail_arguments(g, caller, callee);
+    emit(g, ")");
+}
+
+/* The cases that make no call. The result depends on each parameter and on its position. */
+static void emit_endings(Generator *g, const TailGroup *group, const TailMember *member) {
+    emit(g, " (case (app le fuel 0) (let sum fuel)");
+    EACH (i, *member) {
+        emit(g, " (let sum (app wrap_add (app wrap_mul sum 3) ");
+        emit(g, KINDS[member->kinds[i]].as_int, i);
+        emit(g, "))");
+    }
+    emit(g, " %s)", RESULTS[group->result].value);
+    if (g->swarm.catches && gen_chance(g, 10))
+        emit(g, " (case (app eq fuel 9) (app panic \"%u\"))", member->count);
+}
+
+static void emit_tail_member(Generator *g, const TailGroup *group, const TailMember *member) {
+    emit(g, "(fn %s (type (fn-type (params (con Int)", member->name);
+    EACH (i, *member) emit(g, " %s", KINDS[member->kinds[i]].type);
+    emit(g, ") (ret %s))) (params fuel", RESULTS[group->result].type);
+    EACH (i, *member) emit(g, " a%u", i);
+    emit(g, ") (body (cond");
+    if (!member->only_passes_on) emit_endings(g, group, member);
+    emit(g, " (case (app eq (app bit_and fuel %u) 0)", gen_between(g, 1, 3));
+    emit_tail_call(g, group, member);
+    emit(g, ") (else");
+    emit_tail_call(g, group, member);
+    emit(g, "))))");
+}
+
+void emit_tail_call_group(Generator *g) {
+    TailGroup group = {0};
+    choose_group(g, &group);
+    EACH (i, group) emit_tail_member(g, &group, &group.members[i]);
+
+    GenFn driver = {.name = gen_global_name(g, "hops"), .roles = "", .cost = DRIVER_COST, .weight = 1};
+    driver.type = gen_fn(g->arena, (GenTypes){0}, g->plain[BUILTIN_UNIT], EFFECT_IO);
+    emit(g, "(fn %s (type %s) (params) (body (for fuel (app range 0 %d)", driver.name, driver.type->text,
+         MOST_FUEL);
+    EACH (i, group) {
+        emit(g, " (app print (%s (app %s fuel", g->swarm.catches ? "catch" : "seq", group.members[i].name);
+        emit_tail_arguments(g, &(TailMember){0}, &group.members[i]);
+        emit(g, ")))");
+    }
+    emit(g, ")))");
+    PUSH(g->arena, g->functions, driver);
+}
