@@ -107,15 +107,19 @@ struct MirValue {
     MirValueKind kind;
     uint32_t id; /* of a variable, below `variable_count`; of a static, its index in `statics` */
     MirType *type;
+    /* Of a MIR_WORD. In any other value this is the slot where the reference interpreter keeps its word. */
+    union {
+        int64_t integer;
+        double real;
+    };
     union {
         struct {
             MirInstr *def;     /* NULL for a block's parameter */
             MirValue *forward; /* inside a pass only: the value that replaces this one */
             MirValue *lender; /* of a borrowed block parameter; its definition strictly dominates the block */
             bool borrowed;    /* of a parameter of any block but the entry, whose modes the signature gives */
+            uint32_t written_at_depth; /* inside the reference interpreter only */
         };
-        int64_t integer;
-        double real;
         struct {
             const char *bytes;
             size_t length;

@@ -28,6 +28,7 @@ typedef struct {
     void (*discard)(void *memory, size_t size);
     void (*observe)(RtEvent event,
                     RtObject *object); /* may be NULL; sees static objects, which have no tag */
+    bool released_only; /* neither observe nor trace the events of live objects, which is faster */
 } RtWatcher;
 
 extern RtCounters rt_counters;
@@ -52,7 +53,8 @@ RT_INLINE int64_t rt_live(void) {
 
 RT_INLINE void rt_note(RtEvent event, RtObject *object) {
     if (!RT_COUNTS) return;
-    if (RT_UNLIKELY(RT_HEAP == RT_WATCHED)) rt_watch(event, object);
+    if (RT_UNLIKELY(RT_HEAP == RT_WATCHED) && (!rt_watcher.released_only || object->count == RT_RELEASED))
+        rt_watch(event, object);
     rt_counters.events[event] += object->count > RT_IMMORTAL;
 }
 

@@ -89,10 +89,13 @@ static void push_roots(void) {
     if (heap.used) GC_push_all(heap.live + 1, heap.live + 1 + heap.used);
     GC_push_all((void *)heap.batches, (void *)(heap.batches + G_N_ELEMENTS(heap.batches)));
     GC_push_all(walker->image->globals, walker->image->globals + walker->image->program->globals.count);
-    GC_push_all(walker->all_slots, walker->all_slots + walker->slot_count);
+    EACH (i, walker->variables) {
+        int64_t *slot = &walker->variables.items[i]->integer;
+        GC_push_all_eager(slot, slot + 1);
+    }
     GC_push_all(walker->stack, walker->top);
     /* The collector paces itself by its heap alone, which would make a deep recursion quadratic. */
-    size_t roots = walker->slot_count * sizeof(VariableSlot) + (size_t)(walker->top - walker->stack);
+    size_t roots = walker->variables.count * sizeof(MirValue) + (size_t)(walker->top - walker->stack);
     GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS + roots);
 }
 
@@ -112,7 +115,7 @@ static void start_collector(void) {
 void debug_heap_start(const Walker *walker) {
     heap.walker = walker;
     start_collector();
-    rt_watcher = (RtWatcher){obtain, discard, observe};
+    rt_watcher = (RtWatcher){obtain, discard, observe, .released_only = !rt_options.trace_fd};
 }
 
 RtObject *debug_heap_object_around(void *address) {

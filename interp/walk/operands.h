@@ -10,13 +10,13 @@ INLINE void require(const Walker *walker, bool holds, FaultKind kind, RtObject *
 }
 
 /* An int, a float or a hole. */
-INLINE Word plain_operand(const Walker *walker, const MirInstr *instr, uint32_t index) {
-    return walker_read(walker, instr->args.items[index]);
+INLINE Word plain_operand(const MirInstr *instr, uint32_t index) {
+    return walker_read(instr->args.items[index]);
 }
 
 /* A reference or a token. It may be null or an immediate, but not an object that has been released. */
 INLINE RtObject *reference_operand(const Walker *walker, const MirInstr *instr, uint32_t index) {
-    RtObject *reference = walker_read(walker, instr->args.items[index]).object;
+    RtObject *reference = walker_read(instr->args.items[index]).object;
     require(walker, !rt_is_object(reference) || !is_released(reference),
             instr->op == MIR_RELEASE ? FAULT_DOUBLE_RELEASE : FAULT_USE_AFTER_RELEASE, reference);
     return reference;
@@ -28,7 +28,7 @@ INLINE bool is_counted(const MirValue *value) {
 
 INLINE Word any_operand(const Walker *walker, const MirInstr *instr, uint32_t index) {
     return is_counted(instr->args.items[index]) ? (Word){.object = reference_operand(walker, instr, index)}
-                                                : plain_operand(walker, instr, index);
+                                                : plain_operand(instr, index);
 }
 
 /* A reference to a live object. */
@@ -67,7 +67,7 @@ INLINE char *element_operand(const Walker *walker, const MirInstr *instr, RtObje
     const MirLayout *layout = instr->layout;
     bool is_list = layout->type->kind == MIR_LIST;
     int64_t end = is_list ? ((RtList *)collection)->length : ((RtMap *)collection)->end;
-    int64_t index = plain_operand(walker, instr, 1).integer;
+    int64_t index = plain_operand(instr, 1).integer;
     require(walker, (uint64_t)index < (uint64_t)end, FAULT_NO_ELEMENT, collection);
     return (is_list ? ((RtList *)collection)->elements : ((RtMap *)collection)->entries) +
            index * layout->size;

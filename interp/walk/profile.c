@@ -50,6 +50,7 @@ void profile_start(const Image *image) {
     profile.copies = costs_new(image);
     rt_watcher.obtain = obtain;
     rt_watcher.observe = observe;
+    rt_watcher.released_only = false;
 }
 
 static int by_line(const void *a, const void *b) {

@@ -91,7 +91,7 @@ static void open_hole(Walker *walker, const MirInstr *instr) {
 
 static void link_hole(Walker *walker, const MirInstr *instr) {
     RtObject *root = reference_operand(walker, instr, 0);
-    RtObject **hole = (RtObject **)plain_operand(walker, instr, 1).pointer;
+    RtObject **hole = (RtObject **)plain_operand(instr, 1).pointer;
     RtObject *value = reference_operand(walker, instr, 2);
     if (hole) {
         require_unique(walker, require_held(walker, debug_heap_object_around((void *)hole)));
@@ -164,8 +164,11 @@ INLINE const MirInstr *jump(Walker *walker, const MirInstr *instr) {
 INLINE const MirInstr *choose_arm(const Walker *walker, const MirInstr *instr) {
     int64_t key = instr->args.items[0]->type->kind == MIR_DATA
                       ? rt_constructor(reference_operand(walker, instr, 0))
-                      : plain_operand(walker, instr, 0).integer;
+                      : plain_operand(instr, 0).integer;
     const MirArm *arm = instr->arms.items, *otherwise = arm + instr->arms.count - 1;
+    /* Keys mostly count up from the first, so a wide switch needs no search. */
+    uint64_t guess = (uint64_t)key - (uint64_t)arm->key;
+    if (guess < instr->arms.count - 1 && arm[guess].key == key) return arm[guess].target->first;
     while (arm < otherwise && arm->key != key) arm++;
     return arm->target->first;
 }
@@ -213,29 +216,32 @@ INLINE void check_primitive(const Walker *walker, const MirInstr *instr, MirPrim
 
 static const MirInstr *raise_fault(Walker *walker, const MirInstr *instr, int64_t fault) {
     Word args[MIR_PRIM_MAX_PARAMS] = {0};
-    EACH (i, instr->args) args[i] = plain_operand(walker, instr, i);
+    EACH (i, instr->args) args[i] = plain_operand(instr, i);
     image_raise(walker->image, instr, fault, args);
     return unwind(walker, instr);
 }
 
-#define PLAIN_ARGUMENT(i) plain_operand(walker, instr, i)
+INLINE const MirInstr *complete(Walker *walker, const MirInstr *instr, RtChecked outcome, bool has_result) {
+    if (RT_UNLIKELY(outcome.fault)) return raise_fault(walker, instr, outcome.fault);
+    if (has_result) give(walker, instr, 0, (Word){.integer = outcome.value});
+    return instr->next;
+}
+
+#define PLAIN_ARGUMENT(i) plain_operand(instr, i)
 #define OBJECT_ARGUMENT(i) ((void *)object_operand(walker, instr, i))
 
 INLINE const MirInstr *run_primitive(Walker *walker, const MirInstr *instr) {
-    RtChecked outcome = {0};
     switch (instr->prim) {
 #define PRIM(id, name, result, params, effect, ...)                                                          \
     case PRIM_##id:                                                                                          \
         check_primitive(walker, instr, PRIM_##id);                                                           \
-        outcome = CALL_PRIMITIVE(name, result, params, effect);                                              \
-        break;
+        return complete(walker, instr, CALL_PRIMITIVE(name, result, params, effect),                         \
+                        WORD_##result != WORD_NONE);
 #include "runtime/primitives.def"
 #undef PRIM
-    case MIR_PRIM_COUNT: g_assert_not_reached();
+    case MIR_PRIM_COUNT: break;
     }
-    if (outcome.fault) return raise_fault(walker, instr, outcome.fault);
-    if (instr->results.count) give(walker, instr, 0, (Word){.integer = outcome.value});
-    return instr->next;
+    g_assert_not_reached();
 }
 
 /* ---- Instructions ---- */
@@ -283,17 +289,18 @@ INLINE const MirInstr *run_instruction(Walker *walker, const MirInstr *instr) {
 
 static void tally(const Walker *walker, const MirInstr *instr) {
     bool counted = instr->args.count && is_counted(instr->args.items[0]);
-    tallies_add(walker->tallies, instr, counted ? plain_operand(walker, instr, 0).object : NULL);
+    tallies_add(walker->tallies, instr, counted ? plain_operand(instr, 0).object : NULL);
 }
 
 bool walk(Walker *walker, const MirFunction *function) {
     walker->unwound = false;
     walker_enter(walker, function, NULL);
-    for (const MirInstr *instr = function->blocks.items[0]->first; instr;
-         instr = run_instruction(walker, instr)) {
+    const MirInstr *instr = function->blocks.items[0]->first;
+    while (instr) {
         walker->instr = instr;
         if (instr->site) rt_site = instr->site->id;
         if (RT_UNLIKELY(walker->tallies)) tally(walker, instr);
+        instr = run_instruction(walker, instr);
     }
     walker->instr = NULL;
     return walker->unwound;

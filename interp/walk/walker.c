@@ -12,22 +12,25 @@ static size_t longest_list_of_values(const MirProgram *program) {
     return longest;
 }
 
+static void add_variables(Walker *walker, MirValues variables) {
+    EACH (i, variables) PUSH(walker->image->arena, walker->variables, variables.items[i]);
+}
+
 Walker *walker_new(Image *image, GHashTable *tallies) {
     MirFunctions functions = image->program->functions;
     Walker *walker = NEW(image->arena, Walker);
     *walker = (Walker){.image = image, .tallies = tallies};
     walker->passed = NEW_ARRAY(image->arena, Word, longest_list_of_values(image->program));
 
+    walker->running = NEW_ARRAY(image->arena, uint32_t, functions.count);
+    EACH (i, image->program->statics) image->program->statics.items[i]->integer = image->statics[i].integer;
     size_t most_variables = 0;
     EACH (i, functions) {
-        walker->slot_count += functions.items[i]->variable_count;
         most_variables = MAX(most_variables, functions.items[i]->variable_count);
-    }
-    VariableSlot *slots = walker->all_slots = NEW_ARRAY(image->arena, VariableSlot, walker->slot_count);
-    walker->variables = NEW_ARRAY(image->arena, Variables, functions.count);
-    EACH (i, functions) {
-        walker->variables[i].slots = slots;
-        slots += functions.items[i]->variable_count;
+        EACH_BLOCK (block, functions.items[i]) {
+            add_variables(walker, block->params);
+            EACH_INSTR (instr, block) add_variables(walker, instr->results);
+        }
     }
 
     /* The limit is tested at calls only, so beyond it there is room for all that one call can save. */

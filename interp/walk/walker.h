@@ -1,8 +1,9 @@
 /* The reference interpreter's state: its variables and its calls. walk.c runs the instructions.
  *
- * Each variable of the program has one slot. A call of a function that is already running saves each slot
- * before it first overwrites it, and restores them when it ends. So a call takes stack only for the variables
- * that it defines, and a deep recursion fits however many branches its function has.
+ * Each variable has one slot, which is in its MirValue, where a constant has its word. A call of a function
+ * that is already running saves each slot before it first overwrites it, and restores them when it ends. So a
+ * call takes stack only for the variables that it defines, and a deep recursion fits however many branches
+ * its function has.
  */
 #ifndef INTERP_WALK_WALKER_H
 #define INTERP_WALK_WALKER_H
@@ -12,41 +13,30 @@
 #include "runtime/panic.h"
 
 typedef struct {
-    Word word;
-    uint64_t depth; /* that of the call which wrote the word */
-} VariableSlot;
-
-typedef struct {
-    VariableSlot *slots; /* by variable id */
-    uint64_t running;    /* calls of the function that have not ended */
-} Variables;
-
-typedef struct {
-    VariableSlot *slot;
-    VariableSlot content;
+    MirValue *variable;
+    int64_t word;
+    uint32_t written_at_depth;
 } SavedSlot;
 
 /* A call that has not ended. On the stack, the slots that it has saved follow it. */
 typedef struct Activation {
     const MirInstr *call; /* in the caller; NULL for the outermost */
     struct Activation *caller;
-    Variables *variables;
+    uint32_t *running; /* its function's entry in the walker's `running` */
 } Activation;
 
 typedef struct {
     Image *image;
-    GHashTable *tallies;  /* NULL, or from tallies_index */
-    Variables *variables; /* by function id */
-    VariableSlot *all_slots;
-    size_t slot_count;
-    Word *passed; /* the values that a jump, a call or a return is passing */
+    GHashTable *tallies; /* NULL, or from tallies_index */
+    MirValues variables; /* all of the program's */
+    uint32_t *running;   /* by function id, its calls that have not ended */
+    Word *passed;        /* the values that a jump, a call or a return is passing */
     char *stack, *top, *limit;
 
     const MirInstr *instr; /* the one that is running */
     Activation *activation;
-    VariableSlot *slots; /* those of the function that is running */
-    uint64_t depth;      /* how many other calls of that function are running */
-    bool unwound;        /* whether a panic has left the outermost call */
+    uint32_t depth; /* how many other calls of the current function are running */
+    bool unwound;   /* whether a panic has left the outermost call */
 } Walker;
 
 Walker *walker_new(Image *image, GHashTable *tallies);
@@ -55,45 +45,40 @@ bool walk(Walker *walker, const MirFunction *function);
 /* Reports a fault of the instruction that is running, and ends the process. */
 __attribute__((cold, noreturn)) void walker_fail(const Walker *walker, Fault fault);
 
-INLINE Word walker_read(const Walker *walker, const MirValue *value) {
-    if (value->kind == MIR_VARIABLE) return walker->slots[value->id].word;
-    return value->kind == MIR_WORD ? (Word){.integer = value->integer} : walker->image->statics[value->id];
+INLINE Word walker_read(const MirValue *value) {
+    return (Word){.integer = value->integer};
 }
 
-INLINE void walker_write(Walker *walker, const MirValue *variable, Word word) {
-    VariableSlot *slot = &walker->slots[variable->id];
-    if (slot->depth != walker->depth) {
-        *(SavedSlot *)walker->top = (SavedSlot){slot, *slot};
+INLINE void walker_write(Walker *walker, MirValue *variable, Word word) {
+    if (variable->written_at_depth != walker->depth) {
+        *(SavedSlot *)walker->top = (SavedSlot){variable, variable->integer, variable->written_at_depth};
         walker->top += sizeof(SavedSlot);
-        slot->depth = walker->depth;
+        variable->written_at_depth = walker->depth;
     }
-    slot->word = word;
-}
-
-INLINE void walker_resume(Walker *walker, Activation *activation) {
-    walker->activation = activation;
-    if (!activation) return;
-    walker->slots = activation->variables->slots;
-    walker->depth = activation->variables->running - 1;
+    variable->integer = word.integer;
 }
 
 INLINE void walker_enter(Walker *walker, const MirFunction *function, const MirInstr *call) {
     if (walker->top > walker->limit) rt_out_of_stack();
     Activation *activation = (Activation *)walker->top;
-    *activation = (Activation){call, walker->activation, &walker->variables[function->id]};
+    *activation = (Activation){call, walker->activation, &walker->running[function->id]};
     walker->top += sizeof(Activation);
-    activation->variables->running++;
-    walker_resume(walker, activation);
+    walker->activation = activation;
+    walker->depth = (*activation->running)++;
 }
 
 /* Gives the call that has ended. */
 INLINE const MirInstr *walker_leave(Walker *walker) {
     Activation *activation = walker->activation;
-    for (SavedSlot *saved = (SavedSlot *)(activation + 1); (char *)saved < walker->top; saved++)
-        *saved->slot = saved->content;
+    const SavedSlot *end = (SavedSlot *)walker->top;
+    for (const SavedSlot *saved = (SavedSlot *)(activation + 1); saved < end; saved++) {
+        saved->variable->integer = saved->word;
+        saved->variable->written_at_depth = saved->written_at_depth;
+    }
+    --*activation->running;
     walker->top = (char *)activation;
-    activation->variables->running--;
-    walker_resume(walker, activation->caller);
+    walker->activation = activation->caller;
+    if (activation->caller) walker->depth = *activation->caller->running - 1;
     return activation->call;
 }
 
