@@ -31,6 +31,7 @@
     CODE(EFFECT, "effect")                                                                                   \
     CODE(CAPTURED_VAR, "captured-var")                                                                       \
     CODE(NOT_A_VAR, "not-a-var")                                                                             \
+    CODE(NOT_A_PLACE, "not-a-place")                                                                         \
     CODE(NOT_IN_TAIL_POSITION, "not-in-tail-position")                                                       \
     CODE(MISPLACED_JUMP, "misplaced-jump")                                                                   \
     CODE(BAD_PATTERN, "bad-pattern")                                                                         \

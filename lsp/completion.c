@@ -51,7 +51,7 @@ static void offer_keywords(const Completion *completion) {
         "module",   "import", "as",     "fn",      "const", "data",    "alias", "class",
         "instance", "test",   "doc",    "private", "type",  "params",  "body",  "vars",
         "ctor",     "field",  "param",  "method",  "con",   "fn-type", "ret",   "effects",
-        "own",      "borrow", "forall", "where",   "case",  "when",    "else",  "var"};
+        "own",      "borrow", "forall", "where",   "case",  "when",    "else"};
     for (int kind = LAST_ATOM_KIND + 1; kind < TERM_KIND_COUNT; kind++)
         offer(completion, term_head_word(kind), ITEM_KEYWORD, NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) offer(completion, words[i], ITEM_KEYWORD, NULL, NULL);

@@ -138,6 +138,12 @@ RT_INLINE void rt_str_put_word(RtStr *text, uint64_t word, int64_t count) {
     text->length = length + count;
 }
 
+RT_INLINE RtStr *rt_str_set_byte(RtStr *text, int64_t offset, int64_t byte) {
+    if (!rt_is_unique(&text->object)) text = rt_str_make_room(text, 0);
+    text->bytes[offset] = (char)byte;
+    return text;
+}
+
 RT_INLINE RtStr *rt_str_push_byte(RtStr *text, int64_t byte) {
     text = rt_str_reserve(text, 1);
     rt_str_put_word(text, (uint64_t)byte, 1);

@@ -28,7 +28,7 @@ typedef struct {
     const char *why;    /* explains the type to the user, or NULL */
 } Expectation;
 
-typedef enum { DEMAND_SOURCE, DEMAND_FIELDS, DEMAND_TRY } DemandKind;
+typedef enum { DEMAND_SOURCE, DEMAND_FIELDS, DEMAND_AT, DEMAND_TRY } DemandKind;
 
 /* A rule that needs the outermost constructor of `subject`. */
 typedef struct Demand {
@@ -36,7 +36,8 @@ typedef struct Demand {
     Term *term;
     Type *subject;
     Span span;   /* of the subject */
-    Types parts; /* SOURCE: the element. FIELDS: each field. TRY: the content, and the function's result. */
+    Types parts; /* SOURCE: the element. FIELDS: each field. AT: the element, and the index. TRY: the content,
+                    and the function's result. */
     bool settled;
     struct Demand *next; /* waiting for the same unknown */
 } Demand;
@@ -123,13 +124,22 @@ Type *literal_type(const CheckedBody *body, Literal literal);
 Type *infer_name(CheckedBody *body, Term *term);
 Type *infer_call(CheckedBody *body, Term *term, Expectation wanted);
 Type *infer_lam(CheckedBody *body, Term *term, Type *expected);
-Type *infer_assign(CheckedBody *body, Term *term);
+/* Checks the callee and the arguments, of which the first `checked` already have their types. Gives the
+ * result. */
+Type *infer_application(CheckedBody *body, Term *term, uint32_t checked);
 /* The type of a constructor, with an unknown for each variable. */
 Type *instantiate_ctor(CheckedBody *body, const Ctor *ctor, Ident use, Types *type_args);
 /* How an error names the function that is called. */
 const char *callee_title(CheckedBody *body, const Term *call);
 /* Reports `word`, a way out of a function, directly in a constant or a test. */
 bool require_function(CheckedBody *body, const Term *term, const char *word);
+
+/* places.c */
+
+void check_var(CheckedBody *body, const Term *term, Expectation wanted);
+Type *infer_at(CheckedBody *body, Term *term);
+Type *infer_assign(CheckedBody *body, const Term *term);
+Type *infer_update(CheckedBody *body, Term *term);
 
 /* mismatch.c */
 

@@ -14,7 +14,8 @@ bool require_function(CheckedBody *body, const Term *term, const char *word) {
 }
 
 /* Reports a `var` that belongs outside the current `lam`, once for each `lam` that captures it. */
-static void check_capture(CheckedBody *body, const Term *use, Local *local, bool assigns) {
+static void check_capture(CheckedBody *body, const Term *use, Local *local) {
+    bool assigns = use->is_place;
     EnclosingFunction *captor = body->function;
     if (!local->is_var || local->lam_depth == captor->lam_depth || !diagnostics_listening(body->errors))
         return;
@@ -34,10 +35,10 @@ static void check_capture(CheckedBody *body, const Term *use, Local *local, bool
     diag_wrap(error, captor->lam->span, arena_printf(body->arena, "(let %s %s ", name, name), ")");
 }
 
-static Type *use_local(CheckedBody *body, Term *term, Local *local, bool assigns) {
+static Type *use_local(CheckedBody *body, Term *term, Local *local) {
     term->kind = TERM_LOCAL;
     term->name.local = local;
-    check_capture(body, term, local, assigns);
+    check_capture(body, term, local);
     add_mention(body->checker,
                 (Mention){term->span, local->ident.span, local->type, NULL, body->decl, local});
     return local->type;
@@ -89,7 +90,7 @@ static Type *reject_name(CheckedBody *body, Term *term) {
 Type *infer_name(CheckedBody *body, Term *term) {
     Ident ident = {term->name.text, term->span};
     Local *local = g_hash_table_lookup(body->locals, ident.name);
-    if (local) return use_local(body, term, local, false);
+    if (local) return use_local(body, term, local);
     if (ident.name == body->being_bound &&
         !find_name(body->checker, body->decl->module, SPACE_VALUE, ident.name)) {
         diag_help(diag_error(body->errors, ERROR_UNKNOWN_NAME, ident.span, "unknown name `%s`", ident.name),
@@ -104,22 +105,6 @@ Type *infer_name(CheckedBody *body, Term *term) {
     term->name.ctor = require_name(body->checker, body->decl->module, SPACE_CTOR, ident, NULL);
     if (!term->name.ctor || term->name.ctor->data->is_damaged) return reject_name(body, term);
     return instantiate_ctor(body, term->name.ctor, ident, &term->name.type_args);
-}
-
-Type *infer_assign(CheckedBody *body, Term *term) {
-    Term *target = term->assign.target;
-    Name name = target->name.text;
-    Local *local = g_hash_table_lookup(body->locals, name);
-    target->type = local ? use_local(body, target, local, true) : infer_name(body, target);
-    bool assignable = local && local->is_var;
-    if (!assignable && target->kind != TERM_INVALID) {
-        Diagnostic *error = diag_error(body->errors, ERROR_NOT_A_VAR, target->span,
-                                       "`%s` is not a `var`, so it cannot be assigned", name);
-        if (local) diag_note(error, local->ident.span, "it is bound here");
-        diag_help(error, "declare it with `(mut (var %s TYPE TERM) BLOCK)`", name);
-    }
-    check_operand(body, term->assign.value, assignable ? local->type : give_up(body));
-    return scalar_type(body->checker, BUILTIN_UNIT);
 }
 
 /* The parser took `(f x)` for a call. If there is no `f`, it may rather be a head word that is misspelt. */
@@ -174,7 +159,10 @@ static void report_argument_count(CheckedBody *body, const Term *term, Type *typ
     Diagnostic *error =
         diag_error(body->errors, ERROR_ARGUMENT_COUNT, term->span, "%s takes %u argument%s, but is given %u",
                    callee_title(body, term), wanted, wanted == 1 ? "" : "s", given);
-    if (is_arithmetic(callee) && wanted == 2 && given > wanted)
+    if (term->kind == TERM_UPDATE)
+        diag_help(error, "`update` passes what the place holds as the first argument, and then the terms "
+                         "after the function");
+    else if (is_arithmetic(callee) && wanted == 2 && given > wanted)
         diag_help(error, "nest the calls: `(app %s (app %s a b) c)`", callee->name.text, callee->name.text);
     else if (is_arithmetic(callee) && strcmp(callee->name.text, "-") == 0)
         diag_help(error, "a number is negated with `neg`");
@@ -200,6 +188,8 @@ static void report_bad_call(CheckedBody *body, const Term *term, Type *type) {
         diag_note(error, callee->name.local->ident.span, "this local hides the other `%s`",
                   callee->name.text);
         diag_help(error, "give the local another name");
+    } else if (term->kind == TERM_UPDATE) {
+        diag_help(error, "`update` takes a function, then its other arguments; `assign` stores a value");
     } else if (term->call.args.count == 0) {
         diag_help(error, "it is a value already: leave out the `app` and its parentheses");
         diag_edit(error, term->span, span_text(body->arena, callee->span));
@@ -217,6 +207,10 @@ static void check_tail_call(CheckedBody *body, const Term *term, Expectation wan
 Type *infer_call(CheckedBody *body, Term *term, Expectation wanted) {
     if (term->call.lacks_app && reword_as_head_word(body, term)) return reject_name(body, term);
     if (term->kind == TERM_TAIL_APP) check_tail_call(body, term, wanted);
+    return infer_application(body, term, 0);
+}
+
+Type *infer_application(CheckedBody *body, Term *term, uint32_t checked) {
     Terms args = term->call.args;
     Type *type = type_resolve(infer_callee(body, term));
     if (term->call.lacks_app && type->kind == TYPE_INVALID)
@@ -230,14 +224,16 @@ Type *infer_call(CheckedBody *body, Term *term, Expectation wanted) {
     }
     if (type->kind != TYPE_FN || type->args.count != args.count) {
         if (type->kind != TYPE_INVALID && !term->call.lacks_app) report_bad_call(body, term, type);
-        EACH (i, args) check_operand(body, args.items[i], give_up(body));
+        for (uint32_t i = checked; i < args.count; i++) check_operand(body, args.items[i], give_up(body));
         return give_up(body);
     }
     EACH (i, args) {
         bool hopeless = i > 0 && is_arithmetic(term->call.callee) && is_no_number(type->args.items[0]);
-        check_term(
-            body, args.items[i],
-            (Expectation){hopeless ? give_up(body) : type->args.items[i], .callee = term->call.callee});
+        Expectation wanted = {hopeless ? give_up(body) : type->args.items[i], .callee = term->call.callee};
+        if (i < checked)
+            expect_type(body, args.items[i], args.items[i]->type, wanted);
+        else
+            check_term(body, args.items[i], wanted);
     }
     bound_effects(body, type->effects, body->function->effects, term->span, term);
     return type->result;

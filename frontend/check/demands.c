@@ -1,5 +1,6 @@
-/* The rules that need to know a type's name: what a source yields, which field is meant, and what `try`
- * unwraps. Each is settled as soon as its subject is known, which may be later in the declaration. */
+/* The rules that need to know a type's name: what a source yields, which field is meant, what `at` reads, and
+ * what `try` unwraps. Each is settled as soon as its subject is known, which may be later in the declaration.
+ */
 #include "base/spelling.h"
 #include "frontend/check/body.h"
 
@@ -35,6 +36,14 @@ static Type *element_of(CheckedBody *body, const Type *source, SourceKind *kind)
 
 static void provide(CheckedBody *body, Type *actual, Type *wanted, Span span) {
     if (!fits(body, actual, wanted, span)) report_mismatch(body, span, actual, wanted);
+}
+
+/* What is only read may pass for a function with more effects. What is stored into may not. */
+static void provide_part(CheckedBody *body, const Term *term, Type *actual, Type *wanted) {
+    if (!term->is_place)
+        provide(body, actual, wanted, term->span);
+    else if (!unify(body, actual, wanted, term->span))
+        report_mismatch(body, term->span, wanted, actual);
 }
 
 static bool settle_source(CheckedBody *body, const Demand *demand, Type *source) {
@@ -106,11 +115,47 @@ static bool settle_fields(CheckedBody *body, const Demand *demand, Type *record)
         add_mention(body->checker,
                     (Mention){use->name.span, field->ident.span, type, ctor->data, .within = body->decl});
         if (!use->value)
-            provide(body, type, part, term->span);
+            provide_part(body, term, type, part);
         else if (!unify(body, part, type, use->value->span))
             report_mismatch(body, use->value->span, part, type);
     }
     return all_known;
+}
+
+static void report_not_indexable(CheckedBody *body, Span span, Type *subject) {
+    Diagnostic *error = diag_error(body->errors, ERROR_TYPE_MISMATCH, span,
+                                   "`at` needs a List, a Str or a Map, found `%s`", show_type(body, subject));
+    BuiltinType builtin = type_builtin(subject);
+    if (builtin == BUILTIN_SET) diag_help(error, "ask a Set with `set_has`");
+    if (builtin == BUILTIN_ITER) diag_help(error, "`collect` it into a List first");
+    if (builtin == BUILTIN_REF) diag_help(error, "read its content with `ref_get`");
+    if (subject->kind == TYPE_CON && subject->decl->ctors.count > 0)
+        diag_help(error, "read a field with `get`, or take the value apart with `match`");
+}
+
+static bool settle_at(CheckedBody *body, const Demand *demand, Type *subject) {
+    const Term *term = demand->term;
+    BuiltinType builtin = type_builtin(subject);
+    if (builtin != BUILTIN_LIST && builtin != BUILTIN_STR && builtin != BUILTIN_MAP) {
+        report_not_indexable(body, demand->span, subject);
+        return false;
+    }
+    if (builtin != BUILTIN_MAP && term->at.fallback) {
+        diag_help(diag_error(body->errors, ERROR_TYPE_MISMATCH, term->at.fallback->span,
+                             "only the `at` of a Map takes a default, and this is `%s`",
+                             show_type(body, subject)),
+                  "leave the default out; an index that is out of range panics");
+        return false;
+    }
+    Type *integer = scalar_type(body->checker, BUILTIN_INT);
+    Type *index = builtin == BUILTIN_MAP ? subject->args.items[0] : integer;
+    Type *element = builtin == BUILTIN_STR ? integer : subject->args.items[subject->args.count - 1];
+    provide_part(body, term, element, demand->parts.items[0]);
+    provide(body, demand->parts.items[1], index, term->at.index->span);
+    if (builtin == BUILTIN_MAP)
+        PUSH(body->arena, body->obligations,
+             ((Obligation){body->checker->program->builtin_classes[CLASS_HASH], index, {"at", term->span}}));
+    return true;
 }
 
 static bool settle_try(CheckedBody *body, const Demand *demand, Type *subject) {
@@ -135,6 +180,7 @@ static bool settle(CheckedBody *body, const Demand *demand, Type *subject) {
     switch (demand->kind) {
     case DEMAND_SOURCE: return settle_source(body, demand, subject);
     case DEMAND_FIELDS: return settle_fields(body, demand, subject);
+    case DEMAND_AT: return settle_at(body, demand, subject);
     case DEMAND_TRY: return settle_try(body, demand, subject);
     }
     g_assert_not_reached();

@@ -31,9 +31,25 @@ static const Local *updated_local(const Term *term, Type *type) {
                                                                                     : NULL;
 }
 
+/* For a call such as `(app list_push (get r items) x)`, where `r` is a `var`. */
+static bool suggest_update(CheckedBody *body, Diagnostic *error, const Term *term, Type *type) {
+    const Term *part = term->kind == TERM_APP && term->call.args.count > 0 ? term->call.args.items[0] : NULL;
+    if (!part || !term_whole(part) || term->call.lacks_app || !same_name(part->type, type)) return false;
+    const Term *root = part, *callee = term->call.callee;
+    while (term_whole(root)) root = term_whole(root);
+    if (root->kind != TERM_LOCAL || !root->name.local->is_var) return false;
+    diag_help(error,
+              "%s gives a new value and leaves `%s` as it is; store it with `(update PLACE FUNCTION ...)`",
+              callee_title(body, term), root->name.text);
+    diag_edit(error, span_within(term->span, term->span.start, part->span.end),
+              arena_printf(body->arena, "(update %s %s", span_text(body->arena, part->span),
+                           span_text(body->arena, callee->span)));
+    return true;
+}
+
 static bool suggest_keeping(CheckedBody *body, Diagnostic *error, const Term *term, Type *type) {
     const Local *local = updated_local(term, type);
-    if (!local) return false;
+    if (!local) return suggest_update(body, error, term, type);
     bool named = term_is_call(term) && term->call.callee->kind == TERM_GLOBAL;
     const char *update = named ? arena_printf(body->arena, "`%s`", term->call.callee->name.text) : "this",
                *name = local->ident.name;

@@ -101,8 +101,7 @@ static void check_match(CheckedBody *body, const Term *term, Expectation wanted)
     if (sound) check_coverage(body, term);
 }
 
-/* `loop` and `mut`. */
-static void check_bindings(CheckedBody *body, const Term *term, Expectation wanted) {
+static void check_loop(CheckedBody *body, const Term *term, Expectation wanted) {
     uint32_t scope = body->scope.count;
     EACH (i, term->scope.bindings) {
         const Binding *binding = &term->scope.bindings.items[i];
@@ -111,10 +110,8 @@ static void check_bindings(CheckedBody *body, const Term *term, Expectation want
         bind_local(body, binding->local, type);
     }
     const Term *outer_loop = body->function->loop;
-    if (term->kind == TERM_LOOP) {
-        body->function->loop = term;
-        wanted.is_loop_tail = true;
-    }
+    body->function->loop = term;
+    wanted.is_loop_tail = true;
     check_term(body, term->scope.body, wanted);
     body->function->loop = outer_loop;
     leave_scope(body, scope, term);
@@ -257,6 +254,8 @@ static Type *check_by_kind(CheckedBody *body, Term *term, Expectation wanted) {
     case TERM_DO: return infer_call(body, term, wanted);
     case TERM_LAM: return infer_lam(body, term, wanted.type);
     case TERM_ASSIGN: return infer_assign(body, term);
+    case TERM_UPDATE: return infer_update(body, term);
+    case TERM_AT: return infer_at(body, term);
     case TERM_WHILE: return infer_while(body, term);
     case TERM_FOR:
     case TERM_FOR_YIELD: return infer_for(body, term, wanted.type);
@@ -273,6 +272,8 @@ static Type *check_by_kind(CheckedBody *body, Term *term, Expectation wanted) {
     case TERM_OR:
         EACH (i, term->terms) check_condition(body, term->terms.items[i]);
         return scalar_type(body->checker, BUILTIN_BOOL);
+    case TERM_VAR: check_var(body, term, wanted); return NULL;
+    case TERM_MUT:
     case TERM_BLOCK: check_block(body, term, wanted); return NULL;
     case TERM_LET: check_let(body, term, wanted); return NULL;
     case TERM_IF: check_if(body, term, wanted); return NULL;
@@ -280,8 +281,7 @@ static Type *check_by_kind(CheckedBody *body, Term *term, Expectation wanted) {
         EACH (i, term->match.cases) check_arm(body, &term->match.cases.items[i], wanted);
         return NULL;
     case TERM_MATCH: check_match(body, term, wanted); return NULL;
-    case TERM_LOOP:
-    case TERM_MUT: check_bindings(body, term, wanted); return NULL;
+    case TERM_LOOP: check_loop(body, term, wanted); return NULL;
     case TERM_RECUR: check_recur(body, term, wanted); return NULL;
     case TERM_BREAK:
     case TERM_CONTINUE: check_break(body, term); return NULL;

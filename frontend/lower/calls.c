@@ -82,6 +82,10 @@ MirValues call_prelude(LoweredBody *body, const char *name, Shapes type_args, Ar
     return call_decl(body, prelude_find(body->lowering->program, SPACE_VALUE, name), type_args, args);
 }
 
+MirValues expand_prelude(LoweredBody *body, const char *name, Shapes type_args, Arguments args) {
+    return expand(body, prelude_find(body->lowering->program, SPACE_VALUE, name), type_args, args);
+}
+
 static void mark_prelude_use(LoweredBody *body, const Term *name) {
     if (name->kind == TERM_GLOBAL && name->name.decl->module->is_prelude &&
         !body->frame->decl->module->is_prelude)
@@ -123,12 +127,18 @@ static Arguments lower_arguments(LoweredBody *body, Term *call) {
     return args;
 }
 
+MirValue *lower_callee(LoweredBody *body, Term *callee) {
+    return is_named_function(callee) ? NULL : lower_word(body, callee);
+}
+
+MirValues call_callee(LoweredBody *body, Term *callee, MirValue *closure, Arguments args) {
+    if (!closure) return call_name(body, callee, args);
+    return emit_apply(body, shape_in_frame(body, callee->type), closure, flatten_arguments(body, args));
+}
+
 MirValues lower_call(LoweredBody *body, Term *term) {
-    Term *callee = term->call.callee;
-    if (is_named_function(callee)) return call_name(body, callee, lower_arguments(body, term));
-    MirValue *closure = lower_word(body, callee);
-    MirValues args = flatten_arguments(body, lower_arguments(body, term));
-    return emit_apply(body, shape_in_frame(body, callee->type), closure, args);
+    MirValue *closure = lower_callee(body, term->call.callee);
+    return call_callee(body, term->call.callee, closure, lower_arguments(body, term));
 }
 
 void lower_tail_call(LoweredBody *body, Term *term, Destination to) {

@@ -58,6 +58,12 @@ MirValues lower_get(LoweredBody *body, Term *term) {
     return read_field(body, ctor, term->record.fields.items[0].index, record);
 }
 
+MirValues remake_record(LoweredBody *body, Shape *shape, MirValues fields) {
+    MirValues result = make_ctor(body, shape, 0, fields);
+    if (shape->is_boxed && fields.count) result.items[0]->def->is_with = true;
+    return result;
+}
+
 /* The record is taken apart first. Once `prune` makes each `get` of it in the new values read those parts, it
  * dies before they are computed, and what it held is unshared for them. */
 MirValues lower_with(LoweredBody *body, Term *term) {
@@ -72,9 +78,7 @@ MirValues lower_with(LoweredBody *body, Term *term) {
         EACH (j, words) fields.items[ctor->starts[use.index] + j] = words.items[j];
     }
     blame(body, term);
-    MirValues result = make_ctor(body, shape, 0, fields);
-    if (ctor->layout && fields.count) result.items[0]->def->is_with = true;
-    return result;
+    return remake_record(body, shape, fields);
 }
 
 MirValue *empty_collection(LoweredBody *body, Shape *shape) {

@@ -152,7 +152,7 @@ void deliver_tail(LoweredBody *body, Destination to, MirValues words) {
 }
 
 Mutable new_mutable(LoweredBody *body, Shape *shape, MirValues initial) {
-    Mutable mutable = {body->mutable_count, shape_words(body->shapes, shape)};
+    Mutable mutable = {body->mutable_count, shape_words(body->shapes, shape), body->handler};
     body->mutable_count += mutable.words.count;
     write_mutable(body, mutable, initial);
     return mutable;

@@ -61,6 +61,7 @@ typedef struct {
 typedef struct {
     uint32_t first;
     MirFields words;
+    const MirBlock *handler; /* that was innermost where it was declared, and so cannot read it */
 } Mutable;
 
 typedef struct {
@@ -156,6 +157,8 @@ MirValues field_words(const CtorShape *ctor, uint32_t field, MirValues fields);
 int64_t ctor_key(LoweredBody *body, Shape *shape, uint32_t ctor);
 /* Goes on if the value has this constructor. */
 void guard_ctor(LoweredBody *body, Shape *shape, uint32_t ctor, MirValues value, MirBlock *otherwise);
+/* Builds a record again from all its fields, in the memory of the old one if that is unique and dead. */
+MirValues remake_record(LoweredBody *body, Shape *shape, MirValues fields);
 MirValue *empty_collection(LoweredBody *body, Shape *shape);
 
 /* A List's element is part 0; a Map's key is part 0 and its value part 1. */
@@ -198,6 +201,12 @@ void lower_match(LoweredBody *body, Term *term, Destination to);
 /* The pattern is irrefutable. */
 void bind_pattern(LoweredBody *body, const Pattern *pattern, MirValues words);
 
+/* ---- places.c ---- */
+
+MirValues lower_at(LoweredBody *body, Term *term);
+MirValues lower_assign(LoweredBody *body, Term *term);
+MirValues lower_update(LoweredBody *body, Term *term);
+
 /* ---- calls.c, closures.c ---- */
 
 MirValues flatten_arguments(LoweredBody *body, Arguments args);
@@ -206,6 +215,11 @@ Shapes type_args_of(LoweredBody *body, const Term *name);
 Decl *own_function(Decl *decl, Shapes *type_args);
 MirValues call_decl(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args);
 MirValues call_prelude(LoweredBody *body, const char *name, Shapes type_args, Arguments args);
+/* Expands a private function of the prelude as a public one is, so that it may panic. */
+MirValues expand_prelude(LoweredBody *body, const char *name, Shapes type_args, Arguments args);
+/* Evaluates a callee to its closure; NULL for a named function, which needs none. */
+MirValue *lower_callee(LoweredBody *body, Term *callee);
+MirValues call_callee(LoweredBody *body, Term *callee, MirValue *closure, Arguments args);
 /* Calls what a TERM_GLOBAL or TERM_CTOR names, as the last thing that the function does. */
 void tail_call_name(LoweredBody *body, Term *name, Arguments args, Destination to);
 MirValues lower_call(LoweredBody *body, Term *term);

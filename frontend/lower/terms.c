@@ -59,14 +59,6 @@ static Term *lower_statements(LoweredBody *body, Term *term) {
     return term->terms.items[term->terms.count - 1];
 }
 
-static Term *lower_vars(LoweredBody *body, Term *term) {
-    EACH (i, term->scope.bindings) {
-        Binding binding = term->scope.bindings.items[i];
-        set_local(body, binding.local, lower_value(body, binding.value));
-    }
-    return term->scope.body;
-}
-
 static Term *skip_annotation(G_GNUC_UNUSED LoweredBody *body, Term *term) {
     return term->the.value;
 }
@@ -193,9 +185,8 @@ static MirValues lower_let(LoweredBody *body, Term *term) {
     return NO_VALUES;
 }
 
-static MirValues lower_assign(LoweredBody *body, Term *term) {
-    MirValues words = lower_value(body, term->assign.value);
-    write_mutable(body, body->frame->slots[term->assign.target->name.local->index].mutable, words);
+static MirValues lower_var(LoweredBody *body, Term *term) {
+    set_local(body, term->var.local, lower_value(body, term->var.value));
     return NO_VALUES;
 }
 
@@ -210,6 +201,9 @@ static LoweringRule rule_of(TermKind kind) {
     case TERM_LAM: return (LoweringRule){.value = lower_lam};
     case TERM_LET: return (LoweringRule){.value = lower_let};
     case TERM_ASSIGN: return (LoweringRule){.value = lower_assign};
+    case TERM_UPDATE: return (LoweringRule){.value = lower_update};
+    case TERM_VAR: return (LoweringRule){.value = lower_var};
+    case TERM_AT: return (LoweringRule){.value = lower_at};
     case TERM_WHILE: return (LoweringRule){.value = lower_while};
     case TERM_TRY: return (LoweringRule){.value = lower_try};
     case TERM_LIST: return (LoweringRule){.value = lower_list};
@@ -230,8 +224,8 @@ static LoweringRule rule_of(TermKind kind) {
     case TERM_OR: return (LoweringRule){.into = lower_truth};
     case TERM_BREAK:
     case TERM_CONTINUE: return (LoweringRule){.into = lower_break_or_continue};
+    case TERM_MUT:
     case TERM_BLOCK: return (LoweringRule){.lead_up = lower_statements};
-    case TERM_MUT: return (LoweringRule){.lead_up = lower_vars};
     case TERM_THE: return (LoweringRule){.lead_up = skip_annotation};
     case TERM_INVALID:
     case TERM_NAME: break; /* a checked program has neither */

@@ -38,13 +38,12 @@ static const Style styles[] = {
 #include "frontend/syntax/term_forms.def"
 #undef TERM_FORM
     /* Declarations, clauses and types. */
-    {"con", 1, BREAK_IF_WIDE},    {"case", 1, BREAK_IF_SEVERAL}, {"body", 0, BREAK_IF_SEVERAL},
-    {"fn", 1, BREAK_ALWAYS},      {"else", 0, BREAK_IF_SEVERAL}, {"var", 2, BREAK_IF_WIDE},
-    {"forall", 1, BREAK_IF_WIDE}, {"ctor", 1, BREAK_IF_WIDE},    {"field", 1, BREAK_IF_WIDE},
-    {"doc", 1, BREAK_IF_WIDE},    {"const", 1, BREAK_IF_WIDE},   {"data", 1, BREAK_IF_SEVERAL},
-    {"alias", 1, BREAK_IF_WIDE},  {"class", 1, BREAK_ALWAYS},    {"instance", 2, BREAK_ALWAYS},
-    {"method", 1, BREAK_IF_WIDE}, {"test", 1, BREAK_ALWAYS},     {"import", 1, BREAK_IF_WIDE},
-    {"module", 1, BREAK_ALWAYS},
+    {"con", 1, BREAK_IF_WIDE},   {"case", 1, BREAK_IF_SEVERAL}, {"body", 0, BREAK_IF_SEVERAL},
+    {"fn", 1, BREAK_ALWAYS},     {"else", 0, BREAK_IF_SEVERAL}, {"forall", 1, BREAK_IF_WIDE},
+    {"ctor", 1, BREAK_IF_WIDE},  {"field", 1, BREAK_IF_WIDE},   {"doc", 1, BREAK_IF_WIDE},
+    {"const", 1, BREAK_IF_WIDE}, {"data", 1, BREAK_IF_SEVERAL}, {"alias", 1, BREAK_IF_WIDE},
+    {"class", 1, BREAK_ALWAYS},  {"instance", 2, BREAK_ALWAYS}, {"method", 1, BREAK_IF_WIDE},
+    {"test", 1, BREAK_ALWAYS},   {"import", 1, BREAK_IF_WIDE},  {"module", 1, BREAK_ALWAYS},
 };
 
 typedef struct {
@@ -69,6 +68,7 @@ static Style style_of(const Sexp *list) {
         style.breaking != BREAK_ALWAYS)
         style.header++;
     if (sexp_has_head(list, "let") && list->count > 3) style = (Style){"let", 2, BREAK_ALWAYS};
+    if (sexp_has_head(list, "var") && list->count == 3) style.header = 1; /* it has no type */
     return style;
 }
 

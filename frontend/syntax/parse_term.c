@@ -49,7 +49,30 @@ static Term *parse_binding(Parser *parser, const Sexp *form, const Sexp *value) 
     return let;
 }
 
+/* `annotation` may be NULL. */
+static Binding parse_binder(Parser *parser, const Sexp *name, const Sexp *annotation, const Sexp *value) {
+    Binding binding = {.local = parse_local(parser, name)};
+    if (annotation) binding.annotation = parse_type(parser, annotation);
+    binding.value = parse_term(parser, value);
+    return binding;
+}
+
+/* (var name TYPE? TERM) */
+static Term *parse_var(Parser *parser, const Sexp *form) {
+    const TermForm *rule = term_form_named("var");
+    if (!has_operands(parser, form, rule->least, rule->most, rule->shape)) {
+        parser->decl->is_damaged = true;
+        return new_term(parser, TERM_INVALID, form->span);
+    }
+    Term *term = new_term(parser, TERM_VAR, form->span);
+    term->var = parse_binder(parser, &form->items[1], form->count == 4 ? &form->items[2] : NULL,
+                             &form->items[form->count - 1]);
+    term->var.local->is_var = true;
+    return term;
+}
+
 static Term *parse_statement(Parser *parser, const Sexp *item) {
+    if (sexp_has_head(item, "var")) return parse_var(parser, item);
     if (!sexp_has_head(item, "let")) return parse_term(parser, item);
     if (item->count == 3) return parse_binding(parser, item, &item->items[2]);
     if (item->count != 4 ||
@@ -68,7 +91,7 @@ static void add_statements(Parser *parser, const Sexp *form, uint32_t first, Ter
         PUSH(parser->arena, block->terms, parse_statement(parser, &form->items[i]));
 }
 
-/* BLOCK = (TERM | (let PAT TERM))+ */
+/* BLOCK = (TERM | (let PAT TERM) | (var name TYPE? TERM))+ */
 Term *parse_block(Parser *parser, const Sexp *form, uint32_t first) {
     if (first >= form->count) {
         diag_help(
@@ -76,7 +99,8 @@ Term *parse_block(Parser *parser, const Sexp *form, uint32_t first) {
             "a block is one term or more; `unit` does nothing");
         return new_term(parser, TERM_INVALID, form->span);
     }
-    if (first + 1 == form->count && !sexp_has_head(&form->items[first], "let"))
+    if (first + 1 == form->count && !sexp_has_head(&form->items[first], "let") &&
+        !sexp_has_head(&form->items[first], "var"))
         return parse_term(parser, &form->items[first]);
     Term *block = new_term(parser, TERM_BLOCK, span_of_rest(form, first));
     block->terms = reserve_terms(parser, form->count - first);
@@ -100,6 +124,13 @@ static void parse_let(Parser *parser, const Sexp *form, Term *term) {
     term->kind = TERM_BLOCK;
     PUSH(parser->arena, term->terms, parse_binding(parser, form, &form->items[2]));
     add_statements(parser, form, 3, term);
+}
+
+static void parse_stray_var(Parser *parser, const Sexp *form, Term *term) {
+    diag_help(diag_error(parser->errors, ERROR_SYNTAX, form->span, "this `var` is not directly in a block"),
+              "put it and the terms that use it in a `(seq ...)`");
+    term->kind = TERM_INVALID;
+    parser->decl->is_damaged = true;
 }
 
 static void parse_operands(Parser *parser, const Sexp *form, Term *term) {
@@ -200,15 +231,6 @@ static void parse_match(Parser *parser, const Sexp *form, Term *term) {
     }
 }
 
-/* `items` is: name TYPE TERM */
-static void add_binding(Parser *parser, const Sexp *items, Term *term) {
-    Binding binding = {.local = parse_local(parser, &items[0])};
-    binding.local->is_var = term->kind == TERM_MUT;
-    binding.annotation = parse_type(parser, &items[1]);
-    binding.value = parse_term(parser, &items[2]);
-    PUSH(parser->arena, term->scope.bindings, binding);
-}
-
 /* A binder may be named like a head word; then only its type tells it from a term. */
 static bool is_loop_binder(const Parser *parser, const Sexp *item) {
     if (!sexp_head(item)) return false;
@@ -236,38 +258,60 @@ static void parse_loop(Parser *parser, const Sexp *form, Term *term) {
     }
     for (; body < last && is_loop_binder(parser, &form->items[body]); body++) {
         const Sexp *item = &form->items[body];
-
         if (item->count != 3) {
             reject_part(parser, form, item, "a binder, `(name TYPE TERM)`", term);
             return;
         }
-        add_binding(parser, item->items, term);
+        PUSH(parser->arena, term->scope.bindings,
+             parse_binder(parser, &item->items[0], &item->items[1], &item->items[2]));
     }
     term->scope.body = body == last ? parse_term(parser, end) : parse_unwrapped_terms(parser, form, body);
 }
 
+/* A `mut` is a block that starts with a `var`. */
 static void parse_mut(Parser *parser, const Sexp *form, Term *term) {
-    uint32_t body = 1;
-    for (; body < form->count && sexp_has_head(&form->items[body], "var"); body++) {
-        if (!has_operands(parser, &form->items[body], 3, 3, "(var name TYPE TERM)")) {
-            term->kind = TERM_INVALID;
-            return;
-        }
-        add_binding(parser, form->items[body].items + 1, term);
+    if (!sexp_has_head(&form->items[1], "var")) {
+        reject_part(parser, form, &form->items[1], "`(var name TYPE? TERM)`", term);
+    } else if (form->count == 2) {
+        report_shape(parser, form, "has no block", shape_of(form));
+        term->kind = TERM_INVALID;
+    } else {
+        add_statements(parser, form, 1, term);
     }
-    if (body == 1)
-        reject_part(parser, form, &form->items[1], "`(var name TYPE TERM)`", term);
-    else
-        term->scope.body = parse_block(parser, form, body);
+}
+
+static void parse_at(Parser *parser, const Sexp *form, Term *term) {
+    term->at.subject = parse_term(parser, &form->items[1]);
+    term->at.index = parse_term(parser, &form->items[2]);
+    if (form->count == 4) term->at.fallback = parse_term(parser, &form->items[3]);
+}
+
+/* PLACE = name | (get PLACE field) | (at PLACE TERM TERM?) */
+static Term *parse_place(Parser *parser, const Sexp *form, Term *term) {
+    Term *place = parse_term(parser, &form->items[1]), *root = place;
+    for (Term *part = place; part; part = term_whole(part)) {
+        part->is_place = true;
+        root = part;
+    }
+    if (root->kind == TERM_NAME) return place;
+    term->kind = TERM_INVALID;
+    if (root->kind != TERM_INVALID)
+        diag_help(diag_error(parser->errors, ERROR_NOT_A_PLACE, root->span,
+                             "`%s` cannot store into this: it is not a place", sexp_head(form)),
+                  "a place is the name of a `var`, `(get PLACE field)` or `(at PLACE INDEX)`");
+    return place;
 }
 
 static void parse_assign(Parser *parser, const Sexp *form, Term *term) {
-    term->assign.target = parse_term(parser, &form->items[1]);
+    term->assign.place = parse_place(parser, form, term);
     term->assign.value = parse_term(parser, &form->items[2]);
-    if (term->assign.target->kind == TERM_NAME) return;
-    diag_help(report_expected(parser, &form->items[1], "the name of a `var`"),
-              "assign the whole variable; `with`, `list_set` and `map_put` give its new value");
-    term->kind = TERM_INVALID;
+}
+
+static void parse_update(Parser *parser, const Sexp *form, Term *term) {
+    PUSH(parser->arena, term->call.args, parse_place(parser, form, term));
+    term->call.callee = parse_term(parser, &form->items[2]);
+    for (uint32_t i = 3; i < form->count; i++)
+        PUSH(parser->arena, term->call.args, parse_term(parser, &form->items[i]));
 }
 
 static void parse_while(Parser *parser, const Sexp *form, Term *term) {
@@ -321,6 +365,9 @@ static FormParser *parser_of(TermKind kind) {
     case TERM_IF: return parse_if;
     case TERM_MATCH: return parse_match;
     case TERM_ASSIGN: return parse_assign;
+    case TERM_UPDATE: return parse_update;
+    case TERM_VAR: return parse_stray_var;
+    case TERM_AT: return parse_at;
     case TERM_GET: return parse_get;
     case TERM_LAM: return parse_lam;
     case TERM_BLOCK: return parse_seq;
@@ -357,7 +404,7 @@ const char *suggest_head_word(const char *word) {
         {"lambda", "lam"}, {"fn", "lam"},       {"fun", "lam"},     {"begin", "seq"}, {"progn", "seq"},
         {"block", "seq"},  {"set", "assign"},   {"set!", "assign"}, {"call", "app"},  {"apply", "app"},
         {"ap", "app"},     {"switch", "match"}, {"define", "let"},  {"def", "let"},   {"&&", "and"},
-        {"||", "or"},      {"foreach", "for"}};
+        {"||", "or"},      {"foreach", "for"},  {"nth", "at"},      {"index", "at"},  {"modify", "update"}};
     for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
         if (strcmp(foreign[i][0], word) == 0) return foreign[i][1];
     Spelling spelling = {.word = word};
@@ -372,7 +419,6 @@ static const char *home_of_clause(const char *word) {
         {"case", "`case` belongs directly in a `match` or a `cond`"},
         {"else", "`else` ends a `cond`; an `if` is written `(if CONDITION TERM TERM)`"},
         {"when", "`when` follows the pattern of a `case`; elsewhere write `(if CONDITION TERM)`"},
-        {"var", "a `var` is declared at the start of a `(mut (var name TYPE TERM)... BLOCK)`"},
         {"params", "`params` belongs directly in a `fn`, a `method` or a `lam`"},
         {"body", "`body` belongs directly in a `fn`, a `const`, a `method` or a `lam`"},
         {"con", "`con` starts a type; to give a term a type, write `(the TYPE TERM)`"},
@@ -418,7 +464,6 @@ static Term *parse_headless(Parser *parser, const Sexp *form) {
                                         : "parentheses do not group: every compound term starts with a head "
                                           "word, such as `app`, `seq` or `list`";
     diag_help(report_expected(parser, form, "a term"), "%s", home ? home : help);
-    parser->decl->is_damaged |= sexp_has_head(form, "var");
     return new_term(parser, TERM_INVALID, form->span);
 }
 

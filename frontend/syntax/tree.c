@@ -24,6 +24,11 @@ bool term_is_call(const Term *term) {
     return term->kind == TERM_APP || term->kind == TERM_TAIL_APP || term->kind == TERM_DO;
 }
 
+Term *term_whole(const Term *term) {
+    if (term->kind == TERM_GET) return term->record.subject;
+    return term->kind == TERM_AT ? term->at.subject : NULL;
+}
+
 typedef struct {
     void (*visit)(Term *child, void *context);
     void *context;
@@ -54,6 +59,7 @@ void term_each_child(Term *term, void (*visit)(Term *child, void *context), void
     case TERM_BREAK:
     case TERM_CONTINUE: break;
     case TERM_BLOCK:
+    case TERM_MUT:
     case TERM_AND:
     case TERM_OR:
     case TERM_RECUR:
@@ -65,7 +71,7 @@ void term_each_child(Term *term, void (*visit)(Term *child, void *context), void
     case TERM_LAM: visit_present(visitor, term->lam.body); break;
     case TERM_LET: visit_present(visitor, term->let.value); break;
     case TERM_THE: visit_present(visitor, term->the.value); break;
-    case TERM_ASSIGN: visit_both(visitor, term->assign.target, term->assign.value); break;
+    case TERM_ASSIGN: visit_both(visitor, term->assign.place, term->assign.value); break;
     case TERM_FOR:
     case TERM_FOR_YIELD: visit_both(visitor, term->each.source, term->each.body); break;
     case TERM_APP:
@@ -73,6 +79,15 @@ void term_each_child(Term *term, void (*visit)(Term *child, void *context), void
     case TERM_DO:
         visit_present(visitor, term->call.callee);
         visit_all(visitor, term->call.args);
+        break;
+    case TERM_UPDATE:
+        visit_both(visitor, term->call.args.items[0], term->call.callee);
+        visit_all(visitor, (Terms){term->call.args.items + 1, .count = term->call.args.count - 1});
+        break;
+    case TERM_VAR: visit_present(visitor, term->var.value); break;
+    case TERM_AT:
+        visit_present(visitor, term->at.subject);
+        visit_both(visitor, term->at.index, term->at.fallback);
         break;
     case TERM_IF:
     case TERM_WHILE:
@@ -86,7 +101,6 @@ void term_each_child(Term *term, void (*visit)(Term *child, void *context), void
             visit_both(visitor, term->match.cases.items[i].condition, term->match.cases.items[i].body);
         break;
     case TERM_LOOP:
-    case TERM_MUT:
         EACH (i, term->scope.bindings) visit_present(visitor, term->scope.bindings.items[i].value);
         visit_present(visitor, term->scope.body);
         break;

@@ -102,10 +102,10 @@ typedef struct {
     Term *body;
 } Case;
 
-/* A binder of `loop` or `mut`. */
+/* A binder of `loop`, or a `var`. */
 typedef struct {
     Local *local;
-    TypeExpr *annotation;
+    TypeExpr *annotation; /* NULL for a `var` without one */
     Term *value;
 } Binding;
 
@@ -151,12 +151,14 @@ typedef struct {
 /* Each member of the union lists the kinds that use it. */
 struct Term {
     TermKind kind;
+    bool is_place; /* it is stored into: a name, GET or AT that is the place of an ASSIGN or an UPDATE, or
+                      leads to it */
     Span span;
     Type *type; /* checked; a jump has the type that its position asks for */
     union {
         Literal literal;
-        Terms terms;   /* BLOCK, AND, OR, RECUR, LIST, STR. A `let` with a block is a BLOCK that starts with a
-                          LET. */
+        Terms terms;   /* BLOCK, MUT, AND, OR, RECUR, LIST, STR. A `let` with a block is a BLOCK that starts
+                          with a   LET. */
         Term *operand; /* RETURN, TRY, CATCH */
         struct {
             Name text;
@@ -171,7 +173,8 @@ struct Term {
             Term *callee;
             Terms args;
             bool lacks_app; /* written `(f x)`, which has been reported */
-        } call;             /* APP, TAIL_APP, and DO, whose callee is the prelude's `io/...` */
+        } call; /* APP, TAIL_APP, and DO, whose callee is the prelude's `io/...`. UPDATE, whose first argument
+                   is its place. */
         struct {
             Patterns params;
             Term *body;
@@ -190,9 +193,13 @@ struct Term {
         struct {
             VEC(Binding) bindings;
             Term *body;
-        } scope; /* LOOP, MUT */
+        } scope;     /* LOOP */
+        Binding var; /* VAR, which stands where a LET may */
         struct {
-            Term *target, *value; /* checked: the target is the LOCAL of a `var` */
+            Term *subject, *index, *fallback; /* the default may be NULL */
+        } at;
+        struct {
+            Term *place, *value;
         } assign;
         struct {
             Pattern *pattern;
@@ -215,6 +222,8 @@ const TermForm *term_form_named(const char *word);
 /* The head word of a kind; NULL for an atom. */
 const char *term_head_word(TermKind kind);
 bool term_is_call(const Term *term);
+/* What a GET or an AT reads a part of; NULL for any other term. */
+Term *term_whole(const Term *term);
 /* Calls `visit` on each term directly inside this one, in source order. */
 void term_each_child(Term *term, void (*visit)(Term *child, void *context), void *context);
 

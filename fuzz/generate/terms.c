@@ -274,6 +274,9 @@ static TermChoice choice_of_form(TermKind kind) {
     case TERM_WITH: return (TermChoice){emit_with, 20, false};
     /* Statements: see blocks.c. */
     case TERM_ASSIGN:
+    case TERM_UPDATE:
+    case TERM_VAR:
+    case TERM_AT:
     case TERM_WHILE:
     case TERM_FOR:
         /* Parts of the idioms and of the forms above. */

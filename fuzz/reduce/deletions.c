@@ -61,6 +61,9 @@ static bool term_has_runs(TermKind kind) {
     case TERM_DO:
     case TERM_IF:
     case TERM_ASSIGN:
+    case TERM_UPDATE:
+    case TERM_VAR:
+    case TERM_AT:
     case TERM_GET:
     case TERM_WITH:
     case TERM_LAM:

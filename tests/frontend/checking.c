@@ -105,6 +105,7 @@ void assert_mended(const char *declarations, ErrorCode code, const char *marked,
 int main(void) {
     int failures = test_reader() + test_diagnostics() + test_syntax() + test_parens() + test_names() +
                    test_safety() + test_types() + test_effects() + test_classes() + test_patterns() +
-                   test_control() + test_limits() + test_trees() + test_format() + test_lowering();
+                   test_control() + test_places() + test_limits() + test_trees() + test_format() +
+                   test_lowering();
     return failures > 0;
 }

@@ -57,6 +57,7 @@ int test_effects(void);
 int test_classes(void);
 int test_patterns(void);
 int test_control(void);
+int test_places(void);
 int test_limits(void);
 int test_trees(void);
 int test_lowering(void);

@@ -63,7 +63,7 @@ static void habits_from_other_languages_are_explained(G_GNUC_UNUSED void **state
                   "no `app`");
     assert_mended(MAIN("(match None (case (None) unit) (case _ unit))"), ERROR_BAD_PATTERN, "(None)",
                   "without parentheses");
-    assert_refused(MAIN("(var x " INT " 0) (assign x 1)"), ERROR_SYNTAX, "(var", "(mut");
+    assert_refused(MAIN("(if true (var x 0)) (assign x 1)"), ERROR_SYNTAX, "(var", "(seq");
     assert_refused(MAIN("((params) (body unit))"), ERROR_SYNTAX, "((params", "head word");
     assert_mended("(data P (ctor P (x " INT ")))", ERROR_SYNTAX, "(x", "(field name TYPE)");
     assert_refused("(const c (type " INT ") (effects IO) (body 0))", ERROR_SYNTAX, "(effects",

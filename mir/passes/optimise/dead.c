@@ -13,8 +13,14 @@ typedef struct {
     MirValues pending;
 } DeadCode;
 
+/* Without such a store the slot stays null, which is safe to release. A slot that was just added is not. */
+static bool refills_taken_slot(const MirInstr *instr) {
+    const MirInstr *take = instr->op == MIR_STORE ? mir_made_by(instr->args.items[0], MIR_TAKE) : NULL;
+    return take && take->index == instr->index && mir_same_value(take->args.items[1], instr->args.items[1]);
+}
+
 static bool is_droppable(const MirInstr *instr) {
-    return mir_effect_rules(mir_effect(instr)).is_droppable;
+    return refills_taken_slot(instr) || mir_effect_rules(mir_effect(instr)).is_droppable;
 }
 
 static void mark(DeadCode *search, MirValue *value) {
