@@ -13,9 +13,10 @@ typedef struct {
 
 void self_check_judge(Verdict *verdict) {
     if (verdict->kind == VERDICT_OK && verdict->status == SELF_CHECK_STATUS)
-        verdict_fail(verdict, VERDICT_TEST, NULL,
-                     "an update changed a shared value, so `" SELF_CHECK_NAME "` exits with %d",
-                     SELF_CHECK_STATUS);
+        verdict_fail(
+            verdict, VERDICT_TEST, NULL,
+            "an update changed a shared value or gave a wrong one, so the program's own check exits with %d",
+            SELF_CHECK_STATUS);
 }
 
 static char *without_spaces(const char *text) {
@@ -23,11 +24,19 @@ static char *without_spaces(const char *text) {
     return g_strjoinv("", words);
 }
 
+/* How often the part occurs, however either is laid out. */
+static uint32_t count_in(const char *text, const char *part) {
+    g_autofree char *whole = without_spaces(text), *sought = without_spaces(part);
+    uint32_t count = 0;
+    for (const char *at = strstr(whole, sought); at; at = strstr(at + 1, sought)) count++;
+    return count;
+}
+
 static bool test_candidate(const char *text, void *context) {
     const Target *target = context;
-    g_autofree char *program = without_spaces(text);
-    g_autofree char *check = without_spaces(SELF_CHECK_DECLARATION);
-    if (!strstr(program, check)) return false;
+    if (count_in(text, SELF_CHECK_EXIT) !=
+        count_in(text, SELF_CHECK_DECLARATION) + count_in(text, PLACE_CHECK_DECLARATION))
+        return false;
     g_autoptr(Verdict) verdict = diff_candidate(target->session, target->options, text);
     self_check_judge(verdict);
     return verdict->kind == VERDICT_TEST;

@@ -189,12 +189,17 @@ GenVariable emit_var(Generator *g, GenContext context, const GenType *type) {
     GenVariable variable = gen_fresh(g, type, true);
     variable.is_var = true;
     emit(g, " (var %s ", variable.name);
-    emit_type(g, type);
+    if (!gen_has(type, TRAIT_SHOW) || gen_chance(g, 50)) emit_type(g, type); /* effects must be written */
     emit(g, " ");
     emit_term(g, context, type);
     emit(g, ")");
     gen_declare(g, variable);
     return variable;
+}
+
+static bool emit_block_var(Generator *g, GenContext context) {
+    emit_var(g, context_of_operand(context), gen_choose_type(g, context, 0));
+    return true;
 }
 
 void emit_vars(Generator *g, GenContext context) {
@@ -207,14 +212,16 @@ static const struct {
     uint32_t weight;
     bool nests, is_essential;
 } FORMS[] = {
-    {emit_let_value, 10, false, true},   {emit_let_derived, 14, false, true},
-    {emit_let_call, 8, false, true},     {emit_print_any, 12, false, true},
-    {emit_assign, 30, false, true},      {emit_shadowing, 3, false, false},
-    {emit_early_exit, 6, false, false},  {emit_when, 5, true, false},
-    {emit_attempt, 5, true, false},      {emit_unit_term, 6, true, false},
-    {emit_let_checked, 8, false, false}, {emit_discard, 6, false, false},
-    {emit_kernel, 7, true, false},       {emit_for, 9, true, false},
-    {emit_while, 5, true, false},        {emit_crowd, 3, true, false},
+    {emit_let_value, 10, false, true},    {emit_let_derived, 14, false, true},
+    {emit_let_call, 8, false, true},      {emit_print_any, 12, false, true},
+    {emit_assign, 30, false, true},       {emit_shadowing, 3, false, false},
+    {emit_early_exit, 6, false, false},   {emit_when, 5, true, false},
+    {emit_attempt, 5, true, false},       {emit_unit_term, 6, true, false},
+    {emit_let_checked, 8, false, false},  {emit_discard, 6, false, false},
+    {emit_kernel, 7, true, false},        {emit_for, 9, true, false},
+    {emit_while, 5, true, false},         {emit_crowd, 3, true, false},
+    {emit_block_var, 4, false, false},    {emit_store_statement, 16, false, false},
+    {emit_nested_stores, 6, true, false},
 };
 
 void gen_swarm_statements(Generator *g) {

@@ -20,7 +20,7 @@ void emit_limit_declaration(Generator *g) {
         g->limit, LONGEST_SHOWN);
 }
 
-static GenContext without_growing(const Generator *g, GenContext context) {
+GenContext context_without_growing(const Generator *g, GenContext context) {
     context.first_growing = g->scope.count;
     context.may_recurse = false;
     return context;
@@ -33,10 +33,10 @@ void emit_limited(Generator *g, GenContext context, const GenType *type) {
         emit(g, "(app %s ", g->limit);
         emit_term(g, context, type);
         emit(g, " ");
-        emit_term(g, without_growing(g, context_of_leaf(context_of_leaf(context))), type);
+        emit_term(g, context_without_growing(g, context_of_leaf(context_of_leaf(context))), type);
         emit(g, ")");
     } else {
-        emit_term(g, without_growing(g, context), type);
+        emit_term(g, context_without_growing(g, context), type);
     }
 }
 
@@ -93,6 +93,10 @@ static bool emit_wrapping(Generator *g, GenContext context, GenVariable old) {
 
 static bool emit_update(Generator *g, GenContext context, GenVariable old) {
     if (old.type->kind != TYPE_CON) return false;
+    if (context.depth >= 0 && !gen_has(old.type, TRAIT_BOUNDED) && gen_chance(g, 15)) {
+        emit_update_by_place(g, context, old);
+        return true;
+    }
     if (!old.type->data->is_record)
         return emit_wrapping(g, context, old) || emit_update_call(g, context, old);
     emit_field_update(g, context, old);
@@ -100,12 +104,12 @@ static bool emit_update(Generator *g, GenContext context, GenVariable old) {
 }
 
 void emit_fed_back(Generator *g, GenContext context, const GenType *type, const GenVariable *old) {
-    if (old && gen_chance(g, 65) && emit_update(g, without_growing(g, context), *old)) return;
+    if (old && gen_chance(g, 65) && emit_update(g, context_without_growing(g, context), *old)) return;
     const GenVariable *other = gen_chance(g, 35) ? gen_find_typed(g, context, type) : NULL;
     if (other && !other->is_multiple)
         emit_use(g, other);
     else if (gen_chance(g, 50))
         emit_limited(g, context, type);
     else
-        emit_term(g, without_growing(g, context), type);
+        emit_term(g, context_without_growing(g, context), type);
 }

@@ -34,6 +34,7 @@ static void choose_swarm(Generator *g, uint32_t library_count) {
     swarm->extremes = swarm->panics && gen_chance(g, 30);
     swarm->few_literals = gen_chance(g, 40);
     swarm->large = gen_chance(g, 20);
+    swarm->checks_places = gen_chance(g, 20);
     swarm->exits = gen_chance(g, 6);
     swarm->variable_percent = gen_between(g, 25, 60);
     swarm->mode_percent = RANDOM_ITEM(&g->random, MODE_PERCENTS);
@@ -51,6 +52,7 @@ static void choose_swarm(Generator *g, uint32_t library_count) {
 static void emit_declarations(Generator *g) {
     if (!g->limit) emit_limit_declaration(g);
     emit(g, "%s", SELF_CHECK_DECLARATION);
+    if (g->swarm.checks_places) emit(g, "%s", PLACE_CHECK_DECLARATION);
     for (uint32_t left = gen_between(g, 0, 2); left > 0; left--) emit_data(g);
     for (uint32_t left = gen_between(g, 2, 3); left > 0; left--)
         PUSH(g->arena, g->favourites, gen_new_type(g, 0, 2));
@@ -139,6 +141,15 @@ static void emit_shared_updates(Generator *g, GenContext context) {
     close_section(g);
 }
 
+static void emit_place_checks(Generator *g, GenContext context) {
+    open_section(g);
+    for (int i = 0; i < SAMPLES; i++) {
+        emit(g, " ");
+        emit_checked_place(g, context);
+    }
+    close_section(g);
+}
+
 static void emit_main(Generator *g, const GenLibrary *library, uint32_t first_function) {
     GenContext context = gen_begin_body(g, EFFECT_IO | EFFECT_MUT, 0);
     emit(g, "(fn main (type (fn-type (params) (ret (con Unit)) (effects IO Mut))) (params) (body");
@@ -156,6 +167,7 @@ static void emit_main(Generator *g, const GenLibrary *library, uint32_t first_fu
     for (uint32_t left = gen_between(g, 1, 2); left > 0; left--) emit_section(g, context, NULL);
     emit_samples(g, context, library);
     if (gen_chance(g, 50)) emit_shared_updates(g, context);
+    if (g->swarm.checks_places) emit_place_checks(g, context);
     emit_survivors(g, context);
     emit(g, ")))");
 }

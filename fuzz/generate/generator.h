@@ -58,7 +58,7 @@ typedef struct {
     uint32_t terms[GEN_MAX_FORMS], statements[GEN_MAX_FORMS], types[GEN_MAX_FORMS]; /* weights */
     uint32_t variable_percent; /* how often a term is just a variable */
     uint32_t mode_percent;     /* how often a parameter is marked `own` or `borrow` */
-    bool panics, catches, exits, extremes;
+    bool panics, catches, exits, extremes, checks_places;
     bool few_literals; /* so that keys are found and patterns fit */
     bool large;        /* some collections and loops pass the sizes at which tables grow and sorts merge */
 } Swarm;
@@ -152,6 +152,7 @@ void emit_operands(Generator *g, GenContext context, GenTypes types);
 /* feedback.c */
 /* The next value of `old`, or without it, any value that a later iteration may build on. */
 void emit_fed_back(Generator *g, GenContext context, const GenType *type, const GenVariable *old);
+GenContext context_without_growing(const Generator *g, GenContext context);
 void emit_limited(Generator *g, GenContext context, const GenType *type);
 void emit_limit_declaration(Generator *g);
 
@@ -177,6 +178,15 @@ bool emit_large_list(Generator *g, GenContext context, const GenType *element);
 void emit_recur(Generator *g, GenContext context);
 bool emit_while(Generator *g, GenContext context);
 bool emit_for(Generator *g, GenContext context);
+
+/* places.c */
+TermWriter emit_at;
+bool emit_store_statement(Generator *g, GenContext context);
+bool emit_nested_stores(Generator *g, GenContext context);
+/* A term that gives `old` with one part changed. */
+void emit_update_by_place(Generator *g, GenContext context, GenVariable old);
+/* A call of the self-check for places. */
+void emit_checked_place(Generator *g, GenContext context);
 
 /* kernels.c */
 bool emit_kernel(Generator *g, GenContext context);

@@ -271,12 +271,12 @@ static TermChoice choice_of_form(TermKind kind) {
     case TERM_TRY: return (TermChoice){emit_try, 14, false};
     case TERM_CATCH: return (TermChoice){emit_catch, 4, false};
     case TERM_GET: return (TermChoice){emit_get, 20, false};
+    case TERM_AT: return (TermChoice){emit_at, 14, false};
     case TERM_WITH: return (TermChoice){emit_with, 20, false};
     /* Statements: see blocks.c. */
     case TERM_ASSIGN:
     case TERM_UPDATE:
     case TERM_VAR:
-    case TERM_AT:
     case TERM_WHILE:
     case TERM_FOR:
         /* Parts of the idioms and of the forms above. */

@@ -20,8 +20,8 @@ static bool holds(Span outer, uint32_t offset) {
     return outer.start <= offset && offset < outer.end;
 }
 
-/* A `let` of a constant for each local that the span defines for later use. NULL if it defines anything else
- * that is still used. */
+/* A `let` or a `var` of a constant for each local that the span defines for later use. NULL if it defines
+ * anything else that is still used. */
 static const char *stand_ins(Reducer *r, Span span) {
     const Program *program = r->best.program;
     g_autoptr(GString) lets = g_string_new(NULL);
@@ -32,10 +32,11 @@ static const char *stand_ins(Reducer *r, Span span) {
             mention->definition.source != program->entry->source)
             continue;
         const Local *local = mention->local;
-        const char *constant = local && !local->is_var ? constant_of_type(local->type) : NULL;
+        const char *constant = local ? constant_of_type(local->type) : NULL;
         if (!constant) return NULL;
         if (g_hash_table_add(seen, (void *)local))
-            g_string_append_printf(lets, "(let %s %s)", local->ident.name, constant);
+            g_string_append_printf(lets, "(%s %s %s)", local->is_var ? "var" : "let", local->ident.name,
+                                   constant);
     }
     return arena_string(r->best.arena, lets->str, lets->len);
 }

@@ -141,7 +141,7 @@ bool shrink_scope(Reducer *r, const Sexp *node) {
     uint32_t next = 1;
     for (; next + 1 < node->count && (!is_mut || sexp_has_head(&node->items[next], "var")); next++) {
         const Sexp *binding = &node->items[next];
-        if (binding->kind != SEXP_LIST || binding->count != 3U + is_mut) return false;
+        if (binding->kind != SEXP_LIST || binding->count < 3) return false;
         append_let(r->best.arena, lets, &binding->items[is_mut], &binding->items[binding->count - 1]);
     }
     return next < node->count &&

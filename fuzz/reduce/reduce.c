@@ -95,7 +95,7 @@ static Shrinker *const COARSE[] = {shrink_comments, shrink_import, shrink_by_del
 static Shrinker *const FINE[] = {
     shrink_by_splicing, shrink_parameter,       shrink_ctors,       shrink_binder,
     shrink_scope,       shrink_by_substituting, shrink_by_inlining, shrink_type,
-    shrink_to_variable, shrink_to_self_call,    shrink_to_if,
+    shrink_to_variable, shrink_to_self_call,    shrink_to_if,       shrink_place,
 };
 
 static bool sweep(Reducer *r, Shrinker *const *shrinkers, size_t count) {

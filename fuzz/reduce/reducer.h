@@ -47,6 +47,9 @@ Shrinker shrink_by_hoisting, shrink_by_splicing, shrink_to_constant, shrink_to_v
 Shrinker shrink_import, shrink_parameter, shrink_binder, shrink_by_substituting, shrink_by_inlining,
     shrink_scope;
 
+/* place_edits.c */
+Shrinker shrink_place;
+
 /* type_edits.c: each changes a type together with its values. */
 Shrinker shrink_ctors, shrink_type;
 

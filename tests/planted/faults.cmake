@@ -5,6 +5,11 @@ fault(lower-const-never-released frontend/lower/consts.c
       "if (mir_is_reference(global->type))" "if (global->type->kind == MIR_STR)")
 fault(lower-loop-passes-the-end frontend/lower/loops.c
       "PRIM_INT_LT, VALUES(at, cursor.end)" "PRIM_INT_LE, VALUES(at, cursor.end)")
+fault(lower-place-writes-a-shared-list frontend/lower/places.c
+      "emit_prim(body, PRIM_LIST_UNSHARE, list)" "list.items[0]")
+# The check that finds this one is a declaration of over 30 lines, which the reducer leaves whole.
+fault(lower-place-keeps-a-default-after-a-panic frontend/lower/places.c
+      "!step->term->at.fallback" "step->term->kind == TERM_AT" 60)
 
 fault(pass-unused-result-not-released mir/passes/count.c
       "release_dead(counter, instr->results);" "")
