@@ -48,14 +48,23 @@ Type *infer_assign(CheckedBody *body, const Term *term) {
     return scalar_type(body->checker, BUILTIN_UNIT);
 }
 
+/* `(update xs (app list_push x))` gives `list_push` one argument too few. */
+static void explain_partial_call(Diagnostic *error, const Term *function) {
+    if (error->code == ERROR_ARGUMENT_COUNT && function->kind == TERM_APP &&
+        error->span.start == function->span.start)
+        diag_help(error,
+                  "`update` makes the call itself: write `(update PLACE FUNCTION TERM...)`, without `app`");
+}
+
 Type *infer_update(CheckedBody *body, Term *term) {
     Type *held = infer_place(body, term->call.args.items[0]);
     uint32_t earlier_errors = body->errors->list.count;
     Type *result = infer_application(body, term, 1);
     Span function = term->call.callee->span;
-    if (body->errors->list.count == earlier_errors && !fits(body, result, held, function))
+    if (body->errors->list.count > earlier_errors)
+        explain_partial_call(body->errors->list.items[earlier_errors], term->call.callee);
+    else if (!fits(body, result, held, function))
         diag_help(report_mismatch(body, function, result, held),
-                  "`update` stores the result of %s, so that must have the type of the place",
-                  callee_title(body, term));
+                  "`update` stores the result of its function, so that must have the type of the place");
     return scalar_type(body->checker, BUILTIN_UNIT);
 }

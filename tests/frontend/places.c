@@ -38,6 +38,8 @@ static void only_a_part_of_a_var_is_a_place(G_GNUC_UNUSED void **state) {
 static void update_calls_its_function_on_the_old_value(G_GNUC_UNUSED void **state) {
     assert_refused(WITH_VARS("(update xs list_push xs 1)"), ERROR_ARGUMENT_COUNT, "(update",
                    "first argument");
+    assert_refused(WITH_VARS("(update xs (app list_push 1))"), ERROR_ARGUMENT_COUNT, "(app list_push",
+                   "without `app`");
     assert_refused(WITH_VARS("(update (at xs 0) 77)"), ERROR_TYPE_MISMATCH, "77", "`assign` stores");
     assert_refused(WITH_VARS("(update (get p fst) str_trim)"), ERROR_TYPE_MISMATCH, "(get p",
                    "`str_trim` has the type");
