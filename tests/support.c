@@ -34,7 +34,10 @@ Finished process_wait(GPid child) {
     int status = 0;
     assert_int_equal(waitpid(child, &status, 0), child);
     Finished finished = {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)};
-    assert_true(g_file_get_contents("stderr", &finished.err, NULL, NULL));
+    size_t length = 0;
+    assert_true(g_file_get_contents("stderr", &finished.err, &length, NULL));
+    for (size_t i = 0; i < length; i++)
+        if (!finished.err[i]) finished.err[i] = '@'; /* a NUL would hide all that follows it */
     return finished;
 }
 

@@ -1,6 +1,8 @@
-/* Checking one body. A term is checked against the type that its position expects, which may be an unknown.
- * What cannot be decided on the spot waits: demands for their subject's type, classes and effects for the
- * end. */
+/* Checking one body. A term is checked against the type that its position expects, which may still be
+ * unknown.
+ *
+ * Some questions cannot be answered on the spot. A Demand, such as which field a `get` means, waits until the
+ * type of its subject is known. Classes and effects are checked at the end of the body. */
 #ifndef FRONTEND_CHECK_BODY_H
 #define FRONTEND_CHECK_BODY_H
 
@@ -22,10 +24,9 @@ typedef struct EnclosingFunction {
 typedef struct {
     Type *type;
     bool is_tail, is_loop_tail;
-    const Term
-        *statement;     /* set if the value is thrown away: the term of the block that it is the value of */
-    const Term *callee; /* set for an argument */
-    const char *why;    /* explains the type to the user, or NULL */
+    const Term *statement; /* if the value is thrown away, the whole statement that it comes from */
+    const Term *callee;    /* set for an argument */
+    const char *why;       /* explains the type to the user, or NULL */
 } Expectation;
 
 typedef enum { DEMAND_SOURCE, DEMAND_FIELDS, DEMAND_AT, DEMAND_TRY } DemandKind;
@@ -48,7 +49,7 @@ typedef struct {
     Ident user;
 } Obligation;
 
-/* `fewer` must be among `more`. */
+/* Every effect in `fewer` must also be in `more`. */
 typedef struct EffectBound {
     Effects fewer, more;
     Span span;
@@ -68,7 +69,7 @@ struct CheckedBody {
     bool tainted; /* an error may be the reason why a type stays unknown */
     bool too_large;
     const Term *last_discarded;
-    Name being_bound; /* by the innermost `let` whose `lam` is being checked */
+    Name being_bound; /* the name that a `let` is giving to the `lam` being checked */
     Types unknowns;
     VEC(Demand *) demands, ready;
     VEC(Obligation) obligations;

@@ -146,8 +146,8 @@ static bool is_arithmetic(const Term *callee) {
            callee->name.decl->owner->builtin_class == CLASS_NUM;
 }
 
-/* Arithmetic on such a type is reported as its lack of `Num`; that the other operand differs would be noise.
- */
+/* Arithmetic on a type that is no number is reported once, as a missing `Num`. The second operand is then not
+ * compared with the first. */
 static bool is_no_number(Type *type) {
     return type_resolve(type)->kind == TYPE_CON && type_builtin(type) != BUILTIN_INT &&
            type_builtin(type) != BUILTIN_FLOAT;

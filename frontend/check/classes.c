@@ -222,7 +222,7 @@ void require_class(Checker *checker, const Decl *within, Decl *class, Type *type
                  lack);
 }
 
-/* What the instance's variables need for `Eq` is asked of them at each use. */
+/* If `Eq` is missing only for a variable of the instance, that is no error here: each use checks it. */
 void check_superclass(Checker *checker, const Decl *instance) {
     if (!instance->class || instance->class->builtin_class != CLASS_ORD || instance->is_damaged) return;
     Decl *equality = checker->program->builtin_classes[CLASS_EQ];

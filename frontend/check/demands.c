@@ -10,14 +10,13 @@ static void abandon(CheckedBody *body, const Demand *demand) {
             unify(body, demand->parts.items[i], give_up(body), demand->span);
 }
 
-static Type *element_of(CheckedBody *body, const Type *source, SourceKind *kind) {
-    switch (source->kind == TYPE_CON ? source->decl->builtin : BUILTIN_NONE) {
-    case BUILTIN_LIST: *kind = SOURCE_LIST; return source->args.items[0];
-    case BUILTIN_SET: *kind = SOURCE_SET; return source->args.items[0];
-    case BUILTIN_ITER: *kind = SOURCE_ITER; return source->args.items[0];
-    case BUILTIN_STR: *kind = SOURCE_STR; return scalar_type(body->checker, BUILTIN_CHAR);
+static Type *element_of(CheckedBody *body, Type *source) {
+    switch (type_builtin(source)) {
+    case BUILTIN_LIST:
+    case BUILTIN_SET:
+    case BUILTIN_ITER: return source->args.items[0];
+    case BUILTIN_STR: return scalar_type(body->checker, BUILTIN_CHAR);
     case BUILTIN_MAP:
-        *kind = SOURCE_MAP;
         return builtin_type(body->checker, BUILTIN_PAIR, source->args.items[0], source->args.items[1]);
     case BUILTIN_NONE:
     case BUILTIN_INT:
@@ -47,8 +46,7 @@ static void provide_part(CheckedBody *body, const Term *term, Type *actual, Type
 }
 
 static bool settle_source(CheckedBody *body, const Demand *demand, Type *source) {
-    SourceKind kind;
-    Type *element = element_of(body, source, &kind);
+    Type *element = element_of(body, source);
     if (!element) {
         Diagnostic *error = diag_error(body->errors, ERROR_TYPE_MISMATCH, demand->span,
                                        "expected a List, Set, Map, Str or Iter to go through, found `%s`",
@@ -56,7 +54,6 @@ static bool settle_source(CheckedBody *body, const Demand *demand, Type *source)
         if (type_builtin(source) == BUILTIN_INT) diag_help(error, "count with `(app range 0 n)`");
         return false;
     }
-    if (demand->term->kind != TERM_GLOBAL) demand->term->each.source_kind = kind;
     provide(body, element, demand->parts.items[0], demand->span);
     return true;
 }

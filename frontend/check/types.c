@@ -93,8 +93,8 @@ void report_type_too_large(Checker *checker, Span span) {
               "a `data` type counts as one part, whatever it holds");
 }
 
-/* Once program_check has returned, only the prelude is checked, and the arena holds later phases' work too.
- */
+/* The limit on memory applies only during program_check. After it, only the prelude is still checked, and the
+ * arena also holds the work of later phases. */
 bool has_room(Checker *checker, Span span) {
     if (!checker->options || arena_size(checker->arena) <= LIMIT_TREE_BYTES) return true;
     if (!checker->out_of_room)

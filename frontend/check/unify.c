@@ -22,8 +22,10 @@ typedef struct {
     uint32_t size, unknowns;
 } TypeSurvey;
 
-/* An unknown that no link leads to cannot be behind one. Most are such, so a growing type is not walked again
- * for each new layer; its size is then only known at the end. */
+/* Before an unknown is bound to a type, we make sure that it does not occur in that type. It can occur behind
+ * another unknown only if `is_linked_to` is set. Most are not, so we need not look behind the others, which
+ * would walk a growing type again for each new layer. The size of such a type is checked at the end of the
+ * body. */
 static bool can_skip(const TypeSurvey *state, Type *type) {
     return state->sought && !state->sought->is_linked_to && type->kind == TYPE_UNKNOWN && type->link &&
            type_resolve(type)->size == 0;

@@ -52,7 +52,8 @@ static bool is_expanded(const Decl *decl) {
     return decl->kind == DECL_FN && decl->module->is_prelude && !decl->is_private && !decl->is_builtin;
 }
 
-/* A long function calls what is bulky to expand instead, if it has no panic of its own to blame on a line. */
+/* In a very long function, expanding costs too much, so a prelude function is called instead. One that can
+ * panic is still expanded, because its panic must name the caller's line. */
 static bool is_better_called(const LoweredBody *body, const Decl *decl) {
     return body->at.function->variable_count > LONG_FUNCTION &&
            g_hash_table_contains(body->lowering->callable, decl);
@@ -101,8 +102,8 @@ static MirValues call_name(LoweredBody *body, Term *name, Arguments args) {
                      flatten_arguments(body, args));
 }
 
-/* A structural method is called in the plain way: a tail call could make it own its arguments, and then how
- * often a Map compares keys would show in the counts. */
+/* A structural method gets a plain call, not a tail call, which could make it own its arguments. It would
+ * then release them at each comparison of a Map's keys, and the counts would depend on the hash seed. */
 void tail_call_name(LoweredBody *body, Term *name, Arguments args, Destination to) {
     Shapes type_args = type_args_of(body, name);
     Decl *decl = name->kind == TERM_GLOBAL ? name->name.decl : NULL;

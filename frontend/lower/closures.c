@@ -105,8 +105,8 @@ MirValues lower_lam(LoweredBody *body, Term *term) {
                                                : mir_object(body->at.program, layout, NO_VALUES));
 }
 
-/* A function of the program's own has one closure. Any other has one for each use, to blame for its panics.
- */
+/* All uses of one of the program's own functions as a value get the same closure. A prelude function or a
+ * constructor gets one for each use, so that a panic in it names that use. */
 MirValue *lower_function_value(LoweredBody *body, Term *name) {
     Shapes type_args = type_args_of(body, name);
     Decl *own = name->kind == TERM_GLOBAL ? own_function(name->name.decl, &type_args) : NULL;

@@ -64,8 +64,8 @@ MirValues remake_record(LoweredBody *body, Shape *shape, MirValues fields) {
     return result;
 }
 
-/* The record is taken apart first. Once `prune` makes each `get` of it in the new values read those parts, it
- * dies before they are computed, and what it held is unshared for them. */
+/* The record is taken apart before the new values are computed. `prune` makes each `get` of it in those
+ * values read the parts instead. So the record is dead by then, and what it held is unique. */
 MirValues lower_with(LoweredBody *body, Term *term) {
     Shape *shape = shape_in_frame(body, term->type);
     const CtorShape *ctor = shape_ctor(body->shapes, shape, 0);

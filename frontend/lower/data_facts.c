@@ -38,7 +38,8 @@ bool holds_argument(const Decl *data, uint32_t index) {
     return data->ctors.count == 0;
 }
 
-/* `indirect` says that a reference lies between the root and this type, which ends an inline value. */
+/* `indirect` says that a reference, such as a List, lies between the root and this type. A root that contains
+ * itself only behind a reference still has a finite size. */
 static void search_type(FactSearch *search, Type *type, bool indirect) {
     type = type_resolve(type);
     BuiltinType builtin = type_builtin(type);

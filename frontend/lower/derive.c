@@ -10,7 +10,7 @@ static bool is_binary(Derived derived) {
     return derived == DERIVED_EQ || derived == DERIVED_COMPARE;
 }
 
-/* A binary one takes two values. The others take what they have so far, then the value. */
+/* `eq` and `compare` take two values. `show` and `hash` take the text or the hash so far, then the value. */
 void declare_derived(Lowering *lowering, LoweringJob *job) {
     static const char *const names[] = {"eq", "compare", "show", "hash"};
     MirProgram *mir = lowering->mir;

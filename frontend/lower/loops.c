@@ -1,5 +1,6 @@
-/* `loop`, `while`, `for` and `for-yield`. A `for` over anything but an Iter that is not a visible `range` is
- * a loop over an index, which borrows the elements and allocates nothing. */
+/* `loop`, `while`, `for` and `for-yield`. A `for` over a collection, or directly over a call of `range`, is a
+ * loop over an index, which borrows the elements and allocates nothing. Any other Iter is called for each
+ * element. */
 #include "frontend/lower/lowering.h"
 
 void lower_loop(LoweredBody *body, Term *term, Destination to) {

@@ -43,7 +43,7 @@ typedef struct {
     bool failed, gave_up; /* giving up leaves the other jobs undone */
     GHashTable *job_by_key;
     GHashTable *reported_refs;
-    GHashTable *callable; /* prelude functions that were bulky to expand, and checked nothing */
+    GHashTable *callable; /* the prelude functions whose expansion was large and could not panic */
     VEC(LoweringJob *) jobs, pending;
     uint32_t generic_jobs;
     Shape *int_shape;
@@ -61,13 +61,13 @@ typedef struct {
 typedef struct {
     uint32_t first;
     MirFields words;
-    const MirBlock *handler; /* that was innermost where it was declared, and so cannot read it */
+    const MirBlock *handler; /* of the `catch` around its declaration, which cannot read it */
 } Mutable;
 
 typedef struct {
     MirValues words;
-    Mutable mutable; /* of a `var` */
-    const Term *captured_by;
+    Mutable mutable;         /* of a `var` */
+    const Term *captured_by; /* the last `lam` that was found to capture it */
 } LocalSlot;
 
 /* One body of source: a function, a `lam`, or a prelude function that is expanded where it is called. */

@@ -1,7 +1,7 @@
 /* Patterns become switches.
  *
  * Each case is a row: the tests that it still has to pass. The leading rows whose next test looks at the same
- * value share one switch, and if none of them fits, the rows after them are tried. So each case's code
+ * value get one switch, and if none of them fits, the rows after them are tried. So each case's code
  * appears once, and the whole is no larger than the patterns.
  */
 #include "frontend/lower/lowering.h"

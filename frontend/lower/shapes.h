@@ -1,8 +1,9 @@
 /* Shapes: types without variables or effects, and how a value of each is spread over MIR words.
  *
  * A data type is inline, a tag and its fields' words, unless it is recursive or wide; then it is one
- * reference. The constructors of an inline sum share the words that have the same MIR type, and those that
- * the present constructor does not use are zero, so that every reference among them can always be released.
+ * reference. The constructors of an inline sum use the same words for fields of the same MIR type, and those
+ * that the present constructor does not use are zero, so that every reference among them can always be
+ * released.
  */
 #ifndef FRONTEND_LOWER_SHAPES_H
 #define FRONTEND_LOWER_SHAPES_H

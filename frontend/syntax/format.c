@@ -17,12 +17,12 @@ enum {
     TOO_WIDE = LINE_WIDTH + 1,
     INDENT = 2,
     DEEPEST_INDENT = 64, /* keeps the text linear in the program's size, however deep that nests */
-    MOST_CLOSERS = 16,   /* of the `)`s that follow a list, those that count toward its line */
+    MOST_CLOSERS = 16,   /* at most this many `)` after a list count toward the width of its line */
 };
 
 typedef enum {
     BREAK_IF_WIDE,
-    BREAK_IF_SEVERAL, /* items follow the header */
+    BREAK_IF_SEVERAL, /* if more than one item follows the header */
     BREAK_ALWAYS,
     BREAK_TO_FILL, /* as many items to a line as fit */
 } Breaking;

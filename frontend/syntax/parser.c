@@ -10,7 +10,8 @@ Parser parser_new(Arena *arena, const Source *source, Diagnostics *errors) {
     return (Parser){.arena = arena, .errors = errors, .module = module};
 }
 
-/* Where the parentheses were guessed, the guess may be wrong, and any further error with it. */
+/* A declaration whose parentheses we have mended by guessing reports no further errors, since the guess may
+ * be their cause. */
 static void parse_declarations(Parser *parser, const Sexp *items, uint32_t count,
                                const ParenPatches *guesses) {
     uint32_t next = 0;

@@ -115,8 +115,6 @@ typedef struct {
     Term *value;    /* NULL in `get` */
 } FieldUse;
 
-typedef enum { SOURCE_LIST, SOURCE_SET, SOURCE_MAP, SOURCE_STR, SOURCE_ITER } SourceKind;
-
 typedef enum {
     TERM_INVALID,
     TERM_LITERAL,
@@ -148,18 +146,20 @@ typedef struct {
     const char *shape;
 } TermForm;
 
-/* Each member of the union lists the kinds that use it. */
 struct Term {
     TermKind kind;
-    bool is_place; /* it is stored into: a name, GET or AT that is the place of an ASSIGN or an UPDATE, or
-                      leads to it */
+    bool is_place; /* it is what an ASSIGN or an UPDATE stores into, or a step on the way there */
     Span span;
     Type *type; /* checked; a jump has the type that its position asks for */
+    /* Above each member are the kinds that use it, where its name does not say. */
     union {
         Literal literal;
-        Terms terms;   /* BLOCK, MUT, AND, OR, RECUR, LIST, STR. A `let` with a block is a BLOCK that starts
-                          with a   LET. */
-        Term *operand; /* RETURN, TRY, CATCH */
+        /* BLOCK, MUT, AND, OR, RECUR, LIST and STR. A `let` with a block is a BLOCK that starts with a LET.
+         */
+        Terms terms;
+        /* RETURN, TRY and CATCH. */
+        Term *operand;
+        /* NAME, LOCAL, GLOBAL and CTOR. */
         struct {
             Name text;
             union {
@@ -168,48 +168,53 @@ struct Term {
                 Ctor *ctor;
             };
             Types type_args; /* one for each variable of the declaration; Unit for an effect variable */
-        } name;              /* NAME, LOCAL, GLOBAL, CTOR */
+        } name;
+        /* APP, TAIL_APP, DO and UPDATE. The first argument of an UPDATE is its place. */
         struct {
             Term *callee;
             Terms args;
             bool lacks_app; /* written `(f x)`, which has been reported */
-        } call; /* APP, TAIL_APP, and DO, whose callee is the prelude's `io/...`. UPDATE, whose first argument
-                   is its place. */
+        } call;
         struct {
             Patterns params;
             Term *body;
         } lam;
+        /* A LET or a VAR stands directly in a block, and binds for the rest of it. Its type is Unit. */
         struct {
             Pattern *pattern;
             Term *value;
-        } let; /* LET, which is Unit. It stands directly in a BLOCK, and binds for the rest of it. */
+        } let;
+        Binding var;
+        /* IF, and WHILE, whose block is `then`. */
         struct {
             Term *condition, *then, *otherwise; /* `otherwise` may be NULL */
-        } branch;                               /* IF, and WHILE, whose block is `then` */
+        } branch;
+        /* MATCH, and COND, which has no subject and whose last case is the `else`. */
         struct {
             Term *subject;
             VEC(Case) cases;
-        } match; /* MATCH, and COND, which has no subject and whose last case is the `else` */
+        } match;
+        /* LOOP. */
         struct {
             VEC(Binding) bindings;
             Term *body;
-        } scope;     /* LOOP */
-        Binding var; /* VAR, which stands where a LET may */
+        } scope;
         struct {
-            Term *subject, *index, *fallback; /* the default may be NULL */
+            Term *subject, *index, *fallback; /* `fallback` is the default, or NULL */
         } at;
         struct {
             Term *place, *value;
         } assign;
+        /* FOR and FOR_YIELD. */
         struct {
             Pattern *pattern;
             Term *source, *body;
-            SourceKind source_kind; /* checked */
-        } each;                     /* FOR, FOR_YIELD */
+        } each;
+        /* WITH, and GET, which has one field. */
         struct {
             Term *subject;
             VEC(FieldUse) fields;
-        } record; /* WITH, and GET, which has one field */
+        } record;
         struct {
             TypeExpr *annotation;
             Term *value;

@@ -28,7 +28,7 @@ typedef struct {
     bool is_counter;  /* a loop or a recursion relies on it, so it is never assigned or shadowed */
     bool may_grow;    /* it holds, or was computed from, a value that is fed back */
     bool is_part;     /* a match took it from a variable that is not a multiple */
-    bool is_multiple; /* set by gen_find: it may hold several copies of what an earlier iteration fed back */
+    bool is_multiple; /* set by gen_find: it may hold several copies of a value from an earlier iteration */
 } GenVariable;
 
 /* A `loop`: a counter, then `count` binders that are in scope from `first` on. */
@@ -45,7 +45,7 @@ typedef struct {
     const LoopBinders *loop; /* whose tail position this is, or NULL */
     bool is_tail, may_break, may_recurse;
     uint32_t first_own;     /* variables before this one are outside the `lam` */
-    uint32_t first_growing; /* variables before this one are out of reach if they may grow */
+    uint32_t first_growing; /* variables before this one may not be used if they may grow */
     uint32_t first_in_walk; /* those before this one count as growing: see context_in_walk */
     uint32_t
         first_repeated; /* from this one on, they are bound anew at each iteration of a loop or a recursion */

@@ -10,7 +10,7 @@ typedef struct {
     Draft best;
     VEC(Edit) edits;   /* of the candidate that is being made; in the best draft's arena */
     GHashTable *tried; /* checksums of the texts that have been turned down */
-    uint32_t at;       /* the index among the nodes of the one in hand; edits inside it seldom change that */
+    uint32_t at;       /* the index in `best.nodes` of the node that is being shrunk */
     bool is_typed;     /* only edits that the types allow are wanted */
     bool stopped;
 } Reducer;

@@ -129,7 +129,8 @@ static void generated_programs_run_alike_on_both_heaps(void **state) {
         g_auto(Finished) fast = process_run(AIL("eval", "--stats", path), "/dev/null");
         g_auto(Finished) debug = expect_status(fast.status, AIL("eval", "--stats", "--heap=debug", path));
         assert_contains(fast.err, " live=0 ");
-        assert_string_equal(fast.out, debug.out);
+        assert_int_equal(fast.out_length, debug.out_length);
+        assert_memory_equal(fast.out, debug.out, fast.out_length);
         assert_string_equal(fast.err, debug.err);
         compared++;
     }
