@@ -50,8 +50,8 @@ static void emit_unpack(const Body *body, const MirInstr *instr) {
     ir_enter(module, shared);
     for (uint32_t i = 1; i < instr->args.count; i++)
         if (mir_is_reference(instr->args.items[i]->type)) retain(module, body_arg(body, instr, i));
-    LLVMValueRef copy = object;
-    if (gives_token)
+    LLVMValueRef copy = instr->is_lazy ? llvm.ConstNull(module->pointer) : object;
+    if (gives_token && !instr->is_lazy)
         copy = ir_runtime(module, "rt_fresh_token",
                           IR(object, ir_int(module, layout->size), ir_int32(module, layout->id)));
     ir_runtime(module, "rt_release_shared", IR(object));
@@ -69,9 +69,13 @@ static LLVMValueRef emit_reuse(const Body *body, const MirInstr *instr) {
     const MirLayout *layout = instr->layout;
     uint32_t last = instr->args.count - 1;
     LLVMValueRef token = body_arg(body, instr, last);
-    ir_runtime(module, "rt_reuse",
-               IR(token, ir_int32(module, unpacked_layout(instr->args.items[last])->id),
-                  ir_int32(module, layout->id)));
+    if (mir_is_lazy(instr->args.items[last]))
+        token = ir_runtime(module, "rt_reuse_lazy",
+                           IR(token, ir_int(module, layout->size), ir_int32(module, layout->id)));
+    else
+        ir_runtime(module, "rt_reuse",
+                   IR(token, ir_int32(module, unpacked_layout(instr->args.items[last])->id),
+                      ir_int32(module, layout->id)));
     EACH (i, layout->fields)
         if (!mir_is_unchanged(instr, i)) memory_store(module, layout, i, token, body_arg(body, instr, i));
     return token;
@@ -131,7 +135,10 @@ static LLVMValueRef emit_global(const Body *body, const MirInstr *instr) {
 
 static void emit_release(const Body *body, const MirInstr *instr) {
     const MirValue *value = instr->args.items[0];
-    if (value->type->kind == MIR_TOKEN)
+    if (value->type->kind == MIR_TOKEN && mir_is_lazy(value))
+        ir_runtime(body->module, "rt_free_lazy",
+                   IR(body_arg(body, instr, 0), ir_int(body->module, unpacked_layout(value)->size)));
+    else if (value->type->kind == MIR_TOKEN)
         release_emit_free(body->module, unpacked_layout(value), body_arg(body, instr, 0));
     else
         release_emit(body->module, value->type, body_arg(body, instr, 0));

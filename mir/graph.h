@@ -41,6 +41,12 @@ static inline MirBlocks mir_predecessors(const MirGraph *graph, const MirBlock *
     return graph->nodes[block->id].predecessors;
 }
 
+static inline bool mir_blocks_include(MirBlocks blocks, const MirBlock *block) {
+    EACH (i, blocks)
+        if (blocks.items[i] == block) return true;
+    return false;
+}
+
 /* A block dominates itself. */
 static inline bool mir_dominates(const MirGraph *graph, const MirBlock *above, const MirBlock *below) {
     uint32_t entered = graph->nodes[below->id].enter;

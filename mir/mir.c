@@ -17,7 +17,8 @@ bool mir_is_unchanged(const MirInstr *reuse, uint32_t field) {
     const MirInstr *unpack = reuse->args.items[reuse->args.count - 1]->def;
     const MirValue *value = reuse->args.items[field];
     const MirInstr *read = value->kind == MIR_VARIABLE ? value->def : NULL;
-    if (!read || read->op != MIR_FIELD || read->args.items[0] != unpack->args.items[0]) return false;
+    if (unpack->is_lazy || !read || read->op != MIR_FIELD || read->args.items[0] != unpack->args.items[0])
+        return false;
     MirField was = read->layout->fields.items[read->index];
     MirField is = reuse->layout->fields.items[field];
     return was.offset == is.offset && was.width == is.width;

@@ -160,6 +160,7 @@ struct MirInstr {
     MirOp op;
     uint32_t index; /* of a field, or of a mutable local */
     bool is_with;   /* this MIR_NEW is a `with`, which the language promises to do in place */
+    bool is_lazy;   /* this MIR_UNPACK gives a null token for a shared object, so its `reuse` allocates */
     MirInstr *previous, *next;
     MirValues args, results;
     union {
@@ -280,6 +281,11 @@ static inline MirBlock *mir_jump_target(const MirInstr *jump) {
 MirSignature *mir_callee_signature(const MirInstr *instr);
 /* For a call, this goes by `may_panic` in the callee's signature. */
 bool mir_may_panic(const MirInstr *instr);
+/* Whether the token may be null. */
+static inline bool mir_is_lazy(const MirValue *token) {
+    return token->def->is_lazy;
+}
+
 /* Whether a `reuse` would store in this field what its token still holds there. */
 bool mir_is_unchanged(const MirInstr *reuse, uint32_t field);
 /* Whether an `unpack` keeps this field. */

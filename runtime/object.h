@@ -82,4 +82,16 @@ RT_INLINE void rt_reuse(RtObject *token, uint32_t old_layout, uint32_t layout) {
         rt_note(RT_REUSE, token);
 }
 
+/* These two take the token of a lazy `unpack`, which is null if the object was shared. */
+RT_INLINE RtObject *rt_reuse_lazy(RtObject *token, size_t size, uint32_t layout) {
+    if (!token) return rt_alloc(size, layout);
+    token->layout = layout;
+    rt_note(RT_REUSE, token);
+    return token;
+}
+
+RT_INLINE void rt_free_lazy(RtObject *token, size_t size) {
+    if (token) rt_free(token, size);
+}
+
 #endif

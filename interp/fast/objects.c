@@ -163,6 +163,13 @@ INLINE Step reuse(const Node *node, Frame *frame, Machine *machine, uint32_t cou
 }
 COUNTED_HANDLERS(reuse)
 
+INLINE Step reuse_lazy(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    RtObject *object = rt_reuse_lazy(variable(node, frame, 0).object, node->size, node->layout);
+    return store_all(node, frame, object, object, count);
+}
+COUNTED_HANDLERS(reuse_lazy)
+
 void prepare_construction(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     bool is_reuse = instr->op == MIR_REUSE;
@@ -170,8 +177,10 @@ void prepare_construction(Preparer *preparer) {
     EACH (i, instr->layout->fields)
         if (!is_reuse || !mir_is_unchanged(instr, i))
             PUSH(preparer->scratch, items, write_item(preparer, i, instr->args.items[i]));
-    if (is_reuse)
-        add_access(preparer, reuse_handler(items.count), instr->args.items[instr->args.count - 1], items);
+    const MirValue *token = is_reuse ? instr->args.items[instr->args.count - 1] : NULL;
+    if (token)
+        add_access(preparer, (mir_is_lazy(token) ? reuse_lazy_handler : reuse_handler)(items.count), token,
+                   items);
     else
         add_access(preparer, make_handler(items.count), NULL, items);
 }
@@ -181,7 +190,7 @@ INLINE RtObject *child(const RtObject *object, const Item *field) {
 }
 
 /* The items are the object's references: first those that are not kept, and from `args[1]` on, those that
- * are. */
+ * are. `args[2]` says whether it is lazy. */
 INLINE Step unpack(const Node *node, Frame *frame, uint32_t count, bool gives_token) {
     RtObject *object = variable(node, frame, 0).object;
     RtObject *token = object;
@@ -191,7 +200,7 @@ INLINE Step unpack(const Node *node, Frame *frame, uint32_t count, bool gives_to
         if (!gives_token) rt_free(object, node->size);
     } else {
         for (uint32_t i = dropped; i < count; i++) rt_retain(child(object, &node->items[i]));
-        if (gives_token) token = rt_fresh_token(object, node->size, node->layout);
+        if (gives_token) token = node->args[2] ? NULL : rt_fresh_token(object, node->size, node->layout);
         rt_release_shared(object);
     }
     return gives_token ? give_past(node, count, frame, (Word){.object = token})
@@ -224,7 +233,9 @@ void prepare_unpack(Preparer *preparer) {
         if (mir_is_reference(instr->args.items[i]->type))
             PUSH(preparer->scratch, items, field_item(layout, instr->args.items[i]->def->index));
     Handler *run = (instr->results.count ? unpack_to_token_handler : unpack_and_free_handler)(items.count);
-    add_access(preparer, run, instr->args.items[0], items)->args[1] = dropped;
+    Node *node = add_access(preparer, run, instr->args.items[0], items);
+    node->args[1] = dropped;
+    node->args[2] = instr->is_lazy;
 }
 
 /* ---- Collections ---- */
@@ -349,7 +360,7 @@ INLINE Step release(const Node *node, Frame *frame, Machine *machine, uint32_t c
 }
 COUNTED_HANDLERS(release)
 
-HANDLER(run_free_token, (rt_free(variable(node, frame, 0).object, node->size), proceed(node, frame)))
+HANDLER(run_free_token, (rt_free_lazy(variable(node, frame, 0).object, node->size), proceed(node, frame)))
 
 static bool counts_reference(const MirInstr *instr) {
     return instr && mir_is_reference(instr->args.items[0]->type);

@@ -59,16 +59,18 @@ static void unpack(Walker *walker, const MirInstr *instr) {
     } else {
         for (uint32_t i = 1; i < instr->args.count; i++)
             if (is_counted(instr->args.items[i])) rt_retain(reference_operand(walker, instr, i));
-        if (instr->results.count) token = rt_fresh_token(object, layout->size, (uint32_t)layout->id);
+        if (instr->results.count)
+            token = instr->is_lazy ? NULL : rt_fresh_token(object, layout->size, (uint32_t)layout->id);
         rt_release_shared(object);
     }
-    if (instr->results.count) give_pointer(walker, instr, relocate(instr, token));
+    if (instr->results.count) give_pointer(walker, instr, token ? relocate(instr, token) : NULL);
 }
 
 static void reuse(Walker *walker, const MirInstr *instr) {
-    RtObject *token = object_operand(walker, instr, instr->args.count - 1);
-    rt_reuse(token, token->layout, (uint32_t)instr->layout->id);
-    construct(walker, instr, relocate(instr, token));
+    RtObject *token = reference_operand(walker, instr, instr->args.count - 1);
+    uint32_t layout = (uint32_t)instr->layout->id;
+    if (token) rt_reuse(token, token->layout, layout);
+    construct(walker, instr, token ? relocate(instr, token) : rt_alloc(instr->layout->size, layout));
 }
 
 INLINE void load(Walker *walker, const MirInstr *instr) {
@@ -103,7 +105,7 @@ static void link_hole(Walker *walker, const MirInstr *instr) {
 INLINE void release(Walker *walker, const MirInstr *instr) {
     const MirValue *value = instr->args.items[0];
     if (value->type->kind == MIR_TOKEN)
-        rt_free(object_operand(walker, instr, 0), value->def->layout->size);
+        rt_free_lazy(reference_operand(walker, instr, 0), value->def->layout->size);
     else
         rt_release(reference_operand(walker, instr, 0));
 }

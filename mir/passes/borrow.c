@@ -1,113 +1,114 @@
-/* Borrow inference: the reasons to own a parameter beyond the required ones. Facts flow from uses back to
- * definitions, and only ever become true.
- *
- * A parameter is owned if it is `kept`, since borrowing would cost a retain. That a field of it is kept is no
- * reason: the field is retained either way. But if the field is `updated`, the update would copy it for as
- * long as the caller held the parameter, so then the parameter counts as updated too.
- */
+/* Borrow inference: the reasons to own a parameter beyond the required ones. passes.h gives the rules. Each
+ * is a Horn clause over the facts below, which only ever become true. */
+#include "mir/passes/call_graph.h"
 #include "mir/passes/liveness.h"
 #include "mir/passes/modes.h"
+#include "mir/passes/old_values.h"
 #include "mir/passes/passes.h"
 
 typedef struct {
     Modes modes;
     Horn *horn;
+    const MirCallGraph *calls;
+    Property kept;     /* something consumes it */
+    Property mortal;   /* it may be freed at its last use, since no caller is sure to keep it alive */
+    Property outlived; /* of a parameter: something may be allocated or updated after its last use */
+    /* Of the function at hand. */
     const MirFunction *function;
-    Property kept;    /* something consumes it */
-    Property updated; /* something works in place only if it, or a part of it, is unique */
-    Property escapes; /* it, or a part of it, may be in its function's result */
+    Liveness liveness;
 } Borrows;
 
 static Fact fact(const Borrows *borrows, Property property, const MirValue *value) {
     return variable_fact(property, borrows->function, value);
 }
 
-static Fact of_any_result(Borrows *borrows, Property property, const MirInstr *instr) {
-    if (instr->results.count == 1) return fact(borrows, property, instr->results.items[0]);
-    Fact any = horn_facts(borrows->horn, 1);
-    EACH (i, instr->results)
-        horn_implies(borrows->horn, fact(borrows, property, instr->results.items[i]), any);
-    return any;
+static Fact of_receiver(const Borrows *borrows, Property property, const MirInstr *instr, uint32_t arg) {
+    return receiver_fact(property, borrows->function, instr, arg);
 }
 
-static void flow_from_receiver(Borrows *borrows, Property from, Property to, const MirInstr *instr,
-                               uint32_t arg) {
-    horn_implies(borrows->horn, receiver_fact(from, borrows->function, instr, arg),
-                 fact(borrows, to, instr->args.items[arg]));
-}
-
-static void visit_jump(Borrows *borrows, const MirInstr *jump) {
-    EACH (i, jump->args) {
-        flow_from_receiver(borrows, borrows->kept, borrows->kept, jump, i);
-        flow_from_receiver(borrows, borrows->updated, borrows->updated, jump, i);
-        flow_from_receiver(borrows, borrows->escapes, borrows->escapes, jump, i);
-    }
-}
-
-/* A recursion that lent each level a new value would keep them all until it returned. */
-static void own_what_recursion_makes(Borrows *borrows, const MirInstr *call) {
-    EACH (i, call->args) {
-        const MirValue *arg = call->args.items[i];
-        bool is_made = mir_is_countable(arg) && arg->def && !mir_gives_lasting(arg->def) && !mir_lender(arg);
-        if (is_made) horn_assert(borrows->horn, param_fact(borrows->kept, call->callee, i));
-    }
-}
-
-static void visit_call(Borrows *borrows, const MirInstr *call) {
-    Fact result_updated = of_any_result(borrows, borrows->updated, call);
-    Fact result_escapes =
-        mir_is_terminator(call->op) ? HORN_TRUE : of_any_result(borrows, borrows->escapes, call);
-    EACH (i, call->args) {
-        const MirValue *arg = call->args.items[i];
-        Fact in_result = receiver_fact(borrows->escapes, borrows->function, call, i);
-        horn_both_imply(borrows->horn, in_result, result_escapes, fact(borrows, borrows->escapes, arg));
-        horn_both_imply(borrows->horn, in_result, result_updated, fact(borrows, borrows->updated, arg));
-        flow_from_receiver(borrows, borrows->modes.owned, borrows->kept, call, i);
-        if (mir_consumes(call, i)) flow_from_receiver(borrows, borrows->updated, borrows->updated, call, i);
-    }
-    if (call->op == MIR_CALL && call->callee == borrows->function) own_what_recursion_makes(borrows, call);
-}
-
-/* A closure is rarely unique, and owning it would cost every function of its type a release. */
-static void visit_read(Borrows *borrows, const MirInstr *read) {
-    const MirValue *object = read->args.items[0];
-    const MirValue *part = read->results.items[0];
-    horn_implies(borrows->horn, fact(borrows, borrows->escapes, part),
-                 fact(borrows, borrows->escapes, object));
-    if (object->type->kind != MIR_CLOSURE)
-        horn_implies(borrows->horn, fact(borrows, borrows->updated, part),
-                     fact(borrows, borrows->updated, object));
-}
-
-/* When the argument that this instruction consumes wants to be unique. */
-static Fact update_of(Borrows *borrows, const MirInstr *instr, uint32_t arg) {
-    if (instr->op == MIR_PRIM) return instr->results.count > 0 ? HORN_TRUE : HORN_FALSE;
-    if (mir_has_trait(instr, MIR_TRAIT_WRAPS))
-        return fact(borrows, borrows->updated, instr->results.items[0]);
-    return arg == 0 && mir_has_trait(instr, MIR_TRAIT_RECYCLES) ? HORN_TRUE : HORN_FALSE;
-}
-
-static void visit_consumer(Borrows *borrows, const MirInstr *instr) {
-    Fact result_escapes =
-        instr->op == MIR_RETURN ? HORN_TRUE : of_any_result(borrows, borrows->escapes, instr);
+static void note_kept(Borrows *borrows, const MirInstr *instr) {
     EACH (i, instr->args) {
-        const MirValue *arg = instr->args.items[i];
-        if (!mir_consumes(instr, i)) continue;
-        horn_assert(borrows->horn, fact(borrows, borrows->kept, arg));
-        horn_implies(borrows->horn, update_of(borrows, instr, i), fact(borrows, borrows->updated, arg));
-        horn_implies(borrows->horn, result_escapes, fact(borrows, borrows->escapes, arg));
+        Fact cause = mir_consumes(instr, i) ? HORN_TRUE : HORN_FALSE;
+        if (instr->op == MIR_JUMP) cause = of_receiver(borrows, borrows->kept, instr, i);
+        if (mir_callee_signature(instr)) cause = of_receiver(borrows, borrows->modes.owned, instr, i);
+        horn_implies(borrows->horn, cause, fact(borrows, borrows->kept, instr->args.items[i]));
     }
 }
 
-static void visit(Borrows *borrows, const MirInstr *instr) {
-    if (instr->op == MIR_JUMP)
-        visit_jump(borrows, instr);
-    else if (mir_callee_signature(instr))
-        visit_call(borrows, instr);
-    else if (mir_reads_part(instr))
-        visit_read(borrows, instr);
-    else
-        visit_consumer(borrows, instr);
+static void note_mortal(Borrows *borrows, const MirInstr *instr) {
+    modes_follow_definitions(&borrows->modes, borrows->mortal, borrows->function, instr);
+    if (instr->op != MIR_JUMP && !mir_callee_signature(instr)) return;
+    EACH (i, instr->args)
+        if (instr->op == MIR_JUMP || !is_held(&borrows->liveness, instr->args.items[i]))
+            horn_implies(borrows->horn, fact(borrows, borrows->mortal, instr->args.items[i]),
+                         of_receiver(borrows, borrows->mortal, instr, i));
+}
+
+/* A parameter that a call takes whole lives on in the callee, which then knows whether it is outlived. */
+static Fact outlived_by(const Borrows *borrows, const MirInstr *instr, const MirValue *param) {
+    if (mir_callee_signature(instr))
+        EACH (i, instr->args)
+            if (instr->args.items[i] == param) return of_receiver(borrows, borrows->outlived, instr, i);
+    return HORN_TRUE;
+}
+
+static void note_allocation(Borrows *borrows, const MirInstr *instr) {
+    MirValues params = borrows->function->blocks.items[0]->params;
+    EACH (i, params)
+        if (mir_is_countable(params.items[i]) && !is_live(&borrows->liveness, params.items[i]))
+            horn_implies(borrows->horn, outlived_by(borrows, instr, params.items[i]),
+                         fact(borrows, borrows->outlived, params.items[i]));
+}
+
+static void visit_function(Borrows *borrows, MirFunction *function) {
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    borrows->function = function;
+    borrows->liveness = liveness_of(graph);
+    EACH_BLOCK (block, function) {
+        liveness_enter(&borrows->liveness, block);
+        EACH_INSTR (instr, block) {
+            liveness_pass_consumed(&borrows->liveness);
+            note_kept(borrows, instr);
+            note_mortal(borrows, instr);
+            if (mir_may_allocate(borrows->calls, block, instr)) note_allocation(borrows, instr);
+            liveness_pass_borrowed(&borrows->liveness);
+        }
+    }
+}
+
+/* `closure` is the function's layout, if it has one. */
+static void link_params(Borrows *borrows, const MirFunction *function, const MirLayout *closure) {
+    EACH (i, function->signature.params) {
+        if (!closure && function->signature.params.items[i].mode == MIR_UNDECIDED)
+            horn_implies(borrows->horn, param_fact(borrows->kept, function, i),
+                         param_fact(borrows->modes.owned, function, i));
+        bool is_static = closure && i == 0 && closure->fields.count == 0;
+        if (closure && !is_static)
+            horn_implies(borrows->horn, borrows->mortal.types[closure->type->id] + i,
+                         param_fact(borrows->mortal, function, i));
+    }
+}
+
+static void own_what_would_be_held(Borrows *borrows, OldValues *old, const MirFunction *function) {
+    EACH (i, function->signature.params) {
+        MirParam param = function->signature.params.items[i];
+        Fact owned = param_fact(borrows->modes.owned, function, i);
+        if (param.mode == MIR_UNDECIDED && !horn_holds(borrows->horn, owned) &&
+            horn_holds(borrows->horn, param_fact(borrows->mortal, function, i)) &&
+            horn_holds(borrows->horn, param_fact(borrows->outlived, function, i)) &&
+            !old_values_hold(old, param.type))
+            horn_assert(borrows->horn, owned);
+    }
+}
+
+/* Needs every `mortal` and `outlived` fact. Neither depends on the modes. */
+static void protect_memory(Borrows *borrows) {
+    OldValues *old = old_values_new(borrows->modes.program, borrows->calls);
+    for (uint32_t i = borrows->calls->groups.count; i-- > 0;) {
+        const MirGroup *group = borrows->calls->groups.items[i];
+        old_values_enter(old, group);
+        EACH (j, group->functions) own_what_would_be_held(borrows, old, group->functions.items[j]);
+    }
 }
 
 /* Owning for the sake of one function of a closure type would cost each of the others a release. */
@@ -124,32 +125,26 @@ static void own_what_all_keep(Borrows *borrows, const MirType *type, uint32_t pa
         horn_implies(borrows->horn, all, borrows->modes.owned.types[type->id] + param);
 }
 
-static void visit_function(Borrows *borrows, const MirFunction *function, bool is_closure) {
-    borrows->function = function;
-    EACH (i, function->signature.params) {
-        if (function->signature.params.items[i].mode != MIR_UNDECIDED) continue;
-        Fact owned = param_fact(borrows->modes.owned, function, i);
-        if (!is_closure) horn_implies(borrows->horn, param_fact(borrows->kept, function, i), owned);
-        horn_implies(borrows->horn, param_fact(borrows->updated, function, i), owned);
-    }
-    EACH_BLOCK (block, function)
-        EACH_INSTR (instr, block) visit(borrows, instr);
-}
-
 void mir_infer_borrows(MirProgram *program) {
-    Borrows borrows = {.modes = modes_begin(program)};
+    g_autoptr(MirCallGraph) calls = mir_call_graph_new(program);
+    Borrows borrows = {.modes = modes_begin(program), .calls = calls};
     borrows.horn = borrows.modes.horn;
     borrows.kept = modes_property(&borrows.modes);
-    borrows.updated = modes_property(&borrows.modes);
-    borrows.escapes = modes_property(&borrows.modes);
-    modes_link_with_types(&borrows.modes, borrows.updated, false);
-    modes_link_with_types(&borrows.modes, borrows.escapes, false);
-    bool *is_closure = NEW_ARRAY(borrows.modes.scratch, bool, program->functions.count);
+    borrows.mortal = modes_property(&borrows.modes);
+    borrows.outlived = modes_property(&borrows.modes);
+    modes_link_with_types(&borrows.modes, borrows.outlived, false);
+    const MirLayout **closures =
+        NEW_ARRAY(borrows.modes.scratch, const MirLayout *, program->functions.count);
     EACH (i, program->layouts)
-        if (program->layouts.items[i]->function) is_closure[program->layouts.items[i]->function->id] = true;
-    EACH (i, program->functions) visit_function(&borrows, program->functions.items[i], is_closure[i]);
+        if (program->layouts.items[i]->function)
+            closures[program->layouts.items[i]->function->id] = program->layouts.items[i];
+    EACH (i, program->functions) {
+        visit_function(&borrows, program->functions.items[i]);
+        link_params(&borrows, program->functions.items[i], closures[i]);
+    }
     EACH (i, program->types)
         EACH (j, program->types.items[i]->signature.params)
             own_what_all_keep(&borrows, program->types.items[i], j);
+    protect_memory(&borrows);
     modes_finish(&borrows.modes);
 }

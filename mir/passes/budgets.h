@@ -119,9 +119,15 @@ enum {
     /* How many objects are tracked for reuse, as each is looked at for every instruction. The oldest is then
      * forgotten: it is freed, and a new one allocated. */
     REUSE_DONORS = 32,
-    /* How many instructions an `unpack` may move down, which also bounds a recursion. It stops there, and on
-     * a path without a `reuse`, a shared object's token is allocated for nothing. */
+    /* How many instructions an `unpack` may move down, which also bounds a recursion. It stops there, and is
+     * lazy if some path then has no `reuse`. */
     SINK_DISTANCE = 64,
+    /* How many blocks the search for a path from an `unpack` that misses every `reuse` may visit. Past it,
+     * the `unpack` is lazy, which costs a test. */
+    SURE_REUSE_BLOCKS = 64,
+    /* How many fields of the types that a parameter can reach are looked at, once for each recursion that it
+     * enters. Past it, the parameter is not taken to be old, and so is owned. */
+    OLD_VALUE_FIELDS = 10000,
     /* How many blocks a loop may have for a structure to be kept alive across it; the search is quadratic.
      * A larger loop retains and releases each node that it visits. */
     LINGER_LOOP_BLOCKS = 32,

@@ -1,8 +1,8 @@
-/* Tail recursion modulo cons. The function becomes a loop with two or three more parameters: the result so
- * far
- * (`root`), the field of it that is still to be filled (`hole`), and perhaps the depth (see depth.h). */
+/* Tail recursion modulo cons. The function becomes a loop with more parameters: the result so far (`root`),
+ * the field of it that is still to be filled (`hole`), and perhaps the depth (see depth.h). */
 #include "mir/graph.h"
 #include "mir/passes/budgets.h"
+#include "mir/passes/call_graph.h"
 #include "mir/passes/depth.h"
 #include "mir/passes/passes.h"
 
@@ -133,8 +133,10 @@ static void rewrite(MirProgram *program, MirFunction *function, Arena *scratch) 
 }
 
 void mir_loop_constructor_recursion(MirProgram *program) {
-    Arena *scratch = arena_new();
-    EACH (i, program->functions)
-        if (is_eligible(program->functions.items[i])) rewrite(program, program->functions.items[i], scratch);
-    arena_free(scratch);
+    g_autoptr(MirCallGraph) calls = mir_call_graph_new(program);
+    EACH (i, program->functions) {
+        MirFunction *function = program->functions.items[i];
+        if (is_eligible(function) && !mir_may_be_caught(calls, function))
+            rewrite(program, function, calls->arena);
+    }
 }

@@ -5,6 +5,7 @@
  */
 #include "mir/build.h"
 #include "mir/passes/budgets.h"
+#include "mir/passes/call_graph.h"
 #include "mir/passes/calls.h"
 #include "mir/passes/cleanup.h"
 #include "mir/passes/lenders.h"
@@ -25,6 +26,7 @@ typedef struct {
 
 typedef struct {
     MirBuilder builder;
+    const MirCallGraph *calls;
     Arena *scratch;
     Liveness liveness;
     const bool *lasts; /* by variable id: usable throughout, so that it never holds a count */
@@ -149,11 +151,13 @@ static bool only_panics(const MirBlock *block) {
     return false;
 }
 
-/* Whether the block leaves without updating anything, so that releasing late cannot cause a copy in it. */
-static bool is_plain_exit(const MirBlock *block) {
+/* Whether the block leaves without updating anything or recursing. Releasing late then causes no copy, and
+ * keeps no dead values at each level of a recursion. */
+static bool is_plain_exit(const Counter *counter, const MirBlock *block) {
     const MirValue *text = NULL; /* the Str that is being built */
     EACH_INSTR (instr, block) {
         if (instr == block->last || instr->op == MIR_NEW) continue;
+        if (mir_may_recurse(counter->calls, counter->builder.function, instr)) return false;
         EACH (i, instr->args) {
             const MirValue *arg = instr->args.items[i];
             if (mir_is_countable(arg) && mir_consumes(instr, i) && arg != text) return false;
@@ -212,7 +216,7 @@ static void release_on_edge(Counter *counter, FirstEdge edge) {
     if (is_arm) release_dead(counter, edge.instr->args);
     MirValues lost =
         is_arm ? liveness_lost_on_arm(&counter->liveness, edge.from, block) : cleanup_owned(counter->cleanup);
-    if (count_dead_owners(counter, lost) > LISTED_RELEASES && is_plain_exit(block))
+    if (count_dead_owners(counter, lost) > LISTED_RELEASES && is_plain_exit(counter, block))
         count_crowded_exit(counter);
     else
         release_dead(counter, lost);
@@ -250,10 +254,11 @@ static void prepare_edges(MirProgram *program, MirFunction *function) {
     }
 }
 
-static void count_function(MirProgram *program, MirFunction *function) {
+static void count_function(MirProgram *program, const MirCallGraph *calls, MirFunction *function) {
     prepare_edges(program, function);
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     Counter counter = {.builder = {.program = program, .function = function},
+                       .calls = calls,
                        .scratch = graph->scratch,
                        .liveness = liveness_of(graph),
                        .trail = {.arena = graph->scratch},
@@ -267,5 +272,6 @@ static void count_function(MirProgram *program, MirFunction *function) {
 
 void mir_insert_counts(MirProgram *program) {
     mir_infer_panics(program);
-    EACH (i, program->functions) count_function(program, program->functions.items[i]);
+    g_autoptr(MirCallGraph) calls = mir_call_graph_new(program);
+    EACH (i, program->functions) count_function(program, calls, program->functions.items[i]);
 }

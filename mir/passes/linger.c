@@ -31,12 +31,6 @@ static void keep_until(MirBuilder *builder, MirBlock *block, MirInstr *before, M
 
 /* ---- Across a loop ---- */
 
-static bool is_among(MirBlocks blocks, const MirBlock *block) {
-    EACH (i, blocks)
-        if (blocks.items[i] == block) return true;
-    return false;
-}
-
 static bool is_quiet_loop(const MirGraph *graph, MirBlock *header) {
     MirBlock *room[LINGER_LOOP_BLOCKS] = {header};
     MirBlocks body = {.items = room, .count = 1};
@@ -45,7 +39,7 @@ static bool is_quiet_loop(const MirGraph *graph, MirBlock *header) {
             if (!is_quiet(instr)) return false;
         MirBlocks from = mir_predecessors(graph, body.items[i]);
         for (uint32_t j = i == 0; j < from.count; j++) {
-            if (is_among(body, from.items[j])) continue;
+            if (mir_blocks_include(body, from.items[j])) continue;
             if (body.count == LINGER_LOOP_BLOCKS || !mir_dominates(graph, header, from.items[j]))
                 return false;
             body.items[body.count++] = from.items[j];

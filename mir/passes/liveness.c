@@ -170,6 +170,12 @@ bool is_live(const Liveness *liveness, const MirValue *variable) {
            id_set_has(liveness->space, liveness->live_out[liveness->block->id], variable->id);
 }
 
+bool is_held(const Liveness *liveness, const MirValue *value) {
+    for (uint32_t step = 0; value && step < LENDER_STEPS; step++, value = mir_lender(value))
+        if (mir_is_countable(value) && is_live(liveness, value)) return true;
+    return false;
+}
+
 bool is_live_in(const Liveness *liveness, const MirBlock *block, const MirValue *variable) {
     return id_set_has(liveness->space, liveness->live_in[block->id], variable->id);
 }

@@ -62,6 +62,8 @@ void liveness_keep_to_end(Liveness *liveness, const MirValue *variable);
 
 /* Whether anything from now on needs the variable, which must be defined by now. */
 bool is_live(const Liveness *liveness, const MirValue *variable);
+/* Whether the value, or anything that it was read from, is live. */
+bool is_held(const Liveness *liveness, const MirValue *value);
 bool is_live_in(const Liveness *liveness, const MirBlock *block, const MirValue *variable);
 
 /* The lists that the next two give are valid until either is called again. */

@@ -43,19 +43,29 @@ void modes_link_with_types(Modes *modes, Property property, bool mutual) {
     }
 }
 
+void modes_follow_definitions(Modes *modes, Property property, const MirFunction *function,
+                              const MirInstr *instr) {
+    if (mir_gives_lasting(instr)) return;
+    EACH (i, instr->results) {
+        const MirValue *lender = mir_lender(instr->results.items[i]);
+        Fact cause = lender ? variable_fact(property, function, lender) : HORN_TRUE;
+        horn_implies(modes->horn, cause, variable_fact(property, function, instr->results.items[i]));
+    }
+}
+
+void modes_follow_arguments(Modes *modes, Property property, const MirFunction *function,
+                            const MirInstr *instr) {
+    EACH (i, instr->args)
+        horn_implies(modes->horn, variable_fact(property, function, instr->args.items[i]),
+                     receiver_fact(property, function, instr, i));
+}
+
 /* The caller of a tail call is gone before the callee runs, so it can lend only what is usable throughout it.
  * To know what that is, `owned` follows each value from its definition through reads and jumps. */
 static void require(Modes *modes, const MirFunction *function, const MirInstr *instr) {
-    EACH (i, instr->results) {
-        const MirValue *lender = mir_lender(instr->results.items[i]);
-        Fact cause = lender ? variable_fact(modes->owned, function, lender) : HORN_TRUE;
-        if (!mir_gives_lasting(instr))
-            horn_implies(modes->horn, cause, variable_fact(modes->owned, function, instr->results.items[i]));
-    }
-    if (instr->op != MIR_JUMP && !mir_is_tail_call(instr)) return;
-    EACH (i, instr->args)
-        horn_implies(modes->horn, variable_fact(modes->owned, function, instr->args.items[i]),
-                     receiver_fact(modes->owned, function, instr, i));
+    modes_follow_definitions(modes, modes->owned, function, instr);
+    if (instr->op == MIR_JUMP || mir_is_tail_call(instr))
+        modes_follow_arguments(modes, modes->owned, function, instr);
 }
 
 typedef void ParamAction(Modes *modes, MirParam *param, Fact owned);
@@ -84,9 +94,17 @@ static void write_mode(Modes *modes, MirParam *param, Fact owned) {
     if (mir_is_reference(param->type)) param->mode = horn_holds(modes->horn, owned) ? MIR_OWN : MIR_BORROW;
 }
 
+static void forget_if_overridden(Modes *modes, MirParam *param, Fact owned) {
+    if (param->mode == MIR_BORROW && horn_holds(modes->horn, owned)) param->mode = MIR_UNDECIDED;
+}
+
+Modes modes_without_facts(MirProgram *program) {
+    Arena *scratch = arena_new();
+    return (Modes){.program = program, .scratch = scratch, .horn = horn_new(scratch)};
+}
+
 Modes modes_begin(MirProgram *program) {
-    Modes modes = {.program = program, .scratch = arena_new()};
-    modes.horn = horn_new(modes.scratch);
+    Modes modes = modes_without_facts(program);
     modes.owned = modes_property(&modes);
     each_param(&modes, own_if_declared);
     modes_link_with_types(&modes, modes.owned, true);
@@ -107,4 +125,11 @@ void mir_decide_modes(MirProgram *program) {
     Modes modes = modes_begin(program);
     each_param(&modes, own_if_undecided);
     modes_finish(&modes);
+}
+
+void mir_forget_overridden_borrows(MirProgram *program) {
+    Modes modes = modes_begin(program);
+    each_param(&modes, own_if_undecided);
+    each_param(&modes, forget_if_overridden);
+    arena_free(modes.scratch);
 }

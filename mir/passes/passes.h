@@ -1,4 +1,9 @@
-/* The passes that decide ownership, in the order in which they run. See docs/internals/passes.md. */
+/* The passes that decide ownership, in the order in which they run. mir/pipeline.c has the phases that each
+ * needs and gives, and docs/internals/passes.md explains how they fit together.
+ *
+ * Against -O0, the optional passes may at most double a program's peak and total memory. Each contract says
+ * under "Memory" what keeps its pass within that.
+ */
 #ifndef MIR_PASSES_PASSES_H
 #define MIR_PASSES_PASSES_H
 
@@ -6,9 +11,10 @@
 
 /* Tail recursion modulo cons: a call of itself whose result a function only wraps becomes a jump.
  *
- * Needs:  MIR that is not counted, before reuse is marked.
  * Gives:  loops that make each object first, with one field null, and `link` the next into that field. They
  *         count their iterations, so that runaway recursion still runs out of stack.
+ * Memory: the same objects are made, but sooner. A panic would waste those that the recursion had not made
+ *         yet, so a function whose panic may be caught is left alone.
  *
  *     r = call f(t); return new Cons(h, r)   =>   c = new Cons(h, null); jump loop(t, link(.., c), open c.1)
  */
@@ -16,8 +22,8 @@ void mir_loop_constructor_recursion(MirProgram *program);
 
 /* Gathering reads: let a record die before a field of it is updated, so that the update need not copy.
  *
- * Needs:  MIR that is not counted.
  * Gives:  the same instructions, with some `field`s earlier.
+ * Memory: a field that is read early was held by its record until then anyway.
  *
  *     xs = field r.0; ys = push(xs); n = field r.1   =>   n = field r.1; xs = field r.0; ys = push(xs)
  */
@@ -25,9 +31,12 @@ void mir_gather_reads(MirProgram *program);
 
 /* Reuse: build a new object in the memory of one that has just died.
  *
- * Needs:  MIR that is not counted.
  * Gives:  a `token = unpack x` after the last use of x and of all that x was read from, and a `reuse` of the
  *         token for a `new` of the same type and size. No path reuses a token twice; some may not at all.
+ * Memory: - x gives up its fields before anything that may allocate more than one object.
+ *         - The token of a shared x is a new object. If some path does not use it, the `unpack` is lazy, and
+ *           the allocation waits for the `reuse`.
+ *         - A token is held across a recursive call only if x is inherited (inherited.h).
  *
  *     t = field xs.1; ys = new Cons(0, t)   =>   t = field xs.1; k = unpack xs; ys = reuse Cons(0, t, k)
  */
@@ -37,17 +46,21 @@ void mir_mark_promised_reuse(MirProgram *program);
 
 /* Borrow inference: decide, for each parameter, who releases the argument.
  *
- * Needs:  MIR that is not counted, with reuse marked.
- * Gives:  what mir_decide_modes gives, with a parameter borrowed unless owning it saves a retain or a copy.
+ * Needs:  reuse to be marked, or whatever is matched and rebuilt would come out borrowed.
+ * Gives:  what mir_decide_modes gives, with each parameter borrowed unless a rule below owns it.
+ * Speed:  own what is stored, returned or passed to an owner, since borrowing it would cost a retain.
+ * Memory: a borrowed argument lives until the call returns, whereas at -O0 it dies at its last use. So own
+ *         it if some caller has no further use for it, and anything may be allocated or updated between its
+ *         last use and the return. The one exception is for a recursion's old values (old_values.h).
  *
- *     len(xs) only reads xs            =>  len(borrow xs)
- *     add(xs, x) pushes x onto xs      =>  add(own xs, own x)
+ *     len(xs) only reads xs                           =>  len(borrow xs)
+ *     add(xs, x) pushes x onto xs                     =>  add(own xs, own x)
+ *     sort(xs) splits xs, and then sorts the parts    =>  sort(own xs)
  */
 void mir_infer_borrows(MirProgram *program);
 
 /* Modes: a parameter that has no mode yet is owned.
  *
- * Needs:  MIR that is not counted.
  * Gives:  a mode on every reference parameter. Bodies are untouched.
  *
  * Two rules override a declared `borrow`. A tail call lends only what is usable throughout its caller, or a
@@ -57,9 +70,8 @@ void mir_decide_modes(MirProgram *program);
 
 /* Lingering: let an object live a little longer, where its parts then need no counts of their own.
  *
- * Needs:  MIR that is not counted.
- * Gives:  a `mark "keep" x` wherever x should still be alive, which counting removes. No allocation and no
- *         update lies between that and where x would have died.
+ * Gives:  a `mark "keep" x` wherever x should still be alive, which counting removes.
+ * Memory: no call, no allocation and no update lies between that and where x would have died.
  *
  *     s = field x.0; n = str_len s   =>   s = field x.0; n = str_len s; mark "keep" x
  */
@@ -67,7 +79,6 @@ void mir_let_lenders_linger(MirProgram *program);
 
 /* Counting: write out every retain and release.
  *
- * Needs:  MIR that is not counted, with modes.
  * Gives:  a `counted` program. An instruction that may panic while anything is owned has an unwind edge.
  *
  * A variable holds a count exactly where it is live and none of its lenders is. So a value is released right
@@ -77,14 +88,14 @@ void mir_insert_counts(MirProgram *program);
 
 /* Release specialisation: take an object apart without counting the fields that survive it.
  *
- * Needs:  a counted program.
  * Gives:  the same allocations, with fewer retains and releases.
  *
  *     retain h; retain t; release xs   =>   unpack xs, h, t
  */
 void mir_specialise_releases(MirProgram *program);
 
-/* Drops the tests for sharing of a List or Map that an update in place has just made. Needs counted MIR. */
+/* Drops the tests for sharing of a List or Map that an update in place has just made. The counts stay
+ * the same. */
 void mir_drop_needless_unshares(MirProgram *program);
 
 #endif

@@ -6,6 +6,7 @@
 #include "mir/build.h"
 #include "mir/forward.h"
 #include "mir/passes/budgets.h"
+#include "mir/passes/inherited.h"
 #include "mir/passes/liveness.h"
 #include "mir/passes/passes.h"
 #include "mir/passes/sink.h"
@@ -22,20 +23,27 @@ typedef struct {
     uint32_t count;
 } Donors;
 
+/* What stays the same from one function to the next. */
 typedef struct {
+    MirProgram *program;
+    const MirCallGraph *calls;
+    const Inherited *inherited; /* NULL if only `with` takes tokens, which is promised them in any case */
+    bool *is_built;             /* by type id: the function has a `new` of it that may take a token */
+} ReusePass;
+
+typedef struct {
+    const ReusePass *pass;
     MirBuilder builder;
     const MirGraph *graph;
-    bool only_promised;
-    const bool *is_built; /* the function has a `new` of it that may take a token */
     Liveness liveness;
     Donors **incoming; /* by block id: what all the edges so far agree on */
     Donors donors;     /* with room for REUSE_DONORS */
     VEC(MirToken *) tokens;
 } Reuser;
 
-static bool takes_token(const MirInstr *instr, bool only_promised) {
+static bool takes_token(const ReusePass *pass, const MirInstr *instr) {
     return instr->op == MIR_NEW && instr->layout->type->kind == MIR_DATA &&
-           (instr->is_with || !only_promised);
+           (instr->is_with || pass->inherited);
 }
 
 /* Whether a cycle can be entered other than through this block, so that it is no loop. */
@@ -74,17 +82,11 @@ static bool is_never_unique(const Reuser *reuser, const MirValue *value) {
 
 static void learn_layout(Reuser *reuser, MirValue *object, MirLayout *layout) {
     Donors *donors = &reuser->donors;
-    if (!reuser->is_built[object->type->id] || find_donor(*donors, object) || is_never_unique(reuser, object))
+    if (!reuser->pass->is_built[object->type->id] || find_donor(*donors, object) ||
+        is_never_unique(reuser, object))
         return;
     if (donors->count == REUSE_DONORS) remove_donor(donors, 0);
     donors->items[donors->count++] = (Donor){.object = object, .layout = layout};
-}
-
-/* Whether it, or anything that it was read from, is still needed. */
-static bool is_held(const Reuser *reuser, const MirValue *value) {
-    for (uint32_t step = 0; value && step < LENDER_STEPS; step++, value = mir_lender(value))
-        if (mir_is_countable(value) && is_live(&reuser->liveness, value)) return true;
-    return false;
 }
 
 static MirToken *unpack_on_trial(Reuser *reuser, Donor donor) {
@@ -101,7 +103,8 @@ static MirToken *unpack_on_trial(Reuser *reuser, Donor donor) {
 static void unpack_the_dead(Reuser *reuser) {
     EACH (i, reuser->donors) {
         Donor *donor = &reuser->donors.items[i];
-        if (!donor->token && !is_held(reuser, donor->object)) donor->token = unpack_on_trial(reuser, *donor);
+        if (!donor->token && !is_held(&reuser->liveness, donor->object))
+            donor->token = unpack_on_trial(reuser, *donor);
     }
 }
 
@@ -109,7 +112,16 @@ static void unpack_the_dead(Reuser *reuser) {
 static void forget_the_consumed(Reuser *reuser) {
     for (uint32_t i = reuser->donors.count; i-- > 0;) {
         const Donor *donor = &reuser->donors.items[i];
-        if (!donor->token && !is_held(reuser, donor->object)) remove_donor(&reuser->donors, i);
+        if (!donor->token && !is_held(&reuser->liveness, donor->object)) remove_donor(&reuser->donors, i);
+    }
+}
+
+/* Holding a token at each level of a recursion is free only if the object was there before the recursion. */
+static void forget_before_recursion(Reuser *reuser) {
+    for (uint32_t i = reuser->donors.count; i-- > 0;) {
+        const Donor *donor = &reuser->donors.items[i];
+        if (donor->token && !is_inherited(reuser->pass->inherited, reuser->graph->function, donor->object))
+            remove_donor(&reuser->donors, i);
     }
 }
 
@@ -169,10 +181,12 @@ static void flow_to(Reuser *reuser, const MirBlock *target) {
 }
 
 static void visit(Reuser *reuser, MirInstr *instr) {
-    if (takes_token(instr, reuser->only_promised)) take_best_token(reuser, instr);
+    if (takes_token(reuser->pass, instr)) take_best_token(reuser, instr);
     if (instr->op == MIR_FIELD) learn_layout(reuser, instr->args.items[0], instr->layout);
     liveness_pass_consumed(&reuser->liveness);
     forget_the_consumed(reuser);
+    if (reuser->pass->inherited && mir_may_recurse(reuser->pass->calls, reuser->graph->function, instr))
+        forget_before_recursion(reuser);
     if (instr->unwind) flow_to(reuser, instr->unwind);
     EACH (i, instr->arms) flow_to(reuser, instr->arms.items[i].target);
     if (mir_is_terminator(instr->op)) return;
@@ -217,13 +231,11 @@ static void walk(Reuser *reuser) {
     }
 }
 
-static void mark_function(MirProgram *program, MirFunction *function, bool only_promised,
-                          const bool *is_built) {
+static void mark_function(const ReusePass *pass, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
-    Reuser reuser = {.builder = {.program = program, .function = function},
+    Reuser reuser = {.pass = pass,
+                     .builder = {.program = pass->program, .function = function},
                      .graph = graph,
-                     .only_promised = only_promised,
-                     .is_built = is_built,
                      .liveness = liveness_of(graph),
                      .incoming = NEW_ARRAY(graph->scratch, Donors *, function->blocks.count),
                      .donors.items = NEW_ARRAY(graph->scratch, Donor, REUSE_DONORS)};
@@ -232,36 +244,40 @@ static void mark_function(MirProgram *program, MirFunction *function, bool only_
         if (reuser.tokens.items[i]->uses.count == 0)
             mir_remove(reuser.tokens.items[i]->block, reuser.tokens.items[i]->unpack);
     for (uint32_t i = reuser.tokens.count; i-- > 0;)
-        if (reuser.tokens.items[i]->uses.count > 0) mir_sink_unpack(program, graph, *reuser.tokens.items[i]);
+        if (reuser.tokens.items[i]->uses.count > 0)
+            mir_sink_unpack(pass->program, pass->calls, graph, *reuser.tokens.items[i]);
 }
 
 /* Sets the flag of each type that the function builds, and tells whether there is any. */
-static bool flag_built_types(const MirFunction *function, bool only_promised, bool *is_built, bool flag) {
+static bool flag_built_types(const ReusePass *pass, const MirFunction *function, bool flag) {
     bool any = false;
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
-            if (!takes_token(instr, only_promised) && instr->op != MIR_REUSE) continue;
-            is_built[instr->layout->type->id] = flag;
+            if (!takes_token(pass, instr) && instr->op != MIR_REUSE) continue;
+            pass->is_built[instr->layout->type->id] = flag;
             any |= instr->op == MIR_NEW;
         }
     }
     return any;
 }
 
-static void mark_program(MirProgram *program, bool only_promised) {
-    g_autofree bool *is_built = g_new0(bool, program->types.count);
+static void mark_program(MirProgram *program, const MirCallGraph *calls, const Inherited *inherited) {
+    ReusePass pass = {program, calls, inherited, NEW_ARRAY(calls->arena, bool, program->types.count)};
     EACH (i, program->functions) {
         MirFunction *function = program->functions.items[i];
-        if (flag_built_types(function, only_promised, is_built, true))
-            mark_function(program, function, only_promised, is_built);
-        flag_built_types(function, only_promised, is_built, false);
+        if (flag_built_types(&pass, function, true)) mark_function(&pass, function);
+        flag_built_types(&pass, function, false);
     }
 }
 
 void mir_mark_reuse(MirProgram *program) {
-    mark_program(program, false);
+    g_autoptr(MirCallGraph) calls = mir_call_graph_new(program);
+    Inherited inherited = inherited_find(program, calls);
+    mark_program(program, calls, &inherited);
+    inherited_free(&inherited);
 }
 
 void mir_mark_promised_reuse(MirProgram *program) {
-    mark_program(program, true);
+    g_autoptr(MirCallGraph) calls = mir_call_graph_new(program);
+    mark_program(program, calls, NULL);
 }

@@ -4,6 +4,7 @@
 #define MIR_PASSES_SINK_H
 
 #include "mir/graph.h"
+#include "mir/passes/call_graph.h"
 
 typedef struct {
     MirBlock *block;
@@ -17,7 +18,8 @@ typedef struct {
 } MirToken;
 
 /* Moves the `unpack` into the branches that use its token. It stops before anything that could find a part of
- * the object shared because the object is still alive. */
-void mir_sink_unpack(MirProgram *program, const MirGraph *graph, MirToken token);
+ * the object shared, or that could allocate much, while the object is still alive. If a path from there still
+ * has no `reuse`, the `unpack` becomes lazy. */
+void mir_sink_unpack(MirProgram *program, const MirCallGraph *calls, const MirGraph *graph, MirToken token);
 
 #endif

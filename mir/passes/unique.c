@@ -1,6 +1,5 @@
 /* Uniqueness: drops each `list_unshare` and `map_unshare` of a collection that cannot be shared.
  *
- * Needs:  counted MIR.
  * Gives:  the same counts, with fewer tests. A loop that only updates a List then keeps it at one address.
  *
  * A collection is unique if an update in place made it, or every argument for it is unique, and if it is

@@ -129,6 +129,7 @@ static void print_arms(MirPrinter *printer, const MirInstr *instr) {
 
 static const char *operation_name(const MirInstr *instr) {
     if (instr->op == MIR_PRIM) return mir_prims[instr->prim].name;
+    if (instr->is_lazy) return "unpack-lazy";
     return instr->is_with ? "with" : mir_ops[instr->op].name;
 }
 

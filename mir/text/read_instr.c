@@ -16,6 +16,7 @@ Scope operations_scope(MirReader *reader) {
     for (uint32_t op = 0; op < mir_op_count; op++)
         if (op != MIR_PRIM) add_operation(reader, &scope, mir_ops[op].name, (MirInstr){.op = op});
     add_operation(reader, &scope, "with", (MirInstr){.op = MIR_NEW, .is_with = true});
+    add_operation(reader, &scope, "unpack-lazy", (MirInstr){.op = MIR_UNPACK, .is_lazy = true});
     return scope;
 }
 
@@ -61,6 +62,7 @@ bool read_operation(MirReader *reader, Unread *items, MirInstr *instr) {
     instr->op = model->op;
     instr->prim = model->prim;
     instr->is_with = model->is_with;
+    instr->is_lazy = model->is_lazy;
     if (instr->op == MIR_SWITCH) return take_argument(reader, items, instr);
     if (!take_subject(reader, items, instr)) return false;
     while (peek_item(items) && !sexp_has_head(peek_item(items), "unwind"))

@@ -47,9 +47,21 @@ static void expect_bounds(const char *source, const char *counters) {
     }
 }
 
+/* The lines of NAME.args are the program's arguments. */
+static GStrv command_for(const char *path, const char *level) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, AIL_BINARY, "eval", level, "--stats", path, "--", NULL);
+    g_autofree char *file = path_with_suffix(path, ".args");
+    g_autofree char *text = g_file_test(file, G_FILE_TEST_EXISTS) ? read_file(file) : g_strdup("");
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);
+    g_strv_builder_addv(words, (const char **)lines);
+    return g_strv_builder_end(words);
+}
+
 static void expect_run(const char *path, const char *source, const char *level) {
     g_autofree char *input = path_with_suffix(path, ".stdin");
-    g_auto(Finished) run = process_run(AIL("eval", level, "--stats", path),
+    g_auto(GStrv) command = command_for(path, level);
+    g_auto(Finished) run = process_run((const char *const *)command,
                                        g_file_test(input, G_FILE_TEST_EXISTS) ? input : "/dev/null");
     if (run.status != number_after(source, "; exit: ", 0)) fail_msg("exit %d:\n%s", run.status, run.err);
 

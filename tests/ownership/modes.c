@@ -26,21 +26,31 @@ static void what_is_stored_returned_or_given_away_is_owned(G_GNUC_UNUSED void **
                     "ooo");
 }
 
-static void an_object_whose_part_is_updated_is_owned(G_GNUC_UNUSED void **state) {
-    assert_inferred(FN(CHAIN, "Str", HEAD "(%u = str_upper %h) (return %u)"), "o");
-    assert_inferred(FN(CHAIN, "", HEAD "(call eat %h) (return)"), "o");
-    assert_inferred(
-        FN(CHAIN, "", HEAD "(%d = new Link %h End) (%g = field Link 0 %d) (call eat %g) (return)"), "o");
+/* A caller that has no further use for the Chain, and one that has. */
+#define HANDS_OVER "(fn g (params) (results) (%c = new Link \"\" End) (call f %c) (return))"
+#define KEEPS_IT "(fn g (params) (results Chain) (%c = new Link \"\" End) (call f %c) (return %c))"
+
+static void what_would_be_held_across_an_allocation_or_an_update_is_owned(G_GNUC_UNUSED void **state) {
+    assert_inferred(FN(CHAIN, "", HEAD "(%u = str_upper %h) (return)") HANDS_OVER, "o");
+    assert_inferred(FN(CHAIN, "", HEAD "(call eat %h) (return)") HANDS_OVER, "o");
+    assert_inferred(FN(CHAIN, "", HEAD "(%s = int_to_hex 1) (return)") HANDS_OVER, "o");
 }
 
-#define GETTER "(fn head (params " CHAIN ") (results Str)" HEAD "(return %h))"
-#define MAKER "(fn name (params " CHAIN ") (results Str)" HEAD "(%s = str_clone %h) (return %s))"
+static void it_is_borrowed_if_it_is_alive_there_anyway(G_GNUC_UNUSED void **state) {
+    assert_inferred(FN(CHAIN, "", HEAD "(%u = str_upper %h) (return)") KEEPS_IT, "b");
+    assert_inferred(FN(CHAIN, "", "(%s = int_to_hex 1)" HEAD "(call look %h) (return)") HANDS_OVER, "b");
+}
 
-static void
-an_update_of_a_result_reaches_only_the_arguments_that_it_may_be_part_of(G_GNUC_UNUSED void **state) {
-    assert_inferred(GETTER FN(CHAIN, "", "(%h = call head %c) (call eat %h) (return)"), "o");
-    assert_inferred(GETTER FN(CHAIN, "", "(%h = call head %c) (call look %h) (return)"), "b");
-    assert_inferred(MAKER FN(CHAIN, "", "(%h = call name %c) (call eat %h) (return)"), "b");
+static void a_panic_message_is_no_reason_to_own(G_GNUC_UNUSED void **state) {
+    assert_inferred(FN(CHAIN, "", "(%s = int_to_hex 1) (panic %s) (unreachable)") HANDS_OVER, "b");
+}
+
+#define WALKS(work) FN(CHAIN, "", HEAD "(%t = field Link 1 %c) (call f %t)" work "(return)") HANDS_OVER
+
+static void a_recursion_borrows_what_it_can_neither_make_nor_update(G_GNUC_UNUSED void **state) {
+    assert_inferred(WALKS("(%n = new Node Tip 1 Tip)"), "b");
+    assert_inferred(WALKS("(%n = new Leaf 1)"), "o");
+    assert_inferred(WALKS("(%u = str_upper %h)"), "o");
 }
 
 static void recursion_owns_the_values_that_it_makes_for_itself(G_GNUC_UNUSED void **state) {
@@ -57,10 +67,12 @@ static void a_tail_call_lends_only_what_outlasts_its_caller(G_GNUC_UNUSED void *
 }
 
 static void the_functions_of_one_closure_type_agree(G_GNUC_UNUSED void **state) {
-    assert_inferred("(closure Act (params Act Str Str) (results) (F f) (G g))"
-                    "(fn g (params (%self Act) (%a Str) (%b Str)) (results) (call eat %a) (return))" FN(
-                        "(%self Act) (%a Str) (%b Str)", "", "(return)"),
-                    "bob");
+    assert_inferred(
+        "(closure Act (params Act Str Str) (results) (F f) (G g))"
+        "(fn g (params (%self Act) (%a Str) (%b Str)) (results) (call eat %a) (return))" FN(
+            "(%self Act) (%a Str) (%b Str)", "", "(return)") "(fn h (params (%act Act)) (results) (%s = "
+                                                             "int_to_hex 1) (apply %act %s \"\") (return))",
+        "bob");
 }
 
 #define TWO_ACTS(f_result)                                                                                   \
@@ -80,8 +92,10 @@ int test_modes(void) {
         cmocka_unit_test(inference_keeps_declared_modes),
         cmocka_unit_test(what_is_only_read_is_borrowed),
         cmocka_unit_test(what_is_stored_returned_or_given_away_is_owned),
-        cmocka_unit_test(an_object_whose_part_is_updated_is_owned),
-        cmocka_unit_test(an_update_of_a_result_reaches_only_the_arguments_that_it_may_be_part_of),
+        cmocka_unit_test(what_would_be_held_across_an_allocation_or_an_update_is_owned),
+        cmocka_unit_test(it_is_borrowed_if_it_is_alive_there_anyway),
+        cmocka_unit_test(a_panic_message_is_no_reason_to_own),
+        cmocka_unit_test(a_recursion_borrows_what_it_can_neither_make_nor_update),
         cmocka_unit_test(recursion_owns_the_values_that_it_makes_for_itself),
         cmocka_unit_test(a_tail_call_lends_only_what_outlasts_its_caller),
         cmocka_unit_test(the_functions_of_one_closure_type_agree),

@@ -88,8 +88,31 @@ static void no_token_enters_a_cycle_with_two_entrances(G_GNUC_UNUSED void **stat
                               "a: (%d = new Link %h %t) (jump b) b: (%e = new Link %h %t) (jump a)"));
 }
 
+static void a_token_that_may_go_unused_is_lazy(G_GNUC_UNUSED void **state) {
+    assert_becomes(
+        "reuse",
+        FN(CHAIN "(%n int)", "Chain",
+           PARTS
+           "(call eat %h) (switch %n (0 a) (else b)) a: (%d = new Link \"\" %t) (return %d) b: (return %t)"),
+        FN(CHAIN "(%n int)", "Chain",
+           PARTS "(%k = unpack-lazy Link %c) (call eat %h) (switch %n (0 a) (else b)) a: (%d = reuse Link "
+                 "\"\" %t %k) (return %d) b: (return %t)"));
+}
+
+static void
+a_token_crosses_a_recursive_call_only_if_the_recursion_did_not_make_it(G_GNUC_UNUSED void **state) {
+    assert_becomes(
+        "reuse", FN(CHAIN, "Chain", PARTS "(%r = call f %t) (%d = new Link %h %r) (return %d)"),
+        FN(CHAIN, "Chain", PARTS UNPACK "(%r = call f %t) (%d = reuse Link %h %r %k) (return %d)"));
+    assert_unchanged(
+        "reuse",
+        FN(CHAIN, "Chain", PARTS "(%e = new Leaf 1) (%r = call f %e) (%d = new Link %h %r) (return %d)"));
+}
+
 int test_reuse(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_token_that_may_go_unused_is_lazy),
+        cmocka_unit_test(a_token_crosses_a_recursive_call_only_if_the_recursion_did_not_make_it),
         cmocka_unit_test(a_dead_object_is_unpacked_before_its_parts_are_updated),
         cmocka_unit_test(only_with_is_promised),
         cmocka_unit_test(what_cannot_be_unique_is_left_alone),

@@ -16,7 +16,7 @@ fault(pass-unused-result-not-released mir/passes/count.c
 fault(pass-no-cleanup-on-panic mir/passes/count.c
       "if (!handler && mir_may_panic(instr))" "if (!handler && mir_may_panic(instr) && instr->op != MIR_APPLY)")
 fault(pass-tail-call-borrows-a-local mir/passes/modes.c
-      "!mir_is_tail_call(instr)" "instr->op != MIR_TAIL_APPLY")
+      "mir_is_tail_call(instr)" "instr->op == MIR_TAIL_APPLY")
 fault(pass-dead-check-dropped mir/passes/optimise/dead.c
       ".is_droppable;" ".is_droppable || mir_effect(instr) == MIR_EFFECT_CHECKS;")
 fault(pass-length-survives-a-push mir/passes/optimise/lengths.c

@@ -1,6 +1,9 @@
 /* Common subexpression elimination (CSE), with folding. One walk down the dominator tree folds each
  * instruction, and drops it if it repeats an earlier one.
  *
+ * Memory: of results that are references, only reads of a field or an element are eliminated. The object that
+ * held such a part was live up to the second read, so the part lives no longer and is no more shared.
+ *
  * A length is looked up under the earliest List that is sure to be as long (see lengths.c). The earlier read
  * stays where it was, so nothing is read from a List that has been consumed.
  */

@@ -1,8 +1,9 @@
 /* Inlining, callees first.
  *
- * Gives:  the callee's body instead of a call, if the callee is small, is used once, is given a known closure
- *         or object, is a step of an iterator, or takes data apart and rebuilds it. Each function that
- * changed is simplified again.
+ * Gives:  the callee's body instead of a call, if the callee is small, is used once, is given a known
+ *         closure or object, is a step of an iterator, or takes data apart and rebuilds it. Each function
+ *         that changed is simplified again.
+ * Memory: in the copy each value dies at its last use, as an owned parameter does at -O0.
  *
  * A copy is folded and scanned as soon as it is made, before the code that follows the call. An `apply` in
  * the copy then becomes a call, which is inlined too, so a whole chain of iterators opens up in one scan.

@@ -2,6 +2,7 @@
  *
  * Gives:  one loop where an iterator's `filter` left two; no index check that the loop's own test implies;
  *         invariant work done once, in a peeled first iteration; and each counter stepped last.
+ * Memory: a peeled iteration does what the first one did, and what CSE then drops follows the rule in cse.c.
  */
 #include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"

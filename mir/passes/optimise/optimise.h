@@ -6,8 +6,11 @@
  * - Only functions that can run are left, callees first, each with its `may_panic` set and its blocks in
  *   reverse postorder.
  *
- * No pass drops or reorders a call, an action or a check that may fail. None adds a use of a value after the
- * point where that value could have been updated in place.
+ * No pass drops or reorders a call, an action or a check that may fail.
+ *
+ * Memory: no pass makes an object live longer, or allocates more often, than the code that it replaces. So a
+ * value is never used after the point where it could have been freed or updated in place. Each pass's file
+ * says how it keeps to that.
  */
 #ifndef MIR_PASSES_OPTIMISE_OPTIMISE_H
 #define MIR_PASSES_OPTIMISE_OPTIMISE_H

@@ -2,6 +2,7 @@
  *
  * Gives:  each `new` in the branch that uses it, where inlining has left one that other branches only read;
  *         and each element that is changed and put back taken out of its collection first (vacate.c).
+ * Memory: a `new` never moves into a loop. Until it runs, its fields hold what the object would have.
  */
 #include "mir/passes/budgets.h"
 #include "mir/passes/optimise/steps.h"

@@ -4,8 +4,12 @@
  *         threaded, self tail calls as loops, and cells and objects that do not escape as plain values.
  *         An `apply` of a type that has only one function calls it. A function that nothing enters by a tail
  *         call makes no tail call itself.
+ * Memory: a reference only replaces a read from something that held it until then (cse.c), or a step of an
+ *         append that copied it (appends.c). A static is copied by its first update, which costs what making
+ *         it did. A declared `borrow` that -O0 would override is forgotten before its reason can go.
  */
 #include "mir/passes/budgets.h"
+#include "mir/passes/modes.h"
 #include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
 
@@ -123,6 +127,7 @@ static void untail_chain_starts(MirProgram *program, const Closures *types) {
 
 void mir_simplify(MirProgram *program) {
     g_autofree Closures *types = g_new0(Closures, program->types.count);
+    mir_forget_overridden_borrows(program);
     call_only_functions(program, types);
     EACH (i, program->functions) mir_simplify_function(program, program->functions.items[i]);
     untail_chain_starts(program, types);

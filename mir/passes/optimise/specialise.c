@@ -5,8 +5,8 @@
  *
  *     map(xs, new add_n(n))    =>    map<add_n>(xs, n)
  *
- * Required: a callee that may keep the closure is left alone, unless the closure is static. Otherwise one
- *           allocation would become one for each call.
+ * Memory: one allocation of the closure must not become one for each call. So a callee that may keep the
+ *         closure is left alone unless the closure is static, and a copy in which it survives is not used.
  */
 #include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
@@ -20,7 +20,7 @@ typedef struct {
     const MirFunction *callee;
     const MirLayout *layout; /* NULL for the entry that holds `use` */
     size_t param;
-    MirFunction *copy;
+    MirFunction *copy; /* NULL once it is given up */
     unsigned use;
 } Entry;
 
@@ -28,7 +28,8 @@ typedef struct {
     MirProgram *program;
     Arena *scratch;
     GHashTable *entries;
-    int64_t room; /* how much the program may still grow */
+    VEC(Entry *) copies; /* the entries that have a layout, oldest first */
+    int64_t room;        /* how much the program may still grow */
 } Specialiser;
 
 static guint hash_entry(gconstpointer pointer) {
@@ -57,7 +58,7 @@ static unsigned use_of_arg(Specialiser *specialiser, const MirInstr *instr, uint
     return arg == 0 && (mir_is_apply(instr) || instr->op == MIR_FIELD) ? OPENS : KEEPS;
 }
 
-/* A recursive call sees what has been found so far. That can cost an allocation, but never a wrong result. */
+/* A recursive call sees what has been found so far. That is only a guess, which copy_for checks. */
 static unsigned use_of_param(Specialiser *specialiser, const MirFunction *function, uint32_t param,
                              uint32_t depth) {
     Entry key = {.callee = function, .param = param};
@@ -107,6 +108,14 @@ static MirFunction *copy_function(Specialiser *specialiser, const MirFunction *c
 
 static void specialise_calls(Specialiser *specialiser, MirFunction *function, uint32_t depth);
 
+static bool makes_closure(const MirFunction *function, const MirLayout *layout) {
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            if (instr->op == MIR_NEW && instr->layout == layout) return true;
+    return false;
+}
+
+/* A copy that still makes its closure is given up, with the copies made for it, which may call it. */
 static MirFunction *copy_for(Specialiser *specialiser, const MirInstr *call, uint32_t param, uint32_t depth) {
     const MirFunction *callee = call->callee;
     const MirValue *closure = call->args.items[param];
@@ -120,12 +129,16 @@ static MirFunction *copy_for(Specialiser *specialiser, const MirInstr *call, uin
     if (depth >= SPECIALISE_DEPTH || specialiser->room <= 0) return NULL;
 
     key.copy = copy_function(specialiser, callee, param, layout);
-    remember(specialiser, key);
+    uint32_t first_new = specialiser->copies.count;
+    PUSH(specialiser->scratch, specialiser->copies, remember(specialiser, key));
     mir_simplify_function(specialiser->program, key.copy);
     mir_inline_into(specialiser->program, key.copy);
     specialiser->room -= mir_function_size(key.copy, UINT32_MAX);
     specialise_calls(specialiser, key.copy, depth + 1);
-    return key.copy;
+    if (makes_closure(key.copy, layout))
+        for (uint32_t i = first_new; i < specialiser->copies.count; i++)
+            specialiser->copies.items[i]->copy = NULL;
+    return specialiser->copies.items[first_new]->copy;
 }
 
 static void redirect(Arena *arena, MirInstr *call, uint32_t param, MirFunction *copy) {

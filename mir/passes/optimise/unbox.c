@@ -12,6 +12,7 @@ typedef struct Group {
     struct Group *merged_into;
     MirLayout *layout;
     bool stays_boxed;
+    bool is_applied;
 } Group;
 
 static bool is_object(const MirValue *value) {
@@ -40,6 +41,7 @@ static void note_passing(Group *groups, const MirValue *param, const MirValue *a
     if (other == group) return;
     other->merged_into = group;
     group->stays_boxed |= other->stays_boxed;
+    group->is_applied |= other->is_applied;
     if (other->layout) add_layout(group, other->layout);
 }
 
@@ -56,6 +58,9 @@ static void note_uses(Group *groups, const MirInstr *instr) {
     } else if (instr->op != MIR_FIELD && instr->op != MIR_SWITCH && !mir_is_apply(instr)) {
         keep_boxed(groups, instr->args);
     } else {
+        const MirValue *subject = instr->args.items[0];
+        if (mir_is_apply(instr) && subject->kind == MIR_VARIABLE)
+            group_of(groups, subject)->is_applied = true;
         keep_boxed(groups, (MirValues){.items = instr->args.items + 1, .count = instr->args.count - 1});
     }
 }
@@ -72,8 +77,14 @@ static void unbox_param(MirBuilder *builder, MirBlock *block, MirValue *param, M
     param->def->results = mir_values_copy(builder->program->arena, VALUES(param));
 }
 
+/* An `apply` of a closure that is made again needs the closure, unless its function is then inlined or
+ * specialised. One allocation before a loop would otherwise become one for each iteration. */
 static MirLayout *unboxed_layout(Group *groups, const MirValue *param) {
-    const Group *group = group_of(groups, param);
+    Group *group = group_of(groups, param);
+    if (group->is_applied && group->layout && !group->stays_boxed)
+        group->stays_boxed =
+            mir_function_size(group->layout->function, INLINE_GIVEN_CLOSURE) > INLINE_GIVEN_CLOSURE;
+    group->is_applied = false; /* so that the function is measured once */
     return group->stays_boxed ? NULL : group->layout;
 }
 

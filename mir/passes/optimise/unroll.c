@@ -2,6 +2,7 @@
  *
  * Needs:  MIR in which constructor recursion is already a loop, since a copy would hide that pattern. Nothing
  *         is folded here, for an object with an open field is not what its `new` says.
+ * Memory: as for inlining.
  */
 #include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
