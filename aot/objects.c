@@ -92,7 +92,12 @@ static LLVMValueRef emit_read(const Body *body, const MirInstr *instr) {
 }
 
 static LLVMValueRef element_of(const Body *body, const MirInstr *instr) {
-    return memory_element(body->module, instr->layout, body_arg(body, instr, 0), body_arg(body, instr, 1));
+    const Module *module = body->module;
+    LLVMValueRef collection = body_arg(body, instr, 0), index = body_arg(body, instr, 1);
+    if (instr->layout->type->kind == MIR_LIST)
+        return memory_element(module, instr->layout, collection, index);
+    return ir_runtime(module, instr->op == MIR_ELEMENT ? "rt_map_entry" : "rt_map_entry_to_write",
+                      IR(collection, index, ir_int(module, instr->layout->size)));
 }
 
 static LLVMValueRef emit_take(const Body *body, const MirInstr *instr) {

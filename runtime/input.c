@@ -74,6 +74,7 @@ bool rt_read_to_end(int fd, RtStr **text) {
     for (;;) {
         RtStr *roomy = *text = with_some_room(*text);
         ssize_t count = read_some(fd, roomy->bytes + roomy->length, (size_t)rt_str_room(roomy));
+        if (count == 0) *text = rt_str_fit(roomy);
         if (count <= 0) return count == 0;
         roomy->length += count;
     }
@@ -85,5 +86,5 @@ RtStr *rt_read_all(void) {
     rt_flush();
     if (!input.ended && !rt_read_to_end(STDIN_FILENO, &text)) rt_fail_io("read stdin");
     input.ended = true;
-    return text;
+    return rt_str_fit(text);
 }

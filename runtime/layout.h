@@ -37,15 +37,15 @@ typedef struct {
     char elements[];
 } RtList;
 
-/* After `capacity` entries come as many 32-bit hashes, and then the index: twice as many 32-bit slots.
- * The static empty Map is all zeros after its header. */
+/* In a table, `capacity` entries are followed by as many 32-bit hashes, and twice as many slots of the index.
+ * map_tree.h describes the other form. The static empty Map is all zeros after its header. */
 typedef struct {
     RtObject object;
-    int64_t end;      /* entries in use, removed ones among them */
-    int64_t capacity; /* a power of two */
+    int64_t capacity; /* a power of two; negative in a tree */
+    int64_t end;      /* the numbers that entries have been given, those of removed ones among them */
     int64_t length;
-    int64_t first;       /* every entry before this one is removed */
-    size_t entries_size; /* where the hashes start */
+    int64_t changes;     /* made in place since the Map was last updated while shared */
+    size_t entries_size; /* in bytes */
     char entries[];
 } RtMap;
 

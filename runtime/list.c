@@ -25,6 +25,13 @@ static RtList *append_elements(RtList *list, const RtList *source, int64_t from,
     return list;
 }
 
+static RtList *with_capacity(RtList *list, int64_t capacity) {
+    const RtLayout *layout = rt_layout(&list->object);
+    list = rt_resize(list, rt_list_size(layout, list->capacity), rt_list_size(layout, capacity));
+    list->capacity = capacity;
+    return list;
+}
+
 RtList *rt_list_make_room(RtList *list, int64_t extra) {
     int64_t needed = list->length + rt_checked_length(extra > 0 ? extra : 0);
     if (extra == 1 && needed < SMALLEST_GROWN_LIST) needed = SMALLEST_GROWN_LIST;
@@ -34,11 +41,11 @@ RtList *rt_list_make_room(RtList *list, int64_t extra) {
         rt_release_copied(&list->object);
         return copy;
     }
-    const RtLayout *layout = rt_layout(&list->object);
-    int64_t capacity = needed > 2 * list->capacity ? needed : 2 * list->capacity;
-    list = rt_resize(list, rt_list_size(layout, list->capacity), rt_list_size(layout, capacity));
-    list->capacity = capacity;
-    return list;
+    return with_capacity(list, needed > 2 * list->capacity ? needed : 2 * list->capacity);
+}
+
+RT_SLOW_PATH RtList *rt_list_give_room_back(RtList *list) {
+    return with_capacity(list, 2 * list->length + RT_SPARE_SLOTS / 2);
 }
 
 RT_SLOW_PATH RtList *rt_list_rarely_make_room(RtList *list, int64_t extra) {

@@ -4,9 +4,15 @@
 
 #include "runtime/object.h"
 
+/* A List gives room back when it has this many more slots than four times its length. It then keeps twice its
+ * length, so many pushes or pops lie between two changes of size. */
+enum { RT_SPARE_SLOTS = 32 };
+
 /* The slow path of rt_list_reserve, and the same for the inner loops that update a List. */
 RT_ALLOCATES RtList *rt_list_make_room(RtList *list, int64_t extra);
 RT_SLOW_PATH RT_ALLOCATES RtList *rt_list_rarely_make_room(RtList *list, int64_t extra);
+/* The slow path of rt_list_shorten. */
+RT_SLOW_PATH RT_ALLOCATES RtList *rt_list_give_room_back(RtList *list);
 /* Without looking at the elements. */
 void rt_list_free(RtList *list);
 RtList *rt_list_concat(RtList *list, const RtList *more);
@@ -46,7 +52,9 @@ RT_INLINE RtList *rt_list_extend(RtList *list) {
 
 /* Drops the last slot of a unique List. The caller has taken its content. */
 RT_INLINE RtList *rt_list_shorten(RtList *list) {
-    list->length--;
+    int64_t length = list->length - 1;
+    if (RT_UNLIKELY(list->capacity > 4 * length + RT_SPARE_SLOTS)) list = rt_list_give_room_back(list);
+    list->length = length;
     return list;
 }
 

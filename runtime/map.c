@@ -1,92 +1,74 @@
+/* Chooses a Map's form. Copying a table and changing the form each take time for every entry, so they happen
+ * only when the Map's `changes` have paid for them. A shared Map gives its `changes` up when it is updated,
+ * so no number of versions can spend them twice. */
 #include "runtime/map.h"
 
-#include "runtime/str.h"
+#include <string.h>
 
 enum {
-    SMALLEST_MAP = 4, /* so that the hashes after the entries are aligned, whatever an entry's size */
-    LARGEST_MAP = 1 << 30,
-    PREFETCH_DISTANCE = 16,
+    COPIED_PER_CHANGE = 16, /* entries of a table; copying that many costs as much as one change to a tree */
+    REBUILT_PER_CHANGE = 2, /* entries of a tree that becomes a table */
+    SMALLEST_TREE = 8,
+    SPARSEST_TABLE = 4, /* numbers for each entry */
 };
 
-RT_SLOW_PATH RtMap *rt_map_copy(RtMap *map) {
-    const RtLayout *layout = rt_layout(&map->object);
-    size_t size = rt_map_size(layout, map->capacity);
-    RtMap *copy = rt_alloc(size, map->object.layout);
-    memcpy(&copy->end, &map->end, size - sizeof(RtObject));
-    rt_retain_elements(layout, copy->entries, copy->end);
-    rt_release_copied(&map->object);
-    return copy;
+static RtMap *separate_table(RtMap *map) {
+    bool is_paid = map->length <= COPIED_PER_CHANGE * (map->changes + 1);
+    if (map->changes) map->changes = 0; /* the static empty Map cannot be written */
+    if (is_paid) return rt_table_copy(map);
+    rt_tree_from_table(map);
+    return rt_tree_branch(map);
 }
 
-static void close_gaps(RtMap *map, int64_t entry_size) {
-    uint32_t *hashes = rt_map_hashes(map);
-    int64_t kept = 0;
-    for (int64_t entry = map->first; entry < map->end; entry++) {
-        if (hashes[entry] == RT_REMOVED) continue;
-        if (kept < entry)
-            rt_copy_bytes(map->entries + kept * entry_size, map->entries + entry * entry_size, entry_size);
-        hashes[kept++] = hashes[entry];
+static bool has_earned_table(const RtMap *tree) {
+    return tree->length <= REBUILT_PER_CHANGE * tree->changes;
+}
+
+static RtMap *to_table(RtMap *tree, bool keeps_numbers) {
+    const RtLayout *layout = rt_layout(&tree->object);
+    RtMap *table = rt_table_new(tree->object.layout, keeps_numbers ? tree->end : tree->length);
+    for (int64_t entry = rt_map_next(tree, 0); entry >= 0; entry = rt_map_next(tree, entry + 1)) {
+        if (keeps_numbers) rt_table_skip_to(table, entry);
+        memcpy(table->entries + table->end * layout->size, rt_tree_entry(tree, entry, layout->size),
+               layout->size);
+        rt_table_append(table, rt_tree_hash(tree, entry));
     }
-    map->first = 0;
-    map->end = kept;
+    rt_retain_elements(layout, table->entries, table->end);
+    table->changes = tree->changes;
+    rt_release(&tree->object);
+    return table;
 }
 
-static void build_index(RtMap *map) {
-    const uint32_t *hashes = rt_map_hashes(map);
-    uint32_t *index = rt_map_index(map);
-    memset(index, RT_EMPTY_SLOT, 2 * (size_t)map->capacity * sizeof *index);
-    for (int64_t entry = 0; entry < map->end; entry++) {
-        if (entry + PREFETCH_DISTANCE < map->end)
-            __builtin_prefetch(&index[hashes[entry + PREFETCH_DISTANCE] & rt_map_mask(map)]);
-        rt_map_enter(map, hashes[entry], entry);
+RT_SLOW_PATH RtMap *rt_map_make_unique(RtMap *map) {
+    if (!rt_is_unique(&map->object)) return rt_map_is_tree(map) ? rt_tree_branch(map) : separate_table(map);
+    map->changes++;
+    bool is_dense = map->end <= SPARSEST_TABLE * map->length && map->end < RT_LARGEST_MAP;
+    return rt_map_is_tree(map) && is_dense && has_earned_table(map) ? to_table(map, true) : map;
+}
+
+RT_SLOW_PATH RtMap *rt_map_make_room_and_extend(RtMap *map, uint32_t hash) {
+    if (rt_map_is_tree(map))
+        rt_tree_make_room(map); /* before it branches, so that every branch has the room */
+    map = rt_map_make_unique(map);
+    if (rt_map_is_tree(map) && (has_earned_table(map) || map->end == RT_LARGEST_MAP))
+        map = to_table(map, false);
+    if (rt_map_is_tree(map)) {
+        rt_tree_append(map, hash);
+        return map;
     }
-}
-
-static RtMap *rebuild(RtMap *map, int64_t capacity) {
-    const RtLayout *layout = rt_layout(&map->object);
-    size_t old_size = rt_map_size(layout, map->capacity);
-    size_t size = rt_map_size(layout, capacity);
-    size_t entries_size = (size_t)capacity * layout->size;
-    if (map->length < map->end) close_gaps(map, layout->size);
-    if (size > old_size) map = rt_resize(map, old_size, size);
-    memmove(map->entries + entries_size, rt_map_hashes(map), (size_t)map->end * sizeof(uint32_t));
-    if (size < old_size) map = rt_resize(map, old_size, size);
-    map->entries_size = entries_size;
-    map->capacity = capacity;
-    build_index(map);
+    if (map->end == map->capacity) map = rt_table_make_room(map);
+    rt_table_append(map, hash);
     return map;
-}
-
-RT_SLOW_PATH RtMap *rt_map_make_room(RtMap *map) {
-    map = rt_map_unshare(map);
-    if (map->end < map->capacity) return map;
-    if (!map->capacity) return rebuild(map, SMALLEST_MAP);
-    if (map->length <= map->capacity / 2) return rebuild(map, map->capacity);
-    if (map->capacity == LARGEST_MAP) rt_out_of_memory();
-    return rebuild(map, 2 * map->capacity);
-}
-
-static void vacate_slot(RtMap *map, int64_t entry) {
-    uint32_t *index = rt_map_index(map);
-    uint32_t mask = rt_map_mask(map);
-    uint32_t hash = rt_map_hashes(map)[entry];
-    uint32_t at = hash;
-    while (index[at & mask] != ((hash & ~mask) | entry)) at++;
-    index[at & mask] = index[(at + 1) & mask] == RT_EMPTY_SLOT ? RT_EMPTY_SLOT : RT_VACATED_SLOT;
 }
 
 RtMap *rt_map_delete(RtMap *map, int64_t entry) {
     const RtLayout *layout = rt_layout(&map->object);
+    RtObject **references = (RtObject **)rt_map_entry_to_write(map, entry, layout->size);
     for (uint32_t i = 0; i < layout->references; i++) {
-        RtObject **reference = (RtObject **)(map->entries + entry * layout->size) + i;
-        rt_release(*reference);
-        *reference = NULL;
+        rt_release(references[i]);
+        references[i] = NULL;
     }
-    vacate_slot(map, entry);
-    uint32_t *hashes = rt_map_hashes(map);
-    hashes[entry] = RT_REMOVED;
-    while (map->first < map->end && hashes[map->first] == RT_REMOVED) map->first++;
-    map->length--;
-    bool is_sparse = map->capacity / 4 > SMALLEST_MAP && map->length < map->capacity / 4;
-    return is_sparse ? rebuild(map, map->capacity / 2) : map;
+    if (!rt_map_is_tree(map)) return rt_table_remove(map, entry);
+    rt_tree_remove(map, entry);
+    return map->length < SMALLEST_TREE || has_earned_table(map) ? to_table(map, false) : map;
 }

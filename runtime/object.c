@@ -33,13 +33,35 @@ static inline __attribute__((always_inline)) RtObject **release_all(RtObject **t
     return top;
 }
 
-static __attribute__((noinline)) RtObject **destroy_collection(RtObject **top, RtObject *object) {
-    const RtLayout *layout = rt_layout(object);
-    bool is_list = layout->form == RT_LIST;
-    const char *elements = is_list ? ((RtList *)object)->elements : ((RtMap *)object)->entries;
-    int64_t count = is_list ? ((RtList *)object)->length : ((RtMap *)object)->end;
+static RtObject **release_elements(RtObject **top, const RtLayout *layout, const char *elements,
+                                   int64_t count) {
     for (int64_t i = 0; layout->references && i < count; i++)
         top = release_all(top, elements + i * layout->size, layout->references);
+    return top;
+}
+
+static RtObject **release_tree_part(RtObject **top, const RtLayout *layout, RtObject *part) {
+    if (rt_map_form(part) == RT_TREE_FORK)
+        return release_all(top, (void *)((RtFork *)part)->children, RT_FORK_WAYS);
+    if (rt_map_form(part) == RT_TREE) {
+        const RtTree *tree = rt_tree_of((RtMap *)part);
+        rt_index_release(&tree->index);
+        return release_all(top, (void *)(RtObject *[]){tree->root, tree->last_page}, 2);
+    }
+    const RtPage *page = (RtPage *)part;
+    for (int64_t i = 0; layout->references && i < RT_PAGE_ENTRIES; i++)
+        if (page->hashes[i]) top = release_all(top, page->entries + i * layout->size, layout->references);
+    return top;
+}
+
+static __attribute__((noinline)) RtObject **destroy_collection(RtObject **top, RtObject *object) {
+    const RtLayout *layout = rt_layout(object);
+    if (layout->form == RT_LIST)
+        top = release_elements(top, layout, ((RtList *)object)->elements, ((RtList *)object)->length);
+    else if (rt_map_form(object) >= 0)
+        top = release_elements(top, layout, ((RtMap *)object)->entries, ((RtMap *)object)->end);
+    else
+        top = release_tree_part(top, layout, object);
     rt_free(object, rt_size_of(object));
     return top;
 }
@@ -66,8 +88,8 @@ size_t rt_size_of(const RtObject *object) {
     if (object->layout < RT_FIRST_LAYOUT) return rt_str_size(object->layout);
     const RtLayout *layout = rt_layout(object);
     if (layout->form == RT_LIST) return rt_list_size(layout, ((const RtList *)object)->capacity);
-    if (layout->form == RT_MAP) return rt_map_size(layout, ((const RtMap *)object)->capacity);
-    return layout->size;
+    if (layout->form == RT_FIELDS) return layout->size;
+    return rt_map_form(object) < 0 ? rt_tree_size(object) : rt_table_size(layout, rt_map_form(object));
 }
 
 void rt_retain_elements(const RtLayout *layout, const char *elements, int64_t count) {

@@ -1,5 +1,7 @@
 #include "runtime/str.h"
 
+enum { SPARE_STR_BYTES = 64 };
+
 typedef struct {
     RtObject object;
     int64_t length;
@@ -78,6 +80,13 @@ RtStr *rt_str_clone(const RtStr *text) {
     return str_copy(text->bytes, text->length, text->length);
 }
 
+static inline RtStr *resize_str(RtStr *text, int64_t capacity) {
+    uint32_t layout = str_layout_for(capacity);
+    text = rt_resize(text, rt_str_size(text->object.layout), rt_str_size(layout));
+    text->object.layout = layout;
+    return text;
+}
+
 RtStr *rt_str_make_room(RtStr *text, int64_t extra) {
     int64_t needed = 0;
     if (__builtin_add_overflow(text->length, extra, &needed)) rt_out_of_memory();
@@ -87,10 +96,11 @@ RtStr *rt_str_make_room(RtStr *text, int64_t extra) {
         return copy;
     }
     int64_t grown = text->length + text->length / 2 + 8;
-    uint32_t layout = str_layout_for(needed > grown ? needed : grown);
-    text = rt_resize(text, rt_str_size(text->object.layout), rt_str_size(layout));
-    text->object.layout = layout;
-    return text;
+    return resize_str(text, needed > grown ? needed : grown);
+}
+
+RtStr *rt_str_fit(RtStr *text) {
+    return rt_str_room(text) > 2 * text->length + SPARE_STR_BYTES ? resize_str(text, text->length) : text;
 }
 
 RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length) {

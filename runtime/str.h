@@ -26,6 +26,8 @@ RT_ALLOCATES RtStr *rt_str_part(const char *bytes, int64_t length);
 RT_ALLOCATES RtStr *rt_str_clone(const RtStr *text);
 /* The slow path of rt_str_reserve. */
 RT_ALLOCATES RtStr *rt_str_make_room(RtStr *text, int64_t extra);
+/* Gives back the room of a unique Str that turned out far shorter than expected. */
+RT_ALLOCATES RtStr *rt_str_fit(RtStr *text);
 RtStr *rt_str_concat(RtStr *text, const RtStr *more);
 RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length);
 /* A copy as a C string, which the caller frees. */

@@ -79,7 +79,7 @@ RtStr *rt_str_substitute(const RtStr *text, const RtStr *old, const RtStr *repla
     int64_t from = 0;
     for (int64_t at = 0; (at = rt_str_search(text, old, from)) >= 0; from = at + old->length)
         result = rt_str_concat(rt_str_append(result, text->bytes + from, at - from), replacement);
-    return rt_str_append(result, text->bytes + from, text->length - from);
+    return rt_str_fit(rt_str_append(result, text->bytes + from, text->length - from));
 }
 
 static char *put_str(char *at, const RtStr *text) {

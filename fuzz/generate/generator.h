@@ -194,6 +194,9 @@ bool emit_kernel(Generator *g, GenContext context);
 /* structures.c */
 void emit_structure_functions(Generator *g);
 
+/* map_versions.c */
+void emit_map_versions(Generator *g);
+
 /* tail_calls.c */
 void emit_tail_call_group(Generator *g);
 

@@ -71,10 +71,7 @@ struct Node {
         const Node *entry; /* of a callee */
         const Routine *callee;
         Word *global;
-        struct {
-            uint32_t layout;
-            uint32_t elements; /* their offset in a collection */
-        };
+        uint32_t layout;
     };
     const MirInstr *instr;
     Item items[];

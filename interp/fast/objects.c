@@ -1,6 +1,7 @@
 /* The nodes that make, read, update and count objects. mir/mir.h defines what each instruction does. */
 #include "interp/fast/prepare.h"
 #include "runtime/list.h"
+#include "runtime/map.h"
 #include "runtime/panic.h"
 
 #include <string.h>
@@ -53,7 +54,6 @@ static Node *add_access(Preparer *preparer, Handler *run, const MirValue *subjec
     node->args[0] = place;
     node->size = layout->size;
     node->layout = (uint32_t)layout->id;
-    node->elements = mir_elements_offset(layout);
     EACH (i, items) node->items[i] = items.items[i];
     return node;
 }
@@ -61,8 +61,11 @@ static Node *add_access(Preparer *preparer, Handler *run, const MirValue *subjec
 /* ---- Reading ---- */
 
 INLINE char *element_of(const Node *node, Frame *frame) {
-    return (char *)variable(node, frame, 0).pointer + node->elements +
-           arg(node, frame, 1).integer * node->size;
+    return ((RtList *)variable(node, frame, 0).pointer)->elements + arg(node, frame, 1).integer * node->size;
+}
+
+static bool is_on_map(const MirInstr *instr) {
+    return instr->layout->type->kind == MIR_MAP;
 }
 
 INLINE Step read_fields(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
@@ -76,6 +79,13 @@ INLINE Step read_element(const Node *node, Frame *frame, Machine *machine, uint3
     return load_all(node, frame, element_of(node, frame), count);
 }
 COUNTED_HANDLERS(read_element)
+
+INLINE Step read_entry(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    char *entry = rt_map_entry(variable(node, frame, 0).pointer, arg(node, frame, 1).integer, node->size);
+    return load_all(node, frame, entry, count);
+}
+COUNTED_HANDLERS(read_entry)
 
 static bool reads_same_element(const MirInstr *a, const MirInstr *b) {
     if (!b || a->layout != b->layout) return false;
@@ -103,7 +113,9 @@ static Items take_reads(Preparer *preparer) {
 void prepare_reads(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     Items items = take_reads(preparer);
-    Handler *run = (instr->op == MIR_FIELD ? read_fields_handler : read_element_handler)(items.count);
+    Handler *run = (instr->op == MIR_FIELD ? read_fields_handler
+                    : is_on_map(instr)     ? read_entry_handler
+                                           : read_element_handler)(items.count);
     if (items.count) add_access(preparer, run, instr->args.items[0], items);
 }
 
@@ -246,25 +258,45 @@ INLINE Step write_element(const Node *node, Frame *frame, Machine *machine, uint
 }
 COUNTED_HANDLERS(write_element)
 
+INLINE char *entry_to_write(const Node *node, Frame *frame) {
+    return rt_map_entry_to_write(variable(node, frame, 0).pointer, arg(node, frame, 1).integer, node->size);
+}
+
+INLINE Step write_entry(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    return store_all(node, frame, variable(node, frame, 0).object, entry_to_write(node, frame), count);
+}
+COUNTED_HANDLERS(write_entry)
+
 void prepare_store(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
     Items items = {0};
     for (uint32_t i = 2; i < instr->args.count; i++)
         PUSH(preparer->scratch, items, write_item(preparer, instr->index + i - 2, instr->args.items[i]));
-    add_access(preparer, write_element_handler(items.count), instr->args.items[0], items);
+    Handler *run = (is_on_map(instr) ? write_entry_handler : write_element_handler)(items.count);
+    add_access(preparer, run, instr->args.items[0], items);
 }
 
 /* An element's references end at the offset `args[2]`. */
-INLINE Step take(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
-    (void)machine;
+INLINE Step take(const Node *node, Frame *frame, char *element, uint32_t count) {
     Word collection = variable(node, frame, 0);
-    char *element = element_of(node, frame);
     load_all(node, frame, element, count);
     for (uint32_t i = 0; i < count; i++)
         if (node->items[i].offset < node->args[2]) memset(element + node->items[i].offset, 0, sizeof(Word));
     return give_past(node, count, frame, collection);
 }
-COUNTED_HANDLERS(take)
+
+INLINE Step take_element(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    return take(node, frame, element_of(node, frame), count);
+}
+COUNTED_HANDLERS(take_element)
+
+INLINE Step take_entry(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    (void)machine;
+    return take(node, frame, entry_to_write(node, frame), count);
+}
+COUNTED_HANDLERS(take_entry)
 
 void prepare_take(Preparer *preparer) {
     const MirInstr *instr = preparer->instr;
@@ -274,7 +306,8 @@ void prepare_take(Preparer *preparer) {
         if (mir_is_reference(result->type) || is_used(preparer, result))
             PUSH(preparer->scratch, items, read_item(preparer, instr->index + i - 1, result));
     }
-    Node *node = add_access(preparer, take_handler(items.count), instr->args.items[0], items);
+    Handler *run = (is_on_map(instr) ? take_entry_handler : take_element_handler)(items.count);
+    Node *node = add_access(preparer, run, instr->args.items[0], items);
     node->args[2] = (Operand)(instr->layout->references * sizeof(Word));
 }
 

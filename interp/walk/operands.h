@@ -3,7 +3,7 @@
 #define INTERP_WALK_OPERANDS_H
 
 #include "interp/walk/debug_heap.h"
-#include "runtime/object.h"
+#include "runtime/map.h"
 
 INLINE void require(const Walker *walker, bool holds, FaultKind kind, RtObject *object) {
     if (RT_UNLIKELY(!holds)) walker_fail(walker, (Fault){.kind = kind, .object = object});
@@ -64,13 +64,17 @@ INLINE RtObject *require_held(const Walker *walker, RtObject *object) {
 
 /* Where the element that the second argument numbers lies in the collection. */
 INLINE char *element_operand(const Walker *walker, const MirInstr *instr, RtObject *collection) {
-    const MirLayout *layout = instr->layout;
-    bool is_list = layout->type->kind == MIR_LIST;
-    int64_t end = is_list ? ((RtList *)collection)->length : ((RtMap *)collection)->end;
     int64_t index = plain_operand(instr, 1).integer;
-    require(walker, (uint64_t)index < (uint64_t)end, FAULT_NO_ELEMENT, collection);
-    return (is_list ? ((RtList *)collection)->elements : ((RtMap *)collection)->entries) +
-           index * layout->size;
+    int64_t size = instr->layout->size;
+    if (instr->layout->type->kind == MIR_LIST) {
+        RtList *list = (RtList *)collection;
+        require(walker, (uint64_t)index < (uint64_t)list->length, FAULT_NO_ELEMENT, collection);
+        return list->elements + index * size;
+    }
+    RtMap *map = (RtMap *)collection;
+    require(walker, rt_map_has_entry(map, index), FAULT_NO_ELEMENT, collection);
+    return instr->op == MIR_ELEMENT ? rt_map_entry(map, index, size)
+                                    : rt_map_entry_to_write(map, index, size);
 }
 
 #endif

@@ -37,9 +37,13 @@ fault(native-unpack-keeps-shared-object aot/objects.c
 fault(native-tail-calls-pass-on-the-stack aot/abi.c
       "has_tail_calls && !fits;" "false && !fits;" 80)
 
-fault(runtime-map-copy-does-not-retain runtime/map.c
+fault(runtime-map-copy-does-not-retain runtime/map_table.c
       "rt_retain_elements(layout, copy->entries, copy->end);" "")
 fault(runtime-map-remove-leaks runtime/map.c
-      "rt_release(*reference);" "")
+      "rt_release(references[i]);" "")
+fault(runtime-tree-page-copy-does-not-retain runtime/map_tree.c
+      "if (page->hashes[i]) rt_retain_elements" "if (i && page->hashes[i]) rt_retain_elements")
+fault(runtime-tree-writes-a-shared-fork runtime/map_tree.c
+      "(RtFork *)*link;\n    if (old && rt_is_unique(&old->object))" "(RtFork *)*link;\n    if (old)" 30)
 fault(runtime-shared-list-reversed runtime/list.c
       "list = rt_list_unshare(list);" "")

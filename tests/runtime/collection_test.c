@@ -84,60 +84,20 @@ static void cells_of_one_size_come_back_as_another(void **state) {
     for (int i = 0; i < COUNT; i += SURVIVOR_STEP) assert_int_equal(cells[i][0], i);
 }
 
-static int64_t *keys_of(RtMap *map) {
-    return (int64_t *)map->entries;
-}
-
-/* Four keys share each hash, so that a probe must go on past wrong candidates. */
-static int64_t hash_of(int64_t key) {
-    return rt_hash_int(rt_hash_seed(), key / 4);
-}
-
-static int64_t find_entry(RtMap *map, int64_t key) {
-    int64_t entry = rt_map_probe(map, hash_of(key), -1);
-    while (entry >= 0 && keys_of(map)[entry] != key) entry = rt_map_probe(map, hash_of(key), entry);
-    return entry;
-}
-
-static RtMap *toggle(RtMap *map, int64_t key) {
-    int64_t entry = find_entry(map, key);
-    if (entry >= 0) return rt_map_delete(rt_map_unshare(map), entry);
-    map = rt_map_extend(map, hash_of(key));
-    keys_of(map)[rt_map_last(map)] = key;
-    return map;
-}
-
-static void expect_keys(RtMap *map, const GQueue *model) {
-    int64_t entry = -1;
-    for (const GList *key = model->head; key; key = key->next) {
-        entry = rt_map_next(map, entry + 1);
-        assert_int_equal(find_entry(map, GPOINTER_TO_INT(key->data)), entry);
-    }
-    assert_int_equal(rt_map_next(map, entry + 1), -1);
-    assert_int_equal(rt_map_len(map), model->length);
-}
-
-static void a_map_keeps_the_order_of_insertion_as_it_grows_and_shrinks(void **state) {
+/* Pushing and popping around any length must not resize the List each time. */
+static void a_list_gives_room_back_without_thrashing(void **state) {
     (void)state;
-    RtMap empty = {.object.layout = MAP_OF_INT};
-    RtMap *map = &empty;
-    GQueue model = G_QUEUE_INIT;
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int step = 0; step < 12000; step++) {
-        bool is_draining = step / 2000 % 2 && model.length;
-        int key = is_draining ? GPOINTER_TO_INT(g_queue_peek_nth(&model, g_rand_int(random) % model.length))
-                              : g_rand_int_range(random, 0, 600);
-        RtMap *before = step % 50 ? NULL : map;
-        rt_retain((RtObject *)before);
-        map = toggle(map, key);
-        if (before) expect_keys(before, &model);
-        rt_release((RtObject *)before);
-        if (!g_queue_remove(&model, GINT_TO_POINTER(key))) g_queue_push_tail(&model, GINT_TO_POINTER(key));
-        assert_true(map->capacity <= MAX(16, 4 * map->length));
+    RtList empty = {.object.layout = LIST_OF_STR};
+    RtList *list = &empty;
+    for (int i = 0; i < 10000; i++) list = rt_list_push_str(list, NULL);
+    while (list->length) {
+        list = rt_list_shorten(list);
+        int64_t capacity = list->capacity;
+        assert_true(capacity <= 4 * list->length + RT_SPARE_SLOTS);
+        list = rt_list_shorten(rt_list_push_str(list, NULL));
+        assert_int_equal(list->capacity, capacity);
     }
-    expect_keys(map, &model);
-    g_queue_clear(&model);
-    rt_release(&map->object);
+    rt_release(&list->object);
 }
 
 int run_collection_tests(void) {
@@ -148,7 +108,7 @@ int run_collection_tests(void) {
         HEAP_TEST(an_object_keeps_its_bytes_through_every_kind_of_storage),
         HEAP_TEST(total_bytes_counts_allocation_and_growth),
         HEAP_TEST(cells_of_one_size_come_back_as_another),
-        HEAP_TEST(a_map_keeps_the_order_of_insertion_as_it_grows_and_shrinks),
+        HEAP_TEST(a_list_gives_room_back_without_thrashing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

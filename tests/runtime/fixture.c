@@ -1,7 +1,7 @@
 #include "tests/runtime/fixture.h"
 
 static const RtLayout layouts[] = {{"List", sizeof(RtStr *), 1, RT_LIST},
-                                   {"Map", sizeof(int64_t), 0, RT_MAP},
+                                   {"Map", sizeof(RtStr *) + sizeof(int64_t), 1, RT_MAP},
                                    {"Pair", sizeof(RtObject) + 2 * sizeof(RtObject *), 2, RT_FIELDS}};
 
 RtOptions rt_options = {.layouts = layouts, .counts = true};
@@ -26,7 +26,7 @@ void expect_str(RtStr *text, const char *expected) {
 int expect_empty_heap(void **state) {
     (void)state;
     g_slist_free_full(g_steal_pointer(&borrowed), g_free);
-    return rt_live() != 0 || rt_counters.bytes != 0;
+    return rt_live() != 0 || rt_counters.bytes != 0 || rt_blocks_in_use() != 0;
 }
 
 int main(int argc, char **argv) {
@@ -34,6 +34,6 @@ int main(int argc, char **argv) {
     int failures = run_save_tests();
     /* On malloc, a sanitizer sees the bounds of each object. */
     for (rt_options.heap = RT_POOLED; rt_options.heap <= RT_MALLOC; rt_options.heap++)
-        failures += run_str_tests() + run_collection_tests() + run_file_tests();
+        failures += run_str_tests() + run_collection_tests() + run_map_tests() + run_file_tests();
     return failures != 0;
 }

@@ -5,7 +5,7 @@
 #include "runtime/runtime.h"
 #include "tests/support.h"
 
-enum { LIST_OF_STR = RT_FIRST_LAYOUT, MAP_OF_INT, PAIR_OF_REFERENCES };
+enum { LIST_OF_STR = RT_FIRST_LAYOUT, MAP_OF_STR, PAIR_OF_REFERENCES };
 
 /* Takes a literal, which may hold NULs. It lives until the test ends, and updates copy it. */
 #define STR(literal) borrowed_str(literal, sizeof(literal) - 1)
@@ -18,6 +18,7 @@ int expect_empty_heap(void **state);
 
 int run_str_tests(void);
 int run_collection_tests(void);
+int run_map_tests(void);
 int run_file_tests(void);
 int run_save_tests(void);
 
