@@ -6,6 +6,12 @@
 #include <string.h>
 
 static int64_t unpooled_blocks;
+static size_t unpooled_bytes;
+
+static void note_unpooled(size_t old_size, size_t new_size) {
+    unpooled_bytes += new_size - old_size;
+    if (new_size > old_size) rt_pool_make_way(unpooled_bytes);
+}
 
 static void *or_out_of_memory(void *memory) {
     if (!memory) rt_out_of_memory();
@@ -26,12 +32,14 @@ static bool is_on_malloc(size_t size) {
 
 void *rt_obtain_unpooled(size_t size) {
     unpooled_blocks++;
+    note_unpooled(0, size);
     if (is_huge(size)) return rt_obtain_pages(size);
     return or_out_of_memory(RT_HEAP == RT_WATCHED ? rt_obtain_watched(size) : malloc(size));
 }
 
 void rt_discard_unpooled(void *memory, size_t size) {
     unpooled_blocks--;
+    note_unpooled(size, 0);
     if (RT_HEAP == RT_WATCHED)
         rt_discard_watched(memory, size);
     else if (is_huge(size))
@@ -47,8 +55,11 @@ int64_t rt_blocks_in_use(void) {
 
 void *rt_resize(void *object, size_t old_size, size_t new_size) {
     rt_note_growth((int64_t)new_size - (int64_t)old_size);
-    if (is_on_malloc(old_size) && is_on_malloc(new_size)) return rt_reallocate(object, new_size);
-    if (is_huge(old_size) && is_huge(new_size)) return rt_resize_pages(object, old_size, new_size);
+    bool stays_huge = is_huge(old_size) && is_huge(new_size);
+    if (stays_huge || (is_on_malloc(old_size) && is_on_malloc(new_size))) {
+        note_unpooled(old_size, new_size);
+        return stays_huge ? rt_resize_pages(object, old_size, new_size) : rt_reallocate(object, new_size);
+    }
     void *moved = rt_obtain(new_size);
     memcpy(moved, object, old_size < new_size ? old_size : new_size);
     if (RT_HEAP == RT_WATCHED) *rt_tag(moved) = *rt_tag(object);

@@ -3,8 +3,11 @@
 #include "runtime/pages.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { BATCH_BYTES = 16 << 10, FIRST_REGION_BYTES = 1 << 20, REGION_BYTES = 32 << 20 };
+/* A smaller pool is not worth shrinking, and a shorter run of batches not worth a hole in its mapping. */
+enum { SMALLEST_SHRUNK_POOL = 16 << 20, SHORTEST_RETURNED_RUN = 16 };
 
 /* Aligned to its size, so that a cell's address gives its batch. The other members are zero but during a
  * sweep. */
@@ -24,7 +27,8 @@ static struct {
     Batch *empty;
     Batch *untouched, *region_end;
     size_t batch_count, next_sweep_at;
-    int64_t cell_count; /* in the batches that serve a size */
+    size_t next_shrink_at; /* in bytes, of the pool and the other objects together */
+    int64_t cell_count;    /* in the batches that serve a size */
 } pool;
 
 static Batch *batch_of(const void *address) {
@@ -67,15 +71,68 @@ static void sweep_size(size_t size) {
     rt_free_cells[size / 8] = kept;
 }
 
-/* Runs when the pool has grown by an eighth, which pays for its time. */
-static void sweep(void) {
-    for (size_t size = 8; size <= RT_LARGEST_POOLED; size += 8) sweep_size(size);
+/* The next sweep waits until the pool has grown by an eighth, which pays for its time. */
+static void put_off_sweep(void) {
     pool.next_sweep_at = pool.batch_count + pool.batch_count / 8 + FIRST_REGION_BYTES / BATCH_BYTES;
 }
 
+static void sweep(void) {
+    for (size_t size = 8; size <= RT_LARGEST_POOLED; size += 8) sweep_size(size);
+    put_off_sweep();
+}
+
+static bool is_in_first_region(const Batch *batch) {
+    return (uintptr_t)batch - (uintptr_t)first_region < FIRST_REGION_BYTES;
+}
+
+static int by_address(const void *a, const void *b) {
+    uintptr_t left = *(const uintptr_t *)a, right = *(const uintptr_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Gives empty batches that lie in a row back to the system, or else keeps them. */
+static void return_run(Batch *first, size_t count) {
+    if (count >= SHORTEST_RETURNED_RUN && !is_in_first_region(first) &&
+        munmap(first, count * BATCH_BYTES) == 0) {
+        pool.batch_count -= count;
+        return;
+    }
+    for (Batch *batch = first; batch < first + count; batch++) {
+        batch->next = pool.empty;
+        pool.empty = batch;
+    }
+}
+
+static void return_empty_batches(void) {
+    Batch **batches = (Batch **)malloc(pool.batch_count * sizeof *batches);
+    if (!batches) return;
+    size_t count = 0;
+    for (; pool.empty; pool.empty = pool.empty->next) batches[count++] = pool.empty;
+    qsort((void *)batches, count, sizeof *batches, by_address);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (++end < count && batches[end] == batches[end - 1] + 1) continue;
+        return_run(batches[start], end - start);
+    }
+    free((void *)batches);
+}
+
+/* It waits until the other objects are a quarter of the pool's size, which pays for the sweep, and until all
+ * of them together would be a quarter larger than they have had to be. */
+void rt_pool_make_way(size_t other_bytes) {
+    size_t before = pool.batch_count * BATCH_BYTES;
+    if (before < SMALLEST_SHRUNK_POOL || other_bytes < before / 4 ||
+        before + other_bytes < pool.next_shrink_at)
+        return;
+    sweep();
+    return_empty_batches();
+    put_off_sweep();
+    size_t after = pool.batch_count * BATCH_BYTES + other_bytes;
+    pool.next_shrink_at = (before > after ? before : after) / 4 * 5;
+}
+
 static void add_region(void) {
-    size_t size = pool.batch_count ? REGION_BYTES : FIRST_REGION_BYTES;
-    char *region = pool.batch_count ? rt_obtain_pages(size) : first_region;
+    size_t size = pool.region_end ? REGION_BYTES : FIRST_REGION_BYTES;
+    char *region = pool.region_end ? rt_obtain_pages(size) : first_region;
     pool.untouched = batch_of(region + BATCH_BYTES - 1);
     pool.region_end = batch_of(region + size);
 }

@@ -1,6 +1,9 @@
 /* Objects, Lists and Maps own exactly what they hold. */
 #include "tests/runtime/fixture.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 static void a_deep_structure_is_released_in_constant_stack(void **state) {
     (void)state;
     RtObject *chain = NULL;
@@ -77,11 +80,40 @@ static void cells_of_one_size_come_back_as_another(void **state) {
         if (i % SURVIVOR_STEP) rt_return_cell(cells[i], OLD_SIZE);
     int reused = 0;
     for (int i = 0; i < COUNT; i++) {
-        void *cell = memset(rt_take_cell(NEW_SIZE), 0xff, NEW_SIZE);
-        reused += g_hash_table_contains(old_pages, (void *)((uintptr_t)cell / 4096));
+        if (i % SURVIVOR_STEP == 0) continue;
+        cells[i] = memset(rt_take_cell(NEW_SIZE), 0xff, NEW_SIZE);
+        reused += g_hash_table_contains(old_pages, (void *)((uintptr_t)cells[i] / 4096));
     }
     assert_true(reused > COUNT / 2);
     for (int i = 0; i < COUNT; i += SURVIVOR_STEP) assert_int_equal(cells[i][0], i);
+    for (int i = 0; i < COUNT; i++) rt_return_cell(cells[i], i % SURVIVOR_STEP ? NEW_SIZE : OLD_SIZE);
+}
+
+static bool is_resident(const void *address) {
+    unsigned char state = 0;
+    return mincore((void *)((uintptr_t)address & -(uintptr_t)getpagesize()), 1, &state) == 0 && state % 2;
+}
+
+/* The large object is never touched, so what is still resident is the pool's. */
+static void freed_cells_make_way_for_a_large_object(void **state) {
+    (void)state;
+    enum { COUNT = 150000, SIZE = 400, SURVIVOR_STEP = 20000, LARGE = COUNT * SIZE };
+    RtHeap heap = (RtHeap)rt_options.heap;
+    rt_options.heap = RT_POOLED;
+    g_autofree uintptr_t **cells = g_new(uintptr_t *, COUNT);
+    for (uintptr_t i = 0; i < COUNT; i++) *(cells[i] = rt_take_cell(SIZE)) = i;
+    for (int i = 0; i < COUNT; i++)
+        if (i % SURVIVOR_STEP) rt_return_cell(cells[i], SIZE);
+    void *large = rt_obtain(LARGE);
+    int resident = 0;
+    for (int i = 0; i < COUNT; i += 10) resident += is_resident(cells[i]);
+    assert_in_range(resident, 1, COUNT / 10 / 8);
+    rt_discard(large, LARGE);
+    for (int i = 0; i < COUNT; i += SURVIVOR_STEP) {
+        assert_int_equal(cells[i][0], i);
+        rt_return_cell(cells[i], SIZE);
+    }
+    rt_options.heap = heap;
 }
 
 /* Pushing and popping around any length must not resize the List each time. */
@@ -108,6 +140,7 @@ int run_collection_tests(void) {
         HEAP_TEST(an_object_keeps_its_bytes_through_every_kind_of_storage),
         HEAP_TEST(total_bytes_counts_allocation_and_growth),
         HEAP_TEST(cells_of_one_size_come_back_as_another),
+        HEAP_TEST(freed_cells_make_way_for_a_large_object),
         HEAP_TEST(a_list_gives_room_back_without_thrashing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
