@@ -227,10 +227,17 @@ static bool has_element(const GenVariable *variable, const void *pointer) {
 
 bool emit_at(Generator *g, GenContext context, const GenType *type) {
     const GenVariable *whole = gen_find(g, context, has_element, &(WantedElement){g, type});
-    if (!whole) return false;
+    if (!whole && (type->size > GEN_MAX_TYPE_SIZE || gen_chance(g, 75))) return false;
+    bool is_list = g->swarm.panics && gen_chance(g, 50);
+    const GenType *made = is_list ? gen_apply(g, BUILTIN_LIST, type, NULL)
+                                  : gen_apply(g, BUILTIN_MAP, g->plain[BUILTIN_INT], type);
+    context = context_of_operand(context);
     emit(g, "(at ");
-    emit_use(g, whole);
-    emit_index(g, context_of_operand(context), whole->type, g->swarm.panics);
+    if (whole)
+        emit_use(g, whole);
+    else
+        emit_filled(g, context, made);
+    emit_index(g, context, whole ? whole->type : made, g->swarm.panics);
     emit(g, ")");
     return true;
 }
