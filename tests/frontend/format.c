@@ -57,6 +57,20 @@ static const char canonical[] = "(module t\n"
                                 "          (for c \"é\" unit)\n"
                                 "          3)))))\n";
 
+static void a_broken_var_or_update_keeps_its_subject_on_the_first_line(G_GNUC_UNUSED void **state) {
+    const char *text = "(module t\n"
+                       "  (test \"t\"\n"
+                       "    (var n\n"
+                       "      (seq\n"
+                       "        unit\n"
+                       "        1))\n"
+                       "    (update (at m k 0) +\n"
+                       "      (seq\n"
+                       "        unit\n"
+                       "        1))))\n";
+    assert_string_equal(formatted(tokens_of(text, " ", false)), text);
+}
+
 static void any_spacing_gives_the_same_layout(G_GNUC_UNUSED void **state) {
     assert_string_equal(formatted(tokens_of(canonical, " ", false)), canonical);
     assert_string_equal(formatted(tokens_of(canonical, "\r\n\t\r\n", false)), canonical);
@@ -136,6 +150,7 @@ static void a_synopsis_leaves_out_docs_and_bodies(G_GNUC_UNUSED void **state) {
 
 int test_format(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_broken_var_or_update_keeps_its_subject_on_the_first_line),
         cmocka_unit_test(any_spacing_gives_the_same_layout),
         cmocka_unit_test(comments_stay_where_they_are),
         cmocka_unit_test(a_comment_may_stand_between_any_two_tokens),

@@ -147,6 +147,23 @@ static void completion_offers_no_private_name_of_the_prelude(G_GNUC_UNUSED void 
     arena_free(arena);
 }
 
+#define ASK_AT(id, method, line, column)                                                                     \
+    ABOUT("\"id\":" #id ",", method, "},\"position\":{\"line\":" #line ",\"character\":" #column "}")
+
+static void the_variable_and_the_fields_of_a_place_are_known(G_GNUC_UNUSED void **state) {
+    g_auto(Finished) run =
+        converse(ARGV(INITIALIZE,
+                      OPEN("(module m (test \\\"t\\\" (var\\npairs (list (app Pair 1 'a')))\\n(update (get "
+                           "(at\\npairs 0)\\nfst) + 1)))"),
+                      ASK_AT(2, "hover", 3, 1), ASK_AT(3, "definition", 3, 1), ASK_AT(4, "hover", 4, 1),
+                      ASK_AT(5, "completion", 2, 3), ASK_AT(6, "completion", 3, 4)));
+    assert_contains(run.out, "pairs : (con List (con Pair (con Int) (con Char)))");
+    assert_contains(run.out, "\"untitled:1\",\"range\":{\"start\":{\"line\":1,\"character\":0}");
+    assert_contains(run.out, "fst : (con Int)");
+    assert_contains(run.out, "{\"id\":5,\"result\":[{\"label\":\"update\"");
+    assert_contains(run.out, "{\"id\":6,\"result\":[{\"label\":\"pairs\"");
+}
+
 static void ending_without_shutdown_is_a_failure(G_GNUC_UNUSED void **state) {
     g_auto(Finished) run = converse(ARGV(INITIALIZE, EXIT));
     assert_int_equal(run.status, 1);
@@ -166,6 +183,7 @@ int main(void) {
         cmocka_unit_test(a_file_named_like_the_prelude_is_checked_as_any_other),
         cmocka_unit_test(a_client_that_can_watch_files_is_asked_to),
         cmocka_unit_test(completion_offers_no_private_name_of_the_prelude),
+        cmocka_unit_test(the_variable_and_the_fields_of_a_place_are_known),
         cmocka_unit_test(ending_without_shutdown_is_a_failure),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
