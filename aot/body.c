@@ -82,7 +82,9 @@ static void emit_switch(const Body *body, const MirInstr *instr) {
     LLVMBasicBlockRef immediate = NULL;
     if (facts->immediate_count || tests_for_immediate(instr))
         immediate = ir_if(module, ir_runtime(module, "rt_is_object", IR(subject)), EVEN_ODDS);
-    switch_among(body, instr, memory_layout_id(module, subject), 1, INT64_MAX, facts->boxed.count);
+    /* An arm may name a closure that is never made, and which `boxed` therefore leaves out. */
+    uint32_t possible = type->kind == MIR_DATA ? facts->boxed.count : 0;
+    switch_among(body, instr, memory_layout_id(module, subject), 1, INT64_MAX, possible);
     if (!immediate) return;
     ir_enter(module, immediate);
     switch_among(body, instr, llvm.BuildPtrToInt(module->builder, subject, module->i64, ""), INT64_MIN, 0,

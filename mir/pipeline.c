@@ -12,6 +12,7 @@ const MirPass mir_passes[] = {
     {"simplify",     mir_simplify,                   MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"inline",       mir_inline_early,               MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"specialise",   mir_specialise,                 MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
+    {"dispatch",     mir_dispatch_to_leaves,         MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"inline-late",  mir_inline_late,                MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"schedule",     mir_schedule,                   MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"loops",        mir_improve_loops,              MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},

@@ -100,6 +100,9 @@ typedef bool TermWriter(Generator *g, GenContext context, const GenType *type);
 
 /* scope.c */
 __attribute__((format(printf, 2, 3))) void emit(Generator *g, const char *format, ...);
+/* Writes the text, and has `fill` write what each `$` and the letter after it stand for. */
+typedef void HoleFiller(Generator *g, void *context, char hole);
+void emit_template(Generator *g, const char *template, HoleFiller *fill, void *context);
 bool gen_chance(Generator *g, uint32_t percent);
 uint32_t gen_between(Generator *g, uint32_t low, uint32_t high);
 /* Switches a feature off, leaves it, or stresses it. */
@@ -196,6 +199,10 @@ void emit_structure_functions(Generator *g);
 
 /* map_versions.c */
 void emit_map_versions(Generator *g);
+
+/* large_values.c */
+/* Gives the name of a function without parameters that runs them, and gives an Int. */
+const char *emit_large_value_functions(Generator *g);
 
 /* tail_calls.c */
 void emit_tail_call_group(Generator *g);

@@ -5,8 +5,6 @@
  * element, $r a new name for one, $u that one updated, $c a condition, $o operations and $s any statement. */
 #include "fuzz/generate/generator.h"
 
-#include <string.h>
-
 static const char *const LOOPS[] = {
     "(for $k (app range 0 $n) $o)",
     "(for $k (app range 1 $n) $o)",
@@ -86,7 +84,8 @@ static void emit_using_element(Generator *g, Kernel *kernel, bool is_update) {
         emit_statements(g, kernel->inside, 1);
 }
 
-static void expand_hole(Generator *g, Kernel *kernel, char hole) {
+static void expand_hole(Generator *g, void *context, char hole) {
+    Kernel *kernel = context;
     switch (hole) {
     case 'x': emit_use(g, &kernel->list); break;
     case 'y': emit_use(g, &kernel->other); break;
@@ -102,12 +101,7 @@ static void expand_hole(Generator *g, Kernel *kernel, char hole) {
 }
 
 static void expand(Generator *g, Kernel *kernel, const char *template) {
-    for (const char *hole = strchr(template, '$'); hole; hole = strchr(template, '$')) {
-        emit(g, "%.*s", (int)(hole - template), template);
-        expand_hole(g, kernel, hole[1]);
-        template = hole + 2;
-    }
-    emit(g, "%s", template);
+    emit_template(g, template, expand_hole, kernel);
 }
 
 /* An index out of range must not end the program, so a kernel needs `catch`. */

@@ -1,11 +1,22 @@
 /* The generator's output, its variables, and the contexts that terms stand in. */
 #include "fuzz/generate/generator.h"
 
+#include <string.h>
+
 void emit(Generator *g, const char *format, ...) {
     va_list args;
     va_start(args, format);
     g_string_append_vprintf(g->out, format, args);
     va_end(args);
+}
+
+void emit_template(Generator *g, const char *template, HoleFiller *fill, void *context) {
+    for (const char *hole = strchr(template, '$'); hole; hole = strchr(template, '$')) {
+        emit(g, "%.*s", (int)(hole - template), template);
+        fill(g, context, hole[1]);
+        template = hole + 2;
+    }
+    emit(g, "%s", template);
 }
 
 bool gen_chance(Generator *g, uint32_t percent) {

@@ -95,7 +95,7 @@ static bool has_one_boxed_layout(const MirType *type) {
 static Node *add_test(Preparer *preparer, MirArm arm) {
     const MirType *type = preparer->instr->args.items[0]->type;
     Handler *run = run_if_equal;
-    if (type->kind == MIR_DATA && arm.key > 0)
+    if (type->kind != MIR_INT && arm.key > 0)
         run = has_one_boxed_layout(type) ? run_if_object : run_if_layout;
     Slot subject = slot_holding(preparer, preparer->instr->args.items[0]);
     Node *node = add_node(preparer, run, 0);
@@ -107,7 +107,7 @@ static Node *add_test(Preparer *preparer, MirArm arm) {
 
 static Node *add_table(Preparer *preparer, const MirArm *arms, uint32_t count, const MirBlock *otherwise) {
     enum { SPARSEST = 8 };
-    bool is_data = preparer->instr->args.items[0]->type->kind == MIR_DATA;
+    bool is_data = preparer->instr->args.items[0]->type->kind != MIR_INT;
     uint64_t span = (uint64_t)arms[count - 1].key - (uint64_t)arms[0].key;
     if (span / SPARSEST >= count) {
         Node *node = add_node(preparer, is_data ? run_search_constructor : run_search, count);
@@ -146,7 +146,7 @@ void prepare_switch(Preparer *preparer) {
     MirArm *arms = arena_copy(preparer->scratch, instr->arms.items, count * sizeof(MirArm));
     qsort(arms, count, sizeof(MirArm), compare_keys);
     uint32_t immediates = 0;
-    if (instr->args.items[0]->type->kind == MIR_DATA)
+    if (instr->args.items[0]->type->kind != MIR_INT)
         while (immediates < count && arms[immediates].key <= 0) immediates++;
     add_arms(preparer, arms + immediates, count - immediates, otherwise);
     add_arms(preparer, arms, immediates, otherwise);

@@ -164,7 +164,7 @@ INLINE const MirInstr *jump(Walker *walker, const MirInstr *instr) {
 }
 
 INLINE const MirInstr *choose_arm(const Walker *walker, const MirInstr *instr) {
-    int64_t key = instr->args.items[0]->type->kind == MIR_DATA
+    int64_t key = instr->args.items[0]->type->kind != MIR_INT
                       ? rt_constructor(reference_operand(walker, instr, 0))
                       : plain_operand(instr, 0).integer;
     const MirArm *arm = instr->arms.items, *otherwise = arm + instr->arms.count - 1;

@@ -76,6 +76,12 @@ enum {
     SPECIALISE_FREE_GROWTH = 20000, /* all copies together may be this much larger than the program */
 };
 
+/* ---- dispatch: past either, the closure is applied as before ---- */
+enum {
+    DISPATCH_LEAVES = 4,    /* of one closure type, since each is tested for and copied at every `apply` */
+    DISPATCH_APPLIES = 100, /* in the whole program, which bounds its growth */
+};
+
 /* ---- schedule ---- */
 enum {
     /* How far down the dominator tree a `new` may move; each use walks that far. Else it stays in place. */

@@ -25,7 +25,7 @@ static bool put_written_name(MirPrinter *printer, const void *thing) {
 
 /* NULL if the type has no such constructor. */
 static const MirLayout *constructor_of(MirPrinter *printer, const MirType *type, int64_t id) {
-    if (type->kind != MIR_DATA) return NULL;
+    if (type->kind != MIR_DATA && (type->kind != MIR_CLOSURE || id <= 0)) return NULL;
     if (id > 0) {
         uint64_t number = (uint64_t)id - RT_FIRST_LAYOUT;
         return number < printer->program->layouts.count ? printer->program->layouts.items[number] : NULL;

@@ -254,14 +254,14 @@ static bool is_constructor(const Verifier *verifier, const MirType *type, int64_
 
 static bool check_switch(Verifier *verifier, const MirInstr *instr) {
     if (!has_counts(verifier, instr, 1, 0) ||
-        !has_kind(verifier, instr->args.items[0], KIND(MIR_INT) | KIND(MIR_DATA), "an int or data"))
+        !has_kind(verifier, instr->args.items[0], KIND(MIR_INT) | OBJECTS, "an int, data or a closure"))
         return false;
     const MirType *type = instr->args.items[0]->type;
     uint32_t count = instr->arms.count - 1;
     int64_t *keys = NEW_ARRAY(verifier->arena, int64_t, instr->arms.count);
     for (uint32_t i = 0; i < count; i++) {
         keys[i] = instr->arms.items[i].key;
-        if (type->kind == MIR_DATA && !is_constructor(verifier, type, keys[i]))
+        if (type->kind != MIR_INT && !is_constructor(verifier, type, keys[i]))
             return verify_fail(verifier, NULL, "the key of arm %u is not a constructor of `%s`", i + 1,
                                type->name);
     }

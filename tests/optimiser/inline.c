@@ -44,6 +44,21 @@ static void but_not_one_that_keeps_the_closure(G_GNUC_UNUSED void **state) {
                                   "(%x int)", "Fn", "(%g = new adder %x) (%r = call keep %g) (return %r)"));
 }
 
+#define TREE_OF_CLOSURES                                                                                     \
+    "(closure Node (params Node) (results int) (leaf leaf int) (inner f Node))"                              \
+    "(fn leaf (params (%self Node)) (results int) (%n = field leaf 0 %self) (return %n))" FN(                \
+        "(%self Node)", "int",                                                                               \
+        "(%c = field inner 0 %self) (%n = apply %c)"                                                         \
+        "(%l = new leaf %n) (%i = new inner %l) (mark \"made\" %i) (return %n)")
+
+static void a_recursive_apply_tests_for_the_leaves_and_inlines_them(G_GNUC_UNUSED void **state) {
+    const MirFunction *f = optimised_function("dispatch inline-late", TREE_OF_CLOSURES);
+    assert_int_equal(count_of(f, MIR_SWITCH), 1);
+    assert_int_equal(count_of(f, MIR_APPLY), 1);
+    assert_int_equal(count_of(f, MIR_CALL), 0);
+    assert_int_equal(count_of(f, MIR_FIELD), 2);
+}
+
 static void a_small_recursion_is_unrolled_once(G_GNUC_UNUSED void **state) {
     const MirFunction *f = optimised_function(
         "unroll",
@@ -61,6 +76,7 @@ int test_inline(void) {
         cmocka_unit_test(an_inlined_tail_call_comes_back),
         cmocka_unit_test(a_recursive_function_is_copied_for_a_known_closure),
         cmocka_unit_test(but_not_one_that_keeps_the_closure),
+        cmocka_unit_test(a_recursive_apply_tests_for_the_leaves_and_inlines_them),
         cmocka_unit_test(a_small_recursion_is_unrolled_once),
     };
     return cmocka_run_group_tests_name("inline", tests, NULL, forget_texts);

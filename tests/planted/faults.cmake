@@ -27,6 +27,8 @@ fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
       "end->op == MIR_UNPACK && read->layout != end->layout" "false")
 fault(pass-taken-from-any-slot mir/passes/optimise/vacate.c
       "mir_same_value(read->args.items[1], search->index)" "true")
+fault(pass-borrow-holds-dead-arguments mir/passes/borrow.c
+      "!old_values_hold(old, param.type)" "!old_values_hold(old, param.type) && param.type->kind == MIR_MAP")
 
 fault(native-ref-get-does-not-retain aot/objects.c
       "instr->op == MIR_LOAD && mir_is_reference" "false && mir_is_reference")

@@ -4,7 +4,7 @@
 static const char programs[] = AIL_SOURCE_DIR "/tests/verifier/programs";
 
 static void hand_written_programs_run_alike_in_both_engines(G_GNUC_UNUSED void **state) {
-    expect_message(0, "4 ok", AIL("diff", "-j1", programs));
+    expect_message(0, "5 ok", AIL("diff", "-j1", programs));
 }
 
 static void a_fault_is_shown_in_the_text_with_its_cause_and_its_source(G_GNUC_UNUSED void **state) {

@@ -90,7 +90,7 @@ static void a_token_stays_in_its_variable(G_GNUC_UNUSED void **state) {
 }
 
 static void a_switch_has_distinct_keys_of_its_type(G_GNUC_UNUSED void **state) {
-    REFUSED("(switch %s (else a)) a:", "an int or data is expected");
+    REFUSED("(switch %s (else a)) a:", "an int, data or a closure is expected");
     REFUSED("(switch %n (1 a) (2 a) (1 a) (else a)) a:", "two arms have the same key");
     REFUSED("(switch %c (-1 a) (else a)) a:", "is not a constructor of `Chain`");
     REFUSED("(switch %n (End a) (else a)) a:", "`End` is not a constructor of `int`");

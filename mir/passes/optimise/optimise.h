@@ -21,6 +21,7 @@ void mir_prune(MirProgram *program);
 void mir_simplify(MirProgram *program);
 void mir_inline_early(MirProgram *program);
 void mir_specialise(MirProgram *program);
+void mir_dispatch_to_leaves(MirProgram *program);
 void mir_inline_late(MirProgram *program);
 void mir_schedule(MirProgram *program);
 void mir_improve_loops(MirProgram *program);
