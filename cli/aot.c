@@ -62,7 +62,7 @@ static int build_in_child(void *context) {
  * The back end runs in a child, so that Ctrl-C can stop it at once and still leave no file. */
 static int build_unnamed(const MirProgram *program, const AotOptions *options) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Session) session = session_open(&error);
+    g_autoptr(Session) session = session_open(1, &error);
     if (!session) {
         command_fail("%s", error->message);
         return -1;

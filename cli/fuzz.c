@@ -12,7 +12,7 @@ typedef struct {
     char *seed, *first, *count, *out, *emit;
     double seconds;
     int jobs, max_failures;
-    gboolean all, no_native;
+    gboolean all, release, no_native;
 } FuzzFlags;
 
 static void add_options(Invocation *call, FuzzFlags *flags) {
@@ -30,6 +30,8 @@ static void add_options(Invocation *call, FuzzFlags *flags) {
         {"max-failures", 0, 0, G_OPTION_ARG_INT, &flags->max_failures, "Stop at the Nth failure (default: 5)",
          "N"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &flags->all, "Also run the builds of `diff --all`", NULL},
+        {"release", 0, 0, G_OPTION_ARG_NONE, &flags->release,
+         "Give every program LLVM's optimiser and the release build", NULL},
         {"no-native", 0, 0, G_OPTION_ARG_NONE, &flags->no_native,
          "Run the verifier and the oracle alone, which is faster", NULL},
         {"emit", 0, 0, G_OPTION_ARG_FILENAME, (void *)&flags->emit, "Only write the programs, into DIR",
@@ -53,6 +55,8 @@ static bool read_flags(Invocation *call, const FuzzFlags *flags, FuzzOptions *op
     if (is_timed && flags->emit) return usage_error(call, "--emit takes --count, not --time");
     if (is_timed && flags->seconds <= 0) return usage_error(call, "--time takes a number of seconds above 0");
     if (flags->all && flags->no_native) return usage_error(call, "give --all or --no-native, not both");
+    if (flags->release && flags->no_native)
+        return usage_error(call, "give --release or --no-native, not both");
     if (flags->jobs < 1 || flags->max_failures < 1)
         return usage_error(call, "-j and --max-failures take a number from 1");
     *options = (FuzzOptions){
@@ -61,6 +65,7 @@ static bool read_flags(Invocation *call, const FuzzFlags *flags, FuzzOptions *op
         .seconds = is_timed ? flags->seconds : INFINITY,
         .workers = (unsigned)flags->jobs,
         .max_failures = (unsigned)flags->max_failures,
+        .all_release = flags->release,
         .all_builds = flags->all,
         .skip_native = flags->no_native,
         .out = flags->out ? flags->out : "fuzz-failures",

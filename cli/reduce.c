@@ -75,8 +75,8 @@ static char *reduce_by_diff(Invocation *call, const Session *session, ReduceRequ
     if (*call->arguments) options->arguments = call->arguments;
     options->expected = NULL; /* a smaller program prints something else */
     options->compile.level = LEVEL_O2;
-    options->both_levels = options->skip_diagnosis = true;
-    options->all_builds = request->all;
+    options->both_levels = options->always_walks = options->skip_diagnosis = true;
+    options->sanitizes = request->all;
 
     g_autoptr(Verdict) failure = diff_program(session, options);
     if (failure->kind == VERDICT_OK || failure->kind == VERDICT_NO_MAIN || failure->kind == VERDICT_HARNESS) {
@@ -94,7 +94,7 @@ int command_reduce(Invocation *call) {
     ReduceRequest request = {.diff.limits = DEFAULT_LIMITS};
     if (!parse_request(call, &request) || !load_program(call, &request)) return call->status;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Session) session = session_open(&error);
+    g_autoptr(Session) session = session_open(1, &error);
     if (!session) return command_fail("%s", error->message);
 
     const CheckOptions *source = &request.diff.compile.source;

@@ -2,26 +2,42 @@
 
 #include "aot/aot.h"
 #include "base/processors.h"
+#include "differential/keep.h"
 #include "differential/pool.h"
 #include "differential/report.h"
 #include "driver/output.h"
+
+#include <math.h>
+
+/* The cases of this shard that are one program: a file, or the tests of a file. */
+typedef VEC(const SuiteCase *) Batch;
 
 typedef struct {
     Arena *arena;
     const Suite *suite;
     const Session *session;
+    VEC(Batch) batches;
+    StepText *steps; /* by batch, shared with the workers */
     Report report;
 } SuiteRun;
+
+typedef struct {
+    const SuiteRun *run;
+    Batch batch;
+    DiffOptions options;
+    Trial *prepared;
+    json_t *verdicts;
+} TestRun;
 
 static void add_options(Invocation *call, SuiteFlags *flags, Limits *limits) {
     const GOptionEntry entries[] = {
         {"all", 0, 0, G_OPTION_ARG_NONE, &flags->all,
-         "Run both levels, the release build and one under AddressSanitizer", NULL},
+         "Run every engine at both levels, and a build under AddressSanitizer", NULL},
         {"no-reference", 0, 0, G_OPTION_ARG_NONE, &flags->no_reference,
          "Do not run the unoptimised MIR first", NULL},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags->jobs, "Run N at a time (default: all cores)", "N"},
-        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &limits->seconds,
-         "Fail a build or a run that takes longer (default: 30)", "SECONDS"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags->jobs, "Keep N cores busy (default: all)", "N"},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &flags->timeout,
+         "Fail a build or a run that takes longer (default: from 30, by the program)", "SECONDS"},
         {"max-memory", 0, 0, G_OPTION_ARG_INT, &limits->memory_mib,
          "Fail one that takes more memory (default: 4096)", "MIB"},
         {"max-output", 0, 0, G_OPTION_ARG_INT, &limits->output_mib,
@@ -50,9 +66,12 @@ bool suite_parse(Invocation *call, Suite *suite) {
     DiffOptions *options = &suite->options;
     options->limits = DEFAULT_LIMITS;
     flags->jobs = (int)usable_processors();
+    flags->timeout = NAN;
     add_options(call, flags, &options->limits);
     if (!command_parse(call) || !compile_flags_read(call, &flags->compiling, &options->compile)) return false;
     if (flags->jobs < 1) return usage_error(call, "-j takes a number from 1");
+    options->adapts_timeouts = isnan(flags->timeout);
+    if (!options->adapts_timeouts) options->limits.seconds = flags->timeout;
     if (!(options->limits.seconds > 0))
         return usage_error(call, "--timeout takes a number of seconds above 0");
     if (options->limits.memory_mib < 1 || options->limits.output_mib < 1)
@@ -63,47 +82,100 @@ bool suite_parse(Invocation *call, Suite *suite) {
         return usage_error(call, "--junit takes the file to write, and %s is named like a source",
                            flags->junit);
     options->skip_reference = flags->no_reference;
-    options->both_levels = options->all_builds = flags->all;
+    options->both_levels = options->always_walks = options->sanitizes = flags->all;
     return true;
 }
 
-static uint64_t case_number(const Suite *suite, uint64_t job) {
-    return job * suite->shards + suite->shard - 1;
+/* Gives the number of cases in the shard. */
+static unsigned make_batches(SuiteRun *run) {
+    const Suite *suite = run->suite;
+    const SuiteCase *previous = NULL;
+    unsigned count = 0;
+    for (uint64_t number = suite->shard - 1; number < suite->cases.count; number += suite->shards, count++) {
+        const SuiteCase *item = &suite->cases.items[number];
+        bool joins = previous && item->title && item->file.path == previous->file.path;
+        if (!joins) PUSH(run->arena, run->batches, (Batch){0});
+        PUSH(run->arena, run->batches.items[run->batches.count - 1], item);
+        previous = item;
+    }
+    return count;
 }
 
 /* The number keeps apart the cases whose files have one name, in whichever shard they run. */
-static const char *keep_folder(const SuiteRun *run, uint64_t number) {
+static const char *keep_folder(const SuiteRun *run, const SuiteCase *item) {
     const Suite *suite = run->suite;
-    g_autofree char *file = g_path_get_basename(suite->cases.items[number].file.path);
+    if (!suite->flags.keep) return NULL;
+    g_autofree char *file = g_path_get_basename(item->file.path);
     g_autofree char *name = path_with_suffix(file, "");
-    return arena_printf(run->arena, "%s/%" G_GUINT64_FORMAT "-%s", suite->flags.keep, number + 1, name);
+    return arena_printf(run->arena, "%s/%td-%s", suite->flags.keep, item - suite->cases.items + 1,
+                        keep_name(run->arena, name));
 }
 
-static json_t *run_case(uint64_t job, void *context) {
-    const SuiteRun *run = context;
-    const Suite *suite = run->suite;
-    const SuiteCase *item = &suite->cases.items[case_number(suite, job)];
-    DiffOptions options = suite->options;
-    options.compile.source.path = item->file.path;
-    options.compile.test = item->test;
-    if (suite->flags.keep) options.keep = keep_folder(run, case_number(suite, job));
-
+static json_t *check_program(const SuiteRun *run, const SuiteCase *item, DiffOptions options) {
+    options.keep = keep_folder(run, item);
     g_autoptr(GError) error = NULL;
-    bool ready = !suite->prepare || suite->prepare(run->arena, &options, &error);
+    bool ready = !run->suite->prepare || run->suite->prepare(run->arena, &options, &error);
     g_autoptr(Verdict) verdict = ready ? diff_program(run->session, &options) : verdict_new();
     if (!ready) verdict_fail(verdict, VERDICT_HARNESS, NULL, "%s", error->message);
+    return json_pack("[o]", verdict_to_json(verdict));
+}
+
+static json_t *check_test(uint64_t index, void *context) {
+    const TestRun *tests = context;
+    DiffOptions options = tests->options;
+    options.keep = keep_folder(tests->run, tests->batch.items[index]);
+    char *choice[] = {arena_printf(tests->run->arena, "%" G_GUINT64_FORMAT, index), NULL};
+    if (tests->batch.count > 1) options.arguments = choice;
+    g_autoptr(Verdict) verdict = diff_prepared(tests->prepared, &options);
     return verdict_to_json(verdict);
 }
 
-static bool report_case(uint64_t job, json_t *result, void *context) {
+static bool collect_test(uint64_t index, json_t *verdict, void *context) {
+    (void)index;
+    return json_array_append(((TestRun *)context)->verdicts, verdict ? verdict : json_null()) == 0;
+}
+
+/* The tests are built as one program, which starts anew for each of them. */
+static json_t *check_tests(const SuiteRun *run, Batch batch, DiffOptions options) {
+    uint32_t *numbers = NEW_ARRAY(run->arena, uint32_t, batch.count);
+    EACH (i, batch) numbers[i] = batch.items[i]->test;
+    options.compile.tests = numbers;
+    options.compile.test_count = batch.count;
+    TestRun tests = {run, batch, options, diff_prepare(run->session, &options), json_array()};
+    pool_run(&(Pool){run->session, batch.count, check_test, collect_test, .context = &tests});
+    trial_free(tests.prepared);
+    return tests.verdicts;
+}
+
+/* Gives an array of verdicts. */
+static json_t *check_batch(uint64_t job, void *context) {
+    const SuiteRun *run = context;
+    Batch batch = run->batches.items[job];
+    DiffOptions options = run->suite->options;
+    options.compile.source.path = batch.items[0]->file.path;
+    options.step = &run->steps[job];
+    return batch.items[0]->title ? check_tests(run, batch, options)
+                                 : check_program(run, batch.items[0], options);
+}
+
+static bool report_batch(uint64_t job, json_t *verdicts, void *context) {
     SuiteRun *run = context;
-    const SuiteCase *item = &run->suite->cases.items[case_number(run->suite, job)];
-    g_autoptr(Verdict) verdict = verdict_from_json(result);
-    if (verdict->kind == VERDICT_NO_MAIN && !item->file.named)
-        report_skip(&run->report);
-    else
-        report_add(&run->report, item->file.path, item->title, verdict);
+    EACH (i, run->batches.items[job]) {
+        const SuiteCase *item = run->batches.items[job].items[i];
+        g_autoptr(Verdict) verdict = verdict_from_json(json_array_get(verdicts, i));
+        if (verdict->kind == VERDICT_NO_MAIN && !item->file.named)
+            report_skip(&run->report);
+        else
+            report_add(&run->report, item->file.path, item->title, verdict);
+    }
     return true;
+}
+
+static void show_step(uint64_t job, void *context) {
+    SuiteRun *run = context;
+    StepText step = run->steps[job]; /* its worker may be writing it */
+    step.text[sizeof step.text - 1] = '\0';
+    report_step(&run->report, run->batches.items[job].items[0]->file.path, step.text);
 }
 
 static bool prepare_outputs(const SuiteFlags *flags, GError **error) {
@@ -117,20 +189,21 @@ static bool prepare_outputs(const SuiteFlags *flags, GError **error) {
 int suite_run(Invocation *call, Suite *suite) {
     g_autoptr(GError) error = NULL;
     if (!prepare_outputs(&suite->flags, &error)) return command_fail("%s", error->message);
-    g_autoptr(Session) session = aot_load(&error) ? session_open(&error) : NULL;
+    bool oracle_only = suite->options.skip_native;
+    g_autoptr(Session) session =
+        oracle_only || aot_load(&error) ? session_open((unsigned)suite->flags.jobs, &error) : NULL;
     if (!session) return command_fail("%s", error->message);
 
-    unsigned count = (suite->cases.count + suite->shards - suite->shard) / suite->shards;
-    SuiteRun run = {call->arena,
-                    suite,
-                    session,
-                    {.suite = g_get_prgname(),
-                     .noun = suite->noun,
-                     .json = suite->flags.json,
-                     .junit = suite->flags.junit,
-                     .total = count}};
+    SuiteRun run = {.arena = call->arena, .suite = suite, .session = session};
+    run.report = (Report){.suite = g_get_prgname(),
+                          .noun = suite->noun,
+                          .json = suite->flags.json,
+                          .junit = suite->flags.junit,
+                          .total = make_batches(&run),
+                          .oracle_only = oracle_only};
+    run.steps = shared_memory_new(call->arena, (run.batches.count + 1) * sizeof(StepText));
     report_begin(&run.report);
-    pool_run(&(Pool){session, count, (unsigned)suite->flags.jobs, run_case, report_case, &run});
+    pool_run(&(Pool){session, run.batches.count, check_batch, report_batch, &run, show_step});
     bool interrupted = session_interrupted(session);
     if (!report_end(&run.report, interrupted, &error)) return command_fail("%s", error->message);
     if (interrupted || run.report.failed) return EXIT_REFUSED;

@@ -8,8 +8,8 @@
 
 typedef struct {
     SourceFile file;
-    uint32_t test;     /* as in CompileOptions */
-    const char *title; /* of that test */
+    const char *title; /* of a test, or NULL for the file as a program */
+    uint32_t test;     /* its number in the module, from 0 */
 } SuiteCase;
 
 typedef struct {
@@ -17,15 +17,16 @@ typedef struct {
     char *shard, *junit, *keep;
     gboolean all, no_reference, json;
     int jobs;
+    double timeout;
 } SuiteFlags;
 
 typedef struct {
     const char *noun; /* what a case is */
     SuiteFlags flags;
     uint64_t shard, shards;
-    DiffOptions options; /* of every case */
-    VEC(SuiteCase) cases;
-    /* Optional. Runs in the worker, to complete the options of one case. */
+    DiffOptions options;  /* of every case */
+    VEC(SuiteCase) cases; /* the tests of one file follow each other */
+    /* Optional. Runs in the worker, to complete the options of a case that is a program. */
     bool (*prepare)(Arena *arena, DiffOptions *options, GError **error);
 } Suite;
 

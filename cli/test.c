@@ -1,4 +1,4 @@
-/* `ail test`: run `test` blocks in both engines, each as a program of its own. */
+/* `ail test`: run `test` blocks in both engines. */
 #include "base/stack.h"
 #include "cli/suite.h"
 
@@ -24,19 +24,23 @@ static void add_tests(void *context) {
         const char *title = program->tests.items[i]->ident.name;
         if (search->filter && !strstr(title, search->filter)) continue;
         PUSH(search->arena, search->suite->cases,
-             ((SuiteCase){search->file, i + 1, arena_printf(search->arena, "%s", title)}));
+             ((SuiteCase){search->file, arena_printf(search->arena, "%s", title), i}));
     }
     arena_free(scratch);
 }
 
 int command_test(Invocation *call) {
     char *filter = NULL;
+    gboolean no_native = FALSE;
     const GOptionEntry entries[] = {{"filter", 0, 0, G_OPTION_ARG_FILENAME, (void *)&filter,
                                      "Run only the tests whose title holds TEXT", "TEXT"},
+                                    {"no-native", 0, 0, G_OPTION_ARG_NONE, &no_native,
+                                     "Run the oracle alone, which is quicker and checks less", NULL},
                                     G_OPTION_ENTRY_NULL};
     command_add_options(call, entries);
     Suite suite = {.noun = "test"};
     if (!suite_parse(call, &suite)) return call->status;
+    suite.options.skip_native = no_native;
 
     SourceFiles files = find_source_files(call->arena, call->operands);
     EACH (i, files)

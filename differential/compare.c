@@ -130,9 +130,9 @@ static bool compare_stream(VerdictKind kind, Stream stream, const Run *expected,
 }
 
 static bool compare_status(const Run *expected, const Run *run, Verdict *verdict) {
-    return expected->result.code == run->result.code ||
+    return expected->child.result.code == run->child.result.code ||
            verdict_fail(verdict, VERDICT_STATUS, run->name, "the exit status is %d, but %d in %s",
-                        run->result.code, expected->result.code, expected->name);
+                        run->child.result.code, expected->child.result.code, expected->name);
 }
 
 bool compare_behaviour(const Run *expected, const Run *run, Verdict *verdict) {
@@ -142,7 +142,8 @@ bool compare_behaviour(const Run *expected, const Run *run, Verdict *verdict) {
 }
 
 bool compare_counts(const Run *expected, const Run *run, Verdict *verdict) {
-    if (memcmp(&expected->counts, &run->counts, sizeof(Counts)) == 0) return true;
+    Counts a = expected->counts, b = run->counts;
+    if (a.allocs == b.allocs && a.frees == b.frees && a.live == b.live) return true;
     note_counts(verdict, expected);
     note_counts(verdict, run);
     return verdict_fail(verdict, VERDICT_COUNTS, run->name, "the counts differ from %s", expected->name);
@@ -150,7 +151,7 @@ bool compare_counts(const Run *expected, const Run *run, Verdict *verdict) {
 
 /* Whether a limit, and not the program, ended the trace at this place. */
 static bool is_cut_short(const Run *run, Parting at) {
-    return run->result.end != CHILD_EXITED && run->result.end != CHILD_SIGNALLED &&
+    return run->child.result.end != CHILD_EXITED && run->child.result.end != CHILD_SIGNALLED &&
            at.offset == g_bytes_get_size(run->output[STREAM_TRACE]);
 }
 

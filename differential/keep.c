@@ -3,6 +3,23 @@
 #include "differential/compare.h"
 #include "driver/output.h"
 
+#include <string.h>
+
+char *keep_name(Arena *arena, const char *path) {
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (const char *at = path; *at;) {
+        gunichar character = g_utf8_get_char_validated(at, -1);
+        bool hides = *at == '.' && at > path && at[-1] == '/';
+        if (!g_unichar_validate(character) || g_ascii_iscntrl(*at) || strchr("\"*:<>?\\|%", *at) || hides) {
+            g_string_append_printf(name, "%%%02X", (unsigned char)*at++);
+        } else {
+            g_string_append_unichar(name, character);
+            at = g_utf8_next_char(at);
+        }
+    }
+    return arena_string(arena, name->str, name->len);
+}
+
 static bool copy_if_present(const char *from, const char *to, GError **error) {
     if (!g_file_test(from, G_FILE_TEST_IS_REGULAR)) return true;
     g_autofree char *parent = g_path_get_dirname(to);
@@ -21,9 +38,11 @@ static bool keep_run(const Trial *trial, const Run *run, const char *folder, GEr
     g_string_replace(name, " -", "-", 0);
     g_string_replace(name, " ", "-", 0);
     const char *kept = arena_printf(arena, "%s/%s", folder, name->str);
-    if (run->plan.traced) return keep_file(arena, run, kept, stream_names[STREAM_TRACE], error);
+    if (run->plan.purpose == RUN_TO_LIST_COSTS) return true;
+    if (run->plan.purpose == RUN_TO_TRACE)
+        return keep_file(arena, run, kept, stream_names[STREAM_TRACE], error);
 
-    run_write_code(trial, run);
+    run_write_code(run, trial->session, trial->options);
     const char *const names[] = {RUN_MIR_FILE, RUN_LLVM_FILE, stream_names[STREAM_OUT],
                                  stream_names[STREAM_ERR], stream_names[STREAM_COUNTERS]};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
@@ -32,7 +51,7 @@ static bool keep_run(const Trial *trial, const Run *run, const char *folder, GEr
     for (guint i = 0; i < written->len; i++) {
         const char *path = written->pdata[i];
         if (!copy_if_present(arena_printf(arena, "%s%s", run->overlay, path),
-                             arena_printf(arena, "%s/files%s", kept, path), error))
+                             arena_printf(arena, "%s/files%s", kept, keep_name(arena, path)), error))
             return false;
     }
     return true;

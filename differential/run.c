@@ -1,35 +1,39 @@
 #include "differential/run.h"
 
 #include "driver/native.h"
-#include "interp/interp.h"
 #include "mir/print.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The context of a child's main function. What that allocates goes with the process. */
+#define OVERLAY_FOLDER "/files"
+#define EXECUTABLE_FILE "program"
+
+/* ---- In the child. What these allocate goes with the process. ---- */
+
 typedef struct {
-    const Trial *trial;
     const Run *run;
-    Progress *progress; /* shared with the parent */
+    const DiffOptions *options;
+    Progress *progress;
+    Arena *arena;
 } Task;
 
 static const char *in_folder(const Task *task, const char *name) {
-    return arena_printf(task->trial->arena, "%s/%s", task->run->folder, name);
+    return arena_printf(task->arena, "%s/%s", task->run->folder, name);
 }
 
 static Compiled compile_task(const Task *task) {
-    CompileOptions options = task->trial->options->compile;
+    if (task->run->mir) return (Compiled){.mir = (MirProgram *)task->run->mir};
+    CompileOptions options = task->options->compile;
     options.level = task->run->plan.level;
     options.stage = &task->progress->stage;
-    Compiled compiled = compile(task->trial->arena, &options);
+    Compiled compiled = compile(task->arena, &options);
     if (compiled.status == COMPILE_FAULTY && options.verification == VERIFY_AT_END) {
         options.verification = VERIFY_EACH_PASS; /* finds the pass that is at fault */
-        Compiled again = compile(task->trial->arena, &options);
+        Compiled again = compile(task->arena, &options);
         if (again.status == COMPILE_FAULTY) compiled = again;
     }
     task->progress->compiled = compiled.status;
@@ -37,60 +41,71 @@ static Compiled compile_task(const Task *task) {
     return compiled;
 }
 
-static RtOptions runtime_options(const Run *run) {
-    RtOptions options = {.overlay = run->overlay, .trace_fd = run->plan.traced ? STREAM_TRACE : 0};
-    if (run->plan.engine != ENGINE_RELEASE) {
-        options.counts = true;
-        options.stats_fd = STREAM_COUNTERS;
-    }
-    options.heap = run->plan.traced                       ? RT_WATCHED
-                   : run->plan.engine == ENGINE_SANITIZED ? RT_MALLOC
-                                                          : RT_POOLED;
-    return options;
+/* Compiles and goes on to the next phase; or gives NULL. */
+static const MirProgram *compile_for(const Task *task, Phase next) {
+    Compiled compiled = compile_task(task);
+    if (compiled.status != COMPILE_DONE) return NULL;
+    task->progress->instructions = interp_instruction_count(compiled.mir);
+    task->progress->phase = next;
+    return compiled.mir;
+}
+
+static RtOptions runtime_options(RunPlan plan) {
+    bool traced = plan.purpose == RUN_TO_TRACE;
+    RtHeap untraced = plan.engine == ENGINE_SANITIZED ? RT_MALLOC : RT_POOLED;
+    return (RtOptions){.overlay = CHILD_OWN_FOLDER OVERLAY_FOLDER,
+                       .heap = traced ? RT_WATCHED : untraced,
+                       .counts = plan.engine != ENGINE_RELEASE,
+                       .stats_fd = STREAM_COUNTERS,
+                       .trace_fd = traced ? STREAM_TRACE : 0};
 }
 
 static int interpret(void *context) {
     const Task *task = context;
-    Compiled compiled = compile_task(task);
-    if (compiled.status != COMPILE_DONE) return EXIT_FAILURE;
-    task->progress->phase = PHASE_RUNNING;
-    bool checked = task->run->plan.engine == ENGINE_ORACLE;
-    return interp_run(compiled.mir,
-                      &(InterpOptions){.arguments = task->trial->options->arguments,
-                                       .runtime = runtime_options(task->run),
-                                       .reference = checked,
-                                       .tallies = checked ? task->trial->options->tallies : NULL});
+    RunPlan plan = task->run->plan;
+    const MirProgram *mir = compile_for(task, PHASE_RUNNING);
+    if (!mir || plan.purpose == RUN_TO_BUILD) return mir ? EXIT_SUCCESS : EXIT_FAILURE;
+    InterpOptions options = {.arguments = task->options->arguments, .runtime = runtime_options(plan)};
+    if (plan.engine == ENGINE_ORACLE) {
+        options.reference = true;
+        options.monitor = &task->progress->monitor;
+        options.tallies = task->options->tallies;
+        options.costs_fd = plan.purpose == RUN_TO_LIST_COSTS ? STREAM_TRACE : 0;
+        /* A test that panics fails at its first run, so this is never compared with native code's stderr. */
+        options.call_chain = task->options->compile.test_count > 0;
+    }
+    return interp_run(mir, &options);
 }
 
 static AotOptions aot_options(const Task *task, AotOutput output) {
-    const RunPlan *plan = &task->run->plan;
+    RunPlan plan = task->run->plan;
+    bool optimises = !task->options->quick_builds || plan.engine == ENGINE_RELEASE;
     return (AotOptions){.output = output,
-                        .llvm_level = task->trial->options->quick_builds ? 0 : native_llvm_level(plan->level),
-                        .sanitize_address = plan->engine == ENGINE_SANITIZED,
-                        .runtime = runtime_options(task->run)};
+                        .llvm_level = optimises ? native_llvm_level(plan.level) : 0,
+                        .sanitize_address = plan.engine == ENGINE_SANITIZED,
+                        .runtime = runtime_options(plan)};
 }
 
-static bool emit(const Task *task, const MirProgram *mir, AotOutput output, const char *name) {
+static int fail_with(const GError *error) {
+    fprintf(stderr, "%s\n", error->message);
+    return EXIT_FAILURE;
+}
+
+static int emit(const Task *task, const MirProgram *mir, AotOutput output, const char *name) {
     AotOptions options = aot_options(task, output);
     g_autoptr(GError) error = NULL;
-    if (native_build(mir, &options, in_folder(task, name), &error)) return true;
-    fprintf(stderr, "%s\n", error->message);
-    return false;
+    return native_build(mir, &options, in_folder(task, name), &error) ? EXIT_SUCCESS : fail_with(error);
 }
 
 static int build(void *context) {
-    const Task *task = context;
-    Compiled compiled = compile_task(task);
-    if (compiled.status != COMPILE_DONE) return EXIT_FAILURE;
-    task->progress->phase = PHASE_BUILDING;
-    return emit(task, compiled.mir, AOT_EXECUTABLE, "program") ? EXIT_SUCCESS : EXIT_FAILURE;
+    const MirProgram *mir = compile_for(context, PHASE_BUILDING);
+    return mir ? emit(context, mir, AOT_EXECUTABLE, EXECUTABLE_FILE) : EXIT_FAILURE;
 }
 
 static int execute(void *context) {
     const Task *task = context;
-    const char *program = in_folder(task, "program");
-    task->progress->phase = PHASE_RUNNING;
-    execv(program, native_command_line(task->trial->arena, program, task->trial->options->arguments));
+    const char *program = task->run->executable;
+    execv(program, native_command_line(task->arena, program, task->options->arguments));
     task->progress->phase = PHASE_BUILDING;
     fprintf(stderr, "cannot start %s: %s\n", program, strerror(errno));
     return EXIT_FAILURE;
@@ -98,18 +113,14 @@ static int execute(void *context) {
 
 static int build_and_call(void *context) {
     const Task *task = context;
-    Compiled compiled = compile_task(task);
-    if (compiled.status != COMPILE_DONE) return EXIT_FAILURE;
-    task->progress->phase = PHASE_BUILDING;
+    const MirProgram *mir = compile_for(task, PHASE_BUILDING);
+    if (!mir) return EXIT_FAILURE;
     AotOptions options = aot_options(task, AOT_EXECUTABLE);
     g_autoptr(GError) error = NULL;
-    AotMain entry = aot_compile_in_memory(compiled.mir, &options, &error);
-    if (!entry) {
-        fprintf(stderr, "%s\n", error->message);
-        return EXIT_FAILURE;
-    }
+    AotMain entry = aot_compile_in_memory(mir, &options, &error);
+    if (!entry) return fail_with(error);
     task->progress->phase = PHASE_RUNNING;
-    char **words = native_command_line(task->trial->arena, "program", task->trial->options->arguments);
+    char **words = native_command_line(task->arena, EXECUTABLE_FILE, task->options->arguments);
     return entry((int)g_strv_length(words), words);
 }
 
@@ -120,17 +131,58 @@ static int write_code(void *context) {
     g_autoptr(GString) text = g_string_new(NULL);
     mir_print(text, compiled.mir);
     g_file_set_contents(in_folder(task, RUN_MIR_FILE), text->str, (gssize)text->len, NULL);
-    return compiled.status == COMPILE_DONE && emit(task, compiled.mir, AOT_LLVM, RUN_LLVM_FILE)
-               ? EXIT_SUCCESS
-               : EXIT_FAILURE;
+    return compiled.status == COMPILE_DONE ? emit(task, compiled.mir, AOT_LLVM, RUN_LLVM_FILE) : EXIT_FAILURE;
 }
 
-static ChildResult perform(const Task *task, const char *folder, int (*main)(void *context)) {
-    const DiffOptions *options = task->trial->options;
-    Child child = {task->trial->session, folder, options->input, options->limits, main, (void *)task};
-    /* The limit on output is for the program, and not for the files that the compiler writes. */
-    if (main == build || main == write_code) child.limits.output_mib = DEFAULT_LIMITS.output_mib;
-    return child_run(&child);
+/* ---- In the parent ---- */
+
+char *run_name(Arena *arena, RunPlan plan) {
+    static const char *const engines[] = {[ENGINE_ORACLE] = "oracle",
+                                          [ENGINE_FAST] = "oracle-fast",
+                                          [ENGINE_NATIVE] = "native",
+                                          [ENGINE_RELEASE] = "release",
+                                          [ENGINE_SANITIZED] = "asan"};
+    const char *engine = engines[plan.engine];
+    if (plan.level == LEVEL_O0 || plan.level == LEVEL_O2)
+        return arena_printf(arena, "%s -O%d", engine, plan.level == LEVEL_O0 ? 0 : 2);
+    return arena_printf(arena, "%s to %s", engine, level_last_pass(plan.level));
+}
+
+Run *run_new(Arena *arena, RunPlan plan, const char *folder) {
+    Run *run = NEW(arena, Run);
+    *run = (Run){.plan = plan,
+                 .name = run_name(arena, plan),
+                 .folder = folder,
+                 .overlay = arena_printf(arena, "%s" OVERLAY_FOLDER, folder),
+                 .progress = shared_memory_new(arena, sizeof(Progress))};
+    run->progress->stage = STAGE_LOWER;
+    run->progress->monitor.most_peak_bytes = run->progress->monitor.most_total_bytes = INT64_MAX;
+    g_mkdir_with_parents(run->overlay, S_IRWXU);
+    return run;
+}
+
+static bool builds_a_file(const Run *run, const DiffOptions *options) {
+    bool in_memory = options->quick_builds && run->plan.engine != ENGINE_SANITIZED;
+    return engine_is_native(run->plan.engine) && !run->executable && !in_memory;
+}
+
+void run_start(Run *run, const Session *session, const DiffOptions *options) {
+    Arena *arena = arena_new();
+    Task task = {run, options, run->progress, arena};
+    Child child = {session, run->folder, options->input, options->limits, interpret, &task};
+    if (run->executable) {
+        child.main = execute;
+        run->progress->phase = PHASE_RUNNING;
+    } else if (builds_a_file(run, options)) {
+        child.main = build;
+        child.limits.output_mib = DEFAULT_LIMITS.output_mib; /* the user's limit is for the program */
+    } else if (engine_is_native(run->plan.engine)) {
+        child.main = build_and_call;
+    }
+    run->state = RUN_ACTIVE;
+    run->limits = child.limits;
+    run->child = child_start(&child);
+    arena_free(arena);
 }
 
 static bool read_count(const char *line, const char *key, int64_t *count) {
@@ -145,54 +197,35 @@ static void read_outputs(Arena *arena, Run *run) {
             arena_adopt(arena, child_output(run->folder, stream), (GDestroyNotify)g_bytes_unref);
     gsize size = 0;
     const char *bytes = g_bytes_get_data(run->output[STREAM_COUNTERS], &size);
-    const char *line = arena_string(arena, bytes, size);
-    run->counted = read_count(line, "allocs=", &run->counts.allocs) &&
-                   read_count(line, " frees=", &run->counts.frees) &&
-                   read_count(line, " live=", &run->counts.live);
+    const char *line = arena_printf(arena, " %.*s", (int)size, bytes);
+    run->reported = read_count(line, " live=", &run->counts.live);
+    read_count(line, " allocs=", &run->counts.allocs);
+    read_count(line, " frees=", &run->counts.frees);
+    read_count(line, " peak_bytes=", &run->counts.peak_bytes);
+    read_count(line, " total_bytes=", &run->counts.total_bytes);
 }
 
-static Run *new_run(Trial *trial, RunPlan plan) {
-    static const char *const engines[] = {"oracle", "oracle-fast", "native", "release", "asan"};
-    Arena *arena = trial->arena;
-    Run *run = NEW(arena, Run);
-    run->plan = plan;
-    run->name = plan.level == LEVEL_O0 || plan.level == LEVEL_O2
-                    ? arena_printf(arena, "%s -O%d", engines[plan.engine], plan.level == LEVEL_O0 ? 0 : 2)
-                    : arena_printf(arena, "%s to %s", engines[plan.engine], level_last_pass(plan.level));
-    run->folder = arena_printf(arena, "%s/%u", trial->folder, trial->runs.count);
-    run->overlay = arena_printf(arena, "%s/files", run->folder);
-    g_mkdir_with_parents(run->overlay, S_IRWXU);
-    PUSH(arena, trial->runs, run);
-    return run;
+bool run_is_built(const Run *run) {
+    return run->child.result.end == CHILD_EXITED && run->child.result.code == EXIT_SUCCESS;
 }
 
-static ChildResult compile_and_run(const Task *task) {
-    const char *folder = task->run->folder;
-    if (task->run->plan.engine < ENGINE_NATIVE) return perform(task, folder, interpret);
-    if (task->run->plan.engine == ENGINE_NATIVE && task->trial->options->quick_builds)
-        return perform(task, folder, build_and_call);
-    ChildResult built = perform(task, folder, build);
-    return built.end == CHILD_EXITED && built.code == EXIT_SUCCESS ? perform(task, folder, execute) : built;
-}
-
-Run *run_program(Trial *trial, RunPlan plan) {
-    Run *run = new_run(trial, plan);
-    Progress *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED) {
-        run->result = (ChildResult){CHILD_NOT_STARTED, errno};
-    } else {
-        shared->stage = STAGE_LOWER;
-        run->result = compile_and_run(&(Task){trial, run, shared});
-        run->progress = *shared;
-        munmap(shared, sizeof *shared);
+void run_advance(Run *run, Arena *arena, const Session *session, const DiffOptions *options) {
+    bool has_built = builds_a_file(run, options) && run_is_built(run);
+    if (has_built) run->executable = arena_printf(arena, "%s/" EXECUTABLE_FILE, run->folder);
+    if (has_built && run->plan.purpose != RUN_TO_BUILD) {
+        run_start(run, session, options);
+        return;
     }
-    read_outputs(trial->arena, run);
-    return run;
+    run->state = RUN_OVER;
+    read_outputs(arena, run);
 }
 
-void run_write_code(const Trial *trial, const Run *run) {
-    Task task = {trial, run, &(Progress){0}};
+void run_write_code(const Run *run, const Session *session, const DiffOptions *options) {
+    Task task = {run, options, &(Progress){0}, arena_new()};
     const char *streams = in_folder(&task, "code");
     mkdir(streams, S_IRWXU);
-    perform(&task, streams, write_code);
+    Limits limits = options->limits;
+    limits.output_mib = DEFAULT_LIMITS.output_mib;
+    child_run(&(Child){session, streams, NULL, limits, write_code, &task});
+    arena_free(task.arena);
 }

@@ -39,6 +39,8 @@ bool verdict_fail(Verdict *verdict, VerdictKind kind, const char *run, const cha
     va_start(arguments, format);
     append_formatted(summary, format, arguments);
     va_end(arguments);
+    g_free(verdict->run);
+    g_free(verdict->summary);
     verdict->kind = kind;
     verdict->run = g_strdup(run);
     verdict->summary = g_string_free(summary, FALSE);
@@ -100,8 +102,9 @@ Verdict *verdict_from_json(json_t *json) {
     verdict->pass = g_strdup(text_of(json, "pass"));
     verdict->summary = g_strdup(text_of(json, "summary"));
     g_string_assign(verdict->detail, text_of(json, "detail"));
-    verdict->counts =
-        (Counts){integer_of(json, "allocs"), integer_of(json, "frees"), integer_of(json, "live")};
+    verdict->counts = (Counts){.allocs = integer_of(json, "allocs"),
+                               .frees = integer_of(json, "frees"),
+                               .live = integer_of(json, "live")};
     verdict->status = (int)integer_of(json, "status");
     verdict->seconds = json_number_value(json_object_get(json, "seconds"));
     return verdict;

@@ -26,6 +26,7 @@
     KIND(STATUS, "status")                                                                                   \
     KIND(FILES, "files")                                                                                     \
     KIND(COUNTS, "counts")                                                                                   \
+    KIND(COST, "cost")                                                                                       \
     KIND(HARNESS, "harness")
 
 #define VERDICT_ENUMERATOR(id, text) VERDICT_##id,
@@ -33,14 +34,14 @@ typedef enum { VERDICT_KINDS(VERDICT_ENUMERATOR) VERDICT_KIND_COUNT } VerdictKin
 #undef VERDICT_ENUMERATOR
 
 typedef struct {
-    int64_t allocs, frees, live;
+    int64_t allocs, frees, live, peak_bytes, total_bytes;
 } Counts;
 
 /* Its texts are valid UTF-8 without control characters, but for the line ends of `detail`. */
 typedef struct {
     VerdictKind kind;
     char *run;       /* the one that failed, such as "native -O2"; or NULL */
-    char *pass;      /* the first pass that changes the program's behaviour; or NULL */
+    char *pass;      /* the pass that is at fault; or NULL */
     char *summary;   /* one line; NULL if ok */
     GString *detail; /* whole lines */
     Counts counts;   /* the oracle's, at the last level that ran */
@@ -53,7 +54,7 @@ Verdict *verdict_new(void);
 void verdict_free(Verdict *verdict);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
 
-/* Returns false, for the check that failed to return in turn. */
+/* Replaces any earlier failure. Returns false, for the check that failed to return in turn. */
 __attribute__((format(printf, 4, 5))) bool verdict_fail(Verdict *verdict, VerdictKind kind, const char *run,
                                                         const char *format, ...);
 /* Adds a line to the detail. */

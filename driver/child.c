@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 enum { MIB = 1 << 20 };
+enum { OWN_FOLDER = STREAM_COUNT, DESCRIPTOR_COUNT };
+_Static_assert(OWN_FOLDER == 5, "CHILD_OWN_FOLDER spells this number");
 
 const char *const stream_names[STREAM_COUNT] = {"stdin", "stdout", "stderr", "counters", "trace"};
 
@@ -19,27 +21,31 @@ GBytes *child_output(const char *folder, Stream stream) {
     return map_file(path);
 }
 
-/* The descriptor lies above those that the child will get, so that placing one never closes another. */
 static int open_stream(const Child *child, Stream stream) {
     g_autofree char *path = g_build_filename(child->folder, stream_names[stream], NULL);
     if (!save_file(path, stream == STREAM_IN ? child->input : NULL, NULL)) return -1;
-    int low = open(path, (stream == STREAM_IN ? O_RDONLY : O_WRONLY) | O_CLOEXEC);
+    return open(path, (stream == STREAM_IN ? O_RDONLY : O_WRONLY) | O_CLOEXEC);
+}
+
+/* The descriptor lies above those that the child will get, so that placing one never closes another. */
+static int open_descriptor(const Child *child, int number) {
+    int low =
+        number == OWN_FOLDER ? open(child->folder, O_PATH | O_CLOEXEC) : open_stream(child, (Stream)number);
     if (low < 0) return -1;
-    int high = fcntl(low, F_DUPFD_CLOEXEC, STREAM_COUNT);
+    int high = fcntl(low, F_DUPFD_CLOEXEC, DESCRIPTOR_COUNT);
     close(low);
     return high;
 }
 
-static _Noreturn void become_child(const Child *child, const int streams[STREAM_COUNT]) {
+static _Noreturn void become_child(const Child *child, const int descriptors[DESCRIPTOR_COUNT]) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (int stream = 0; stream < STREAM_COUNT; stream++) dup2(streams[stream], stream);
+    for (int number = 0; number < DESCRIPTOR_COUNT; number++) dup2(descriptors[number], number);
     rlim_t largest = (rlim_t)child->limits.output_mib * MIB;
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){largest, largest});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(SIGXFSZ, SIG_DFL);
     pthread_sigmask(SIG_SETMASK, &child->session->earlier_mask, NULL);
-    g_setenv("TMPDIR", child->folder, TRUE);
     int status = child->main(child->context);
     fflush(NULL);
     _exit(status);
@@ -54,42 +60,54 @@ static bool is_too_large(pid_t process, const Limits *limits) {
     return g_ascii_strtoll(second, NULL, 10) * getpagesize() > (int64_t)limits->memory_mib * MIB;
 }
 
-/* Leaves the child unreaped, so that its number still names its group. */
-static ChildResult await(const Child *child, pid_t process) {
-    g_autoptr(GTimer) timer = g_timer_new();
-    for (;;) {
-        siginfo_t info = {0};
-        waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT);
-        if (info.si_pid && info.si_code == CLD_EXITED) return (ChildResult){CHILD_EXITED, info.si_status};
-        if (info.si_pid)
-            return (ChildResult){info.si_status == SIGXFSZ ? CHILD_FLOODED : CHILD_SIGNALLED, info.si_status};
-        if (session_interrupted(child->session)) return (ChildResult){.end = CHILD_INTERRUPTED};
-        if (g_timer_elapsed(timer, NULL) > child->limits.seconds)
-            return (ChildResult){.end = CHILD_TIMED_OUT};
-        if (is_too_large(process, &child->limits)) return (ChildResult){.end = CHILD_TOO_LARGE};
-        session_pause();
-    }
-}
-
-static ChildResult start_and_await(const Child *child, const int streams[STREAM_COUNT]) {
+ChildProcess child_start(const Child *child) {
+    int descriptors[DESCRIPTOR_COUNT];
+    int opened = 0;
+    while (opened < DESCRIPTOR_COUNT && (descriptors[opened] = open_descriptor(child, opened)) >= 0) opened++;
     prctl(PR_SET_CHILD_SUBREAPER, 1); /* to wait for what the child starts, such as the linker */
     fflush(NULL);
-    pid_t process = fork();
-    if (process < 0) return (ChildResult){CHILD_NOT_STARTED, errno};
-    if (process == 0) become_child(child, streams);
-    setpgid(process, process);
-    ChildResult result = await(child, process);
-    kill(-process, SIGKILL);
-    while (waitpid(-process, NULL, 0) > 0) continue;
-    return result;
+    ChildProcess process = {.started = g_get_monotonic_time()};
+    process.id = opened == DESCRIPTOR_COUNT ? fork() : -1;
+    if (process.id == 0) become_child(child, descriptors);
+    if (process.id > 0)
+        setpgid(process.id, process.id);
+    else
+        process = (ChildProcess){.result = {CHILD_NOT_STARTED, errno, 0}};
+    while (opened > 0) close(descriptors[--opened]);
+    return process;
+}
+
+static bool end_with(ChildProcess *process, ChildEnd end, int code) {
+    kill(-process->id, SIGKILL);
+    while (waitpid(-process->id, NULL, 0) > 0) continue;
+    process->id = 0;
+    process->result.end = end;
+    process->result.code = code;
+    return true;
+}
+
+void child_stop(ChildProcess *process) {
+    if (process->id) end_with(process, CHILD_INTERRUPTED, 0);
+}
+
+bool child_check(ChildProcess *process, const Limits *limits) {
+    if (!process->id) return true;
+    process->result.seconds = (double)(g_get_monotonic_time() - process->started) / G_USEC_PER_SEC;
+    siginfo_t info = {0};
+    /* The child is left unreaped, so that its number still names its group. */
+    waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT);
+    if (info.si_pid && info.si_code == CLD_EXITED) return end_with(process, CHILD_EXITED, info.si_status);
+    if (info.si_pid)
+        return end_with(process, info.si_status == SIGXFSZ ? CHILD_FLOODED : CHILD_SIGNALLED, info.si_status);
+    if (process->result.seconds > limits->seconds) return end_with(process, CHILD_TIMED_OUT, 0);
+    return is_too_large(process->id, limits) && end_with(process, CHILD_TOO_LARGE, 0);
 }
 
 ChildResult child_run(const Child *child) {
-    int streams[STREAM_COUNT];
-    int opened = 0;
-    while (opened < STREAM_COUNT && (streams[opened] = open_stream(child, (Stream)opened)) >= 0) opened++;
-    ChildResult result =
-        opened == STREAM_COUNT ? start_and_await(child, streams) : (ChildResult){CHILD_NOT_STARTED, errno};
-    while (opened > 0) close(streams[--opened]);
-    return result;
+    ChildProcess process = child_start(child);
+    while (!child_check(&process, &child->limits)) {
+        session_pause();
+        if (session_interrupted(child->session)) child_stop(&process);
+    }
+    return process.result;
 }

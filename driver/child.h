@@ -18,9 +18,14 @@ typedef enum { STREAM_IN, STREAM_OUT, STREAM_ERR, STREAM_COUNTERS, STREAM_TRACE,
 
 extern const char *const stream_names[STREAM_COUNT];
 
+/* The descriptor after the streams is the child's folder. So this path, which can be built into an
+ * executable, leads each child to its own. */
+#define CHILD_OWN_FOLDER "/proc/self/fd/5"
+
+/* A child has its parent's environment unchanged, whether or not it executes another program. */
 typedef struct {
     const Session *session;
-    const char *folder; /* exists; the child's temporary files go there too */
+    const char *folder; /* exists */
     GBytes *input;      /* may be NULL */
     Limits limits;
     int (*main)(void *context); /* gives the exit status */
@@ -40,10 +45,25 @@ typedef enum {
 typedef struct {
     ChildEnd end;
     int code; /* the exit status, the signal, or for a child that did not start, errno */
+    double seconds;
 } ChildResult;
+
+typedef struct {
+    pid_t id; /* 0 once it is over */
+    int64_t started;
+    ChildResult result; /* its `seconds` are kept up to date */
+} ChildProcess;
 
 /* Returns when the child and all that it started are gone. */
 ChildResult child_run(const Child *child);
+
+/* The same in steps, for a parent of several. Call session_pause between two checks. */
+ChildProcess child_start(const Child *child);
+/* Whether it is over. One that has passed a limit is ended here; the limits may change between calls. */
+bool child_check(ChildProcess *process, const Limits *limits);
+/* Ends it, if it is not over, as interrupted. */
+void child_stop(ChildProcess *process);
+
 /* What a child wrote; never NULL. */
 GBytes *child_output(const char *folder, Stream stream);
 

@@ -39,12 +39,12 @@ static MirProgram *lower_source(Compilation *work) {
     Program *program = program_check(work->arena, &options->source, work->result.errors);
     work->result.program = program;
     if (work->result.errors->list.count > 0) return NULL;
-    LowerOptions lowering = {.marks = options->marks};
-    if (options->test > 0 && options->test <= program->tests.count)
-        lowering.test = program->tests.items[options->test - 1];
-    else if (options->test > 0 || !program->main)
-        work->result.status = COMPILE_NO_MAIN;
-    return lower_program(program, &lowering);
+    /* The file may have changed since its tests were listed. */
+    bool has_tests =
+        options->test_count > 0 && options->tests[options->test_count - 1] < program->tests.count;
+    if (options->test_count > 0 ? !has_tests : !program->main) work->result.status = COMPILE_NO_MAIN;
+    return lower_program(
+        program, &(LowerOptions){options->tests, has_tests ? options->test_count : 0, options->marks});
 }
 
 static bool verify(Compilation *work) {

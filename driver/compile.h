@@ -19,8 +19,10 @@ typedef struct {
     CheckOptions source; /* MIR text if the path ends in `.mir`; counted MIR goes through no pass */
     uint32_t level;
     Verification verification;
-    uint32_t test;          /* which `test` block runs in place of `main`, from 1; 0 for none */
-    bool marks;             /* as in LowerOptions */
+    /* These three are as in LowerOptions. */
+    const uint32_t *tests;
+    uint32_t test_count;
+    bool marks;
     const char *last_stage; /* NULL for all of them */
     const char **stage;     /* optional: kept at the name of the stage that is running */
 } CompileOptions;

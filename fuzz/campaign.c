@@ -14,8 +14,9 @@
 #include <string.h>
 #include <unistd.h>
 
-/* LLVM's optimiser and the release build would take most of the time, so only some programs get them. */
-enum { THOROUGH_EVERY = 31 };
+/* LLVM's optimiser takes most of a program's time, so only some get it: for the release build, or for every
+ * build, with the real linker too. */
+enum { RELEASE_EVERY = 3, THOROUGH_EVERY = 33 };
 
 static const Limits PROGRAM_LIMITS = {.seconds = 20, .memory_mib = 2048, .output_mib = 64};
 
@@ -71,9 +72,10 @@ static DiffOptions prepare(const Campaign *c, uint64_t number, const char *folde
                     .level = LEVEL_O2},
         .limits = PROGRAM_LIMITS,
         .both_levels = true,
-        .all_builds = c->options->all_builds,
+        .always_walks = true,
+        .sanitizes = c->options->all_builds,
         .skip_native = c->options->skip_native,
-        .release_build = number % THOROUGH_EVERY == 0,
+        .skip_release = number % RELEASE_EVERY != 0 && !c->options->all_builds && !c->options->all_release,
         .quick_builds = number % THOROUGH_EVERY != 0 && !c->options->all_builds,
     };
 }
@@ -109,11 +111,14 @@ static void show_progress(Campaign *c) {
 static char *describe(const Campaign *c, const Failure *failure) {
     const Verdict *verdict = failure->verdict;
     g_autofree char *path = g_shell_quote(failure->options.compile.source.path);
-    return arena_printf(
-        c->arena,
-        "FAIL %s: %s%s%s\n%sreproduce: ail fuzz --seed %" PRIu64 " --first %" PRIu64 " --count 1%s\n", path,
-        verdict->run ? verdict->run : "", verdict->run ? ": " : "", verdict->summary, verdict->detail->str,
-        c->options->seed, failure->number, c->options->all_builds ? " --all" : "");
+    return arena_printf(c->arena,
+                        "FAIL %s: %s%s%s\n%sreproduce: ail fuzz --seed %" PRIu64 " --first %" PRIu64
+                        " --count 1%s\n",
+                        path, verdict->run ? verdict->run : "", verdict->run ? ": " : "", verdict->summary,
+                        verdict->detail->str, c->options->seed, failure->number,
+                        c->options->all_builds    ? " --all"
+                        : c->options->all_release ? " --release"
+                                                  : "");
 }
 
 static bool save_beside(const Campaign *c, const Failure *failure, const char *suffix, const char *text) {
@@ -164,7 +169,7 @@ static json_t *reduce_saved(uint64_t job, void *context) {
 static const char *reproducing_command(const Failure *failure) {
     if (failure->verdict->kind == VERDICT_TEST) return "ail eval -O0";
     const char *run = failure->verdict->run;
-    if (run && (g_str_has_prefix(run, "release") || g_str_has_prefix(run, "asan"))) return "ail diff --all";
+    if (run && g_str_has_prefix(run, "asan")) return "ail diff --all";
     return run && g_str_has_suffix(run, "-O0") ? "ail diff -O0" : "ail diff";
 }
 
@@ -189,11 +194,11 @@ static bool save_reduced(uint64_t job, json_t *result, void *context) {
 static bool run_campaign(Campaign *c) {
     const FuzzOptions *options = c->options;
     printf("seed %" PRIu64 "\n", options->seed);
-    pool_run(&(Pool){c->session, options->count, options->workers, check_program, collect_verdict, c});
+    pool_run(&(Pool){c->session, options->count, check_program, collect_verdict, .context = c});
     double seconds = g_timer_elapsed(c->timer, NULL);
     clear_progress();
     if (!*c->error)
-        pool_run(&(Pool){c->session, c->failures.count, options->workers, reduce_saved, save_reduced, c});
+        pool_run(&(Pool){c->session, c->failures.count, reduce_saved, save_reduced, .context = c});
     if (*c->error) return false;
 
     coverage_print(c->executed, c->library);
@@ -207,7 +212,7 @@ static bool run_campaign(Campaign *c) {
 
 bool fuzz_run(const FuzzOptions *options, GError **error) {
     if (!output_check_folder(options->out, error)) return false;
-    g_autoptr(Session) session = session_open(error);
+    g_autoptr(Session) session = session_open(options->workers, error);
     if (!session) return false;
     g_autoptr(GTimer) timer = g_timer_new();
     Campaign c = {

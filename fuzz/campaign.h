@@ -10,8 +10,8 @@ typedef struct {
     uint64_t seed, first, count;
     double seconds; /* for the checking; reducing comes on top */
     unsigned workers, max_failures;
-    bool all_builds, skip_native;
-    const char *out; /* made at the first failure */
+    bool all_builds, all_release, skip_native; /* for every program */
+    const char *out;                           /* made at the first failure */
 } FuzzOptions;
 
 /* Reports on stdout. True if a program ran and all were ok; an error means that the run could not go on. */

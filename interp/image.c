@@ -5,9 +5,6 @@
 
 #include <sys/mman.h>
 
-/* Address space only. It holds a million frames of 64 words. */
-enum { STACK_BYTES = 512 << 20 };
-
 typedef struct {
     char *start;
     size_t size;
@@ -54,7 +51,7 @@ static void unmap(void *mapping) {
 }
 
 char *image_map_stack(const Image *image, size_t spare, size_t *size) {
-    *size = rt_stack_allowance(STACK_BYTES) + spare;
+    *size = rt_stack_allowance(*size) + spare;
     char *stack =
         mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (stack == MAP_FAILED) rt_out_of_memory();

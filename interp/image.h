@@ -14,8 +14,8 @@ typedef struct {
 
 /* Also describes the program's layouts and sites to the runtime. */
 Image *image_load(Arena *arena, const MirProgram *program);
-/* Address space for an interpreter's stack: `*size` bytes, which include `spare` ones beyond the usual size.
- */
+/* Address space for an interpreter's stack: `*size` bytes, or what the limits on memory allow, plus `spare`.
+ * `*size` becomes the sum. */
 char *image_map_stack(const Image *image, size_t spare, size_t *size);
 /* Makes the fault of a primitive the pending panic. `args` are the primitive's. */
 void image_raise(Image *image, const MirInstr *primitive, int64_t fault, const Word *args);

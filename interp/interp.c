@@ -2,6 +2,7 @@
 #include "interp/interp.h"
 
 #include "interp/fast/machine.h"
+#include "interp/walk/costs.h"
 #include "interp/walk/debug_heap.h"
 #include "interp/walk/profile.h"
 #include "interp/walk/tallies.h"
@@ -20,16 +21,17 @@ static bool run_fast(Image *image) {
 static bool run_reference(Image *image, const InterpOptions *options) {
     Walker *walker = walker_new(image, options->tallies ? tallies_index(image, options->tallies) : NULL);
     debug_heap_start(walker);
-    if (options->profile) profile_start(image);
+    costs_start(image, options);
     bool unwound = walk(walker, image->program->main);
     walk(walker, image->program->finish);
+    costs_write();
     return unwound;
 }
 
 static int conclude(const Image *image, const InterpOptions *options, bool unwound) {
     int status = rt_conclude(unwound);
     if (unwound && !rt_is_exiting() && options->call_chain) report_calls(&image->panic);
-    if (options->profile) profile_report(image);
+    if (options->profile) profile_report();
     if (rt_live() != 0) {
         report_leaks(image->arena, RT_HEAP == RT_WATCHED ? debug_heap_leaks(image->arena) : (Leaks){0});
         status = INTERP_EXIT_RC_FAULT;

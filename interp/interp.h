@@ -17,6 +17,15 @@ typedef struct {
     uint64_t unique;  /* how often that object had no other reference */
 } InterpTally;
 
+/* Memory that the walker may share with another process, which can read it even if the run is killed. */
+typedef struct {
+    /* With a `costs_fd`, the run ends as soon as a counter passes one of these. They may be set meanwhile. */
+    volatile int64_t most_peak_bytes, most_total_bytes;
+    /* The site that has copied the most bytes so far. */
+    char copying_line[256];
+    int64_t copies, copied_bytes;
+} InterpMonitor;
+
 typedef struct {
     char **arguments; /* the program's, without its name; NULL, or ending in NULL */
     /* The overlay, the descriptors and the object to trace. The interpreter fills in the rest. */
@@ -24,9 +33,12 @@ typedef struct {
     bool call_chain; /* follow an uncaught panic's report with the calls that led to it */
 
     /* Run the walker, which stops at the first ownership fault and says where each leak was allocated. A
-     * trace and each of the members below imply it. */
+     * trace, a profile and tallies imply it, and the other members below need it. */
     bool reference;
-    bool profile; /* at the end, list on stderr the lines that allocate and copy most */
+    bool profile;           /* at the end, list on stderr the lines that allocate and copy most */
+    InterpMonitor *monitor; /* may be NULL */
+    /* 0, or where to list each line that allocates, as `BYTES_LIVE_AT_THE_PEAK BYTES_IN_ALL NAME`. */
+    int costs_fd;
     /* NULL, or interp_instruction_count zeroed entries: one for each instruction, in the order of the
      * program's functions, their blocks and their instructions. A forked child can fill shared memory. */
     InterpTally *tallies;

@@ -54,7 +54,7 @@ int64_t rt_blocks_in_use(void) {
 }
 
 void *rt_resize(void *object, size_t old_size, size_t new_size) {
-    rt_note_growth((int64_t)new_size - (int64_t)old_size);
+    rt_note_growth(object, (int64_t)new_size - (int64_t)old_size);
     bool stays_huge = is_huge(old_size) && is_huge(new_size);
     if (stays_huge || (is_on_malloc(old_size) && is_on_malloc(new_size))) {
         note_unpooled(old_size, new_size);

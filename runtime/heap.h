@@ -61,14 +61,14 @@ RT_INLINE void *rt_alloc(size_t size, uint32_t layout) {
     RtObject *object = rt_obtain(size);
     *object = (RtObject){.count = 1, .layout = layout};
     rt_note(RT_ALLOC, object);
-    rt_note_growth((int64_t)size);
+    rt_note_growth(object, rt_length((int64_t)size));
     return object;
 }
 
 /* Frees an object without looking at its contents. */
 RT_INLINE void rt_free(RtObject *object, size_t size) {
     rt_note(RT_FREE, object);
-    if (RT_COUNTS) rt_counters.bytes -= (int64_t)size;
+    rt_note_growth(object, -rt_length((int64_t)size));
     rt_discard(object, size);
 }
 

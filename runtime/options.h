@@ -30,8 +30,8 @@ extern RtOptions rt_options;
 #ifdef RT_RELEASE_BUILD
 #define RT_HEAP RT_POOLED
 #define RT_COUNTS false
-#elif defined(RT_ALWAYS_COUNTS)
-#define RT_HEAP rt_options.heap
+#elif defined(RT_COUNTED_HEAP)
+#define RT_HEAP RT_COUNTED_HEAP
 #define RT_COUNTS true
 #else
 #define RT_HEAP rt_options.heap

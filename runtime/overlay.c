@@ -1,7 +1,8 @@
 #include "runtime/overlay.h"
 
 #include "runtime/descriptor.h"
-#include "runtime/options.h"
+#include "runtime/output.h"
+#include "runtime/panic.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,7 +51,10 @@ bool rt_overlay_write(const RtDestination *destination, const char *bytes, size_
     make_parents(shadow);
     int start = destination->kind == RT_SPECIAL_FILE ? O_APPEND : O_TRUNC;
     int fd = open(shadow, O_WRONLY | O_CREAT | O_CLOEXEC | start, DEFFILEMODE);
-    return fd >= 0 && rt_close_after(fd, rt_write_fully(fd, bytes, length));
+    if (fd >= 0 && rt_close_after(fd, rt_write_fully(fd, bytes, length))) return true;
+    /* The real file might have had room, so the program must not get this error. */
+    if (errno == ENOSPC || errno == EDQUOT) rt_abandon("error: the overlay has no room\n", RT_EXIT_IO);
+    return false;
 }
 
 bool rt_overlay_find(const char *path, char shadow[PATH_MAX]) {

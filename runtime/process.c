@@ -4,6 +4,7 @@
 #include "runtime/list.h"
 #include "runtime/output.h"
 
+#include <stdlib.h>
 #include <sys/auxv.h>
 
 uint64_t rt_seed;
@@ -17,6 +18,12 @@ void rt_start(int argc, char *const *argv) {
     /* libc makes its stack canary from the first eight of these sixteen bytes. */
     rt_seed = rt_load_word((const char *)getauxval(AT_RANDOM) + 8);
     rt_output_start();
+}
+
+int64_t rt_shift_args(void) {
+    if (argument_count == 0) return 0;
+    argument_count--;
+    return strtoll(*argument_texts++, NULL, 10);
 }
 
 RtList *rt_push_args(RtList *list) {

@@ -7,6 +7,8 @@
 /* Comes before any other call. The arguments are without the program's name, and are not copied. */
 void rt_start(int argc, char *const *argv);
 RtList *rt_push_args(RtList *list);
+/* Takes the first argument away from the program, and gives the number that it spells; 0 without one. */
+int64_t rt_shift_args(void);
 
 /* The C `main` of a native program. The two run the MIR's main and finish, and say whether they unwound. */
 int rt_main(int argc, char *const *argv, bool (*run_main)(void), bool (*finish)(void));

@@ -28,7 +28,9 @@ typedef struct {
     void (*discard)(void *memory, size_t size);
     void (*observe)(RtEvent event,
                     RtObject *object); /* may be NULL; sees static objects, which have no tag */
-    bool released_only; /* neither observe nor trace the events of live objects, which is faster */
+    /* May be NULL. Hears of the bytes that an object has gained, or if negative lost, from first to last. */
+    void (*account)(RtObject *object, int64_t bytes);
+    bool rare_events_only; /* observe and trace only copies, and what happens to a released object */
 } RtWatcher;
 
 extern RtCounters rt_counters;
@@ -53,17 +55,22 @@ RT_INLINE int64_t rt_live(void) {
 
 RT_INLINE void rt_note(RtEvent event, RtObject *object) {
     if (!RT_COUNTS) return;
-    if (RT_UNLIKELY(RT_HEAP == RT_WATCHED) && (!rt_watcher.released_only || object->count == RT_RELEASED))
+    if (RT_UNLIKELY(RT_HEAP == RT_WATCHED) &&
+        (!rt_watcher.rare_events_only || event == RT_COPY || object->count == RT_RELEASED))
         rt_watch(event, object);
     rt_counters.events[event] += object->count > RT_IMMORTAL;
+    if (event == RT_ALLOC && RT_UNLIKELY(rt_live() > rt_counters.peak_live))
+        rt_counters.peak_live = rt_live();
 }
 
-RT_INLINE void rt_note_growth(int64_t bytes) {
+/* `bytes` is negative when the object shrinks or is freed. */
+RT_INLINE void rt_note_growth(RtObject *object, int64_t bytes) {
     if (!RT_COUNTS) return;
     rt_counters.bytes += bytes;
     if (bytes > 0) rt_counters.total_bytes += bytes;
-    if (RT_UNLIKELY(rt_counters.bytes > rt_counters.peak_bytes)) rt_counters.peak_bytes = rt_counters.bytes;
-    if (RT_UNLIKELY(rt_live() > rt_counters.peak_live)) rt_counters.peak_live = rt_live();
+    if (bytes > 0 && RT_UNLIKELY(rt_counters.bytes > rt_counters.peak_bytes))
+        rt_counters.peak_bytes = rt_counters.bytes;
+    if (RT_UNLIKELY(RT_HEAP == RT_WATCHED) && rt_watcher.account) rt_watcher.account(object, bytes);
 }
 
 #endif

@@ -15,12 +15,35 @@ static void request_unless_generic(Lowering *lowering, Decl *decl) {
     }
 }
 
-static MirFunction *entry_function(Lowering *lowering, const Decl *entry) {
-    if (entry) return request_function(lowering, NULL, (Decl *)entry, NO_SHAPES)->function;
-    MirFunction *idle = mir_function_new(lowering->mir, "main", NULL);
-    mir_emit(&(MirBuilder){.program = lowering->mir, .function = idle, .block = idle->blocks.items[0]},
-             MIR_RETURN, NO_VALUES);
-    return idle;
+static MirFunction *function_of(Lowering *lowering, const Decl *decl) {
+    return request_function(lowering, NULL, (Decl *)decl, NO_SHAPES)->function;
+}
+
+static MirFunction *test_function(Lowering *lowering, uint32_t number) {
+    return function_of(lowering, lowering->program->tests.items[number]);
+}
+
+static void emit_choice_of_test(Lowering *lowering, MirBuilder *at, const LowerOptions *options) {
+    MirInstr *choice = mir_emit(at, MIR_SWITCH, mir_emit_prim(at, PRIM_SHIFT_ARGS, NO_VALUES)->results);
+    for (uint32_t i = 0; i < options->test_count; i++) {
+        at->block = mir_block_new(at);
+        mir_add_arm(at, choice, i, at->block);
+        mir_emit_call(at, test_function(lowering, options->tests[i]), NO_VALUES);
+        mir_emit(at, MIR_RETURN, NO_VALUES);
+    }
+}
+
+static MirFunction *entry_function(Lowering *lowering, const LowerOptions *options) {
+    if (options->test_count == 1) return test_function(lowering, options->tests[0]);
+    if (options->test_count == 0 && lowering->program->main)
+        return function_of(lowering, lowering->program->main);
+    MirFunction *entry = mir_function_new(lowering->mir, "main", NULL);
+    MirBuilder at = {.program = lowering->mir, .function = entry, .block = entry->blocks.items[0]};
+    if (options->test_count > 0)
+        emit_choice_of_test(lowering, &at, options);
+    else
+        mir_emit(&at, MIR_RETURN, NO_VALUES);
+    return entry;
 }
 
 MirProgram *lower_program(Program *program, const LowerOptions *options) {
@@ -38,7 +61,7 @@ MirProgram *lower_program(Program *program, const LowerOptions *options) {
                          .callable = arena_table(scratch, NULL, NULL),
                          .int_shape = shape_builtin(&shapes, BUILTIN_INT, NO_SHAPES)};
 
-    mir->main = entry_function(&lowering, options->test ? options->test : program->main);
+    mir->main = entry_function(&lowering, options);
     EACH (i, program->modules)
         EACH (j, program->modules.items[i]->decls)
             request_unless_generic(&lowering, program->modules.items[i]->decls.items[j]);

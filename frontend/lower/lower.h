@@ -14,8 +14,11 @@
 #include "mir/mir.h"
 
 typedef struct {
-    /* The test to run. If NULL, `main` is run; with no `main` either, the MIR's does nothing. */
-    const Decl *test;
+    /* The tests to run in place of `main`, by their numbers in the module, from 0. Of several, the program's
+     * first argument picks one, by its place in this list. With no tests and no `main`, the MIR's does
+     * nothing. */
+    const uint32_t *tests;
+    uint32_t test_count;
     /* Leaves a MIR_MARK for each term, named for its head word or for the prelude function that it calls. */
     bool marks;
 } LowerOptions;

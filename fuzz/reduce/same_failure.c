@@ -29,8 +29,9 @@ static DiffOptions narrowed(DiffOptions options, const Verdict *failure) {
     options.skip_diagnosis = true;
     options.both_levels = false;
     options.skip_native = g_str_has_prefix(run, "oracle");
-    options.release_build = g_str_has_prefix(run, "release");
-    options.all_builds = g_str_has_prefix(run, "asan");
+    options.skip_release = !g_str_has_prefix(run, "release");
+    options.always_walks = g_str_has_prefix(run, "oracle ");
+    options.sanitizes = g_str_has_prefix(run, "asan");
     if (g_str_has_suffix(run, "-O0")) options.compile.level = LEVEL_O0;
     return options;
 }

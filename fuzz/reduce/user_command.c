@@ -17,6 +17,7 @@ typedef struct {
 
 static int run_command(void *context) {
     const Judge *judge = context;
+    g_setenv("TMPDIR", judge->child.folder, TRUE); /* what a killed command leaves goes with the session */
     execvp(judge->words.items[0], (char *const *)judge->words.items);
     fprintf(stderr, "cannot run %s: %s\n", judge->words.items[0], strerror(errno));
     return EXIT_NOT_STARTED;

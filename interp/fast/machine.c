@@ -2,6 +2,9 @@
 
 #include "interp/fast/prepare.h"
 
+/* Address space only. It holds a million frames of 64 words. */
+enum { STACK_BYTES = 512 << 20 };
+
 /* Counts a slot for each variable, a spare one, and room to pass the longest list of arguments twice over. */
 static size_t frame_bound(const MirProgram *program) {
     size_t words = 0;
@@ -23,7 +26,7 @@ static void declare_routines(Machine *machine) {
 
 Machine *machine_new(Image *image) {
     Machine *machine = NEW(image->arena, Machine);
-    size_t largest_frame = frame_bound(image->program), size = 0;
+    size_t largest_frame = frame_bound(image->program), size = STACK_BYTES;
     char *stack = image_map_stack(image, 2 * largest_frame, &size);
     *machine = (Machine){.stack_limit = (Frame *)(stack + largest_frame),
                          .outermost = (Frame *)(stack + size) - 1,

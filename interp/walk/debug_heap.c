@@ -115,7 +115,7 @@ static void start_collector(void) {
 void debug_heap_start(const Walker *walker) {
     heap.walker = walker;
     start_collector();
-    rt_watcher = (RtWatcher){obtain, discard, observe, .released_only = !rt_options.trace_fd};
+    rt_watcher = (RtWatcher){obtain, discard, observe, .rare_events_only = !rt_options.trace_fd};
 }
 
 RtObject *debug_heap_object_around(void *address) {

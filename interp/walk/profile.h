@@ -2,10 +2,7 @@
 #ifndef INTERP_WALK_PROFILE_H
 #define INTERP_WALK_PROFILE_H
 
-#include "interp/image.h"
-
-/* Listens to the watched heap, in addition to whatever already does. */
-void profile_start(const Image *image);
-void profile_report(const Image *image);
+/* Needs costs_start. */
+void profile_report(void);
 
 #endif

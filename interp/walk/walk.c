@@ -207,9 +207,8 @@ static const MirInstr *unwind(Walker *walker, const MirInstr *from) {
 /* ---- Primitives ---- */
 
 /* What the C function of a primitive takes on trust, beyond that its operands are live. */
-INLINE void check_primitive(const Walker *walker, const MirInstr *instr, MirPrim prim) {
-    if (mir_has_trait(instr, MIR_TRAIT_NEEDS_UNIQUE))
-        require_unique(walker, object_operand(walker, instr, 0));
+INLINE void check_primitive(const Walker *walker, const MirInstr *instr, MirPrim prim, unsigned traits) {
+    if (traits & MIR_TRAIT_NEEDS_UNIQUE) require_unique(walker, object_operand(walker, instr, 0));
     if (prim != PRIM_STR_JOIN) return;
     const RtList *parts = (RtList *)object_operand(walker, instr, 0); /* it reads them without counting */
     for (int64_t i = 0; i < parts->length; i++)
@@ -234,9 +233,9 @@ INLINE const MirInstr *complete(Walker *walker, const MirInstr *instr, RtChecked
 
 INLINE const MirInstr *run_primitive(Walker *walker, const MirInstr *instr) {
     switch (instr->prim) {
-#define PRIM(id, name, result, params, effect, ...)                                                          \
+#define PRIM(id, name, result, params, effect, folds, traits)                                                \
     case PRIM_##id:                                                                                          \
-        check_primitive(walker, instr, PRIM_##id);                                                           \
+        check_primitive(walker, instr, PRIM_##id, MIR_TRAITS traits);                                        \
         return complete(walker, instr, CALL_PRIMITIVE(name, result, params, effect),                         \
                         WORD_##result != WORD_NONE);
 #include "runtime/primitives.def"

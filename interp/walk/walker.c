@@ -2,6 +2,9 @@
 
 #include "runtime/watch.h"
 
+/* Address space only. It holds a million calls that each define 85 variables before the next. */
+static const size_t STACK_BYTES = (size_t)2 << 30;
+
 static size_t longest_list_of_values(const MirProgram *program) {
     size_t longest = 0;
     EACH (i, program->functions)
@@ -34,7 +37,7 @@ Walker *walker_new(Image *image, GHashTable *tallies) {
     }
 
     /* The limit is tested at calls only, so beyond it there is room for all that one call can save. */
-    size_t largest_call = sizeof(Activation) + most_variables * sizeof(SavedSlot), size = 0;
+    size_t largest_call = sizeof(Activation) + most_variables * sizeof(SavedSlot), size = STACK_BYTES;
     walker->stack = walker->top = image_map_stack(image, largest_call, &size);
     walker->limit = walker->stack + size - largest_call;
     return walker;

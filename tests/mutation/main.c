@@ -1,5 +1,6 @@
 /* ail_mutate: proves the verifier and `ail diff` by breaking programs that pass both. docs/mir.md has the
  * method. */
+#include "base/processors.h"
 #include "cli/files.h"
 #include "differential/pool.h"
 #include "tests/mutation/trial.h"
@@ -60,7 +61,7 @@ static uint32_t print_table(const Campaign *campaign) {
 
 static int run_campaign(Campaign *campaign, char *const *paths, unsigned workers) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Session) session = session_open(&error);
+    g_autoptr(Session) session = session_open(workers ? workers : usable_processors(), &error);
     if (!session) {
         fprintf(stderr, "%s\n", error->message);
         return EXIT_FAILURE;
@@ -68,7 +69,7 @@ static int run_campaign(Campaign *campaign, char *const *paths, unsigned workers
     Arena *arena = arena_new();
     campaign->plan.session = session;
     campaign->files = find_source_files(arena, paths);
-    pool_run(&(Pool){session, campaign->files.count, workers, work, collect, campaign});
+    pool_run(&(Pool){session, campaign->files.count, work, collect, .context = campaign});
     arena_free(arena);
     return print_table(campaign) > 0 && !campaign->failed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
