@@ -7,7 +7,7 @@
 #include "differential/report.h"
 #include "driver/output.h"
 
-#include <math.h>
+static const double NO_TIMEOUT_GIVEN = -G_MAXDOUBLE;
 
 /* The cases of this shard that are one program: a file, or the tests of a file. */
 typedef VEC(const SuiteCase *) Batch;
@@ -66,11 +66,11 @@ bool suite_parse(Invocation *call, Suite *suite) {
     DiffOptions *options = &suite->options;
     options->limits = DEFAULT_LIMITS;
     flags->jobs = (int)usable_processors();
-    flags->timeout = NAN;
+    flags->timeout = NO_TIMEOUT_GIVEN;
     add_options(call, flags, &options->limits);
     if (!command_parse(call) || !compile_flags_read(call, &flags->compiling, &options->compile)) return false;
     if (flags->jobs < 1) return usage_error(call, "-j takes a number from 1");
-    options->adapts_timeouts = isnan(flags->timeout);
+    options->adapts_timeouts = flags->timeout == NO_TIMEOUT_GIVEN;
     if (!options->adapts_timeouts) options->limits.seconds = flags->timeout;
     if (!(options->limits.seconds > 0))
         return usage_error(call, "--timeout takes a number of seconds above 0");

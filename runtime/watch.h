@@ -58,7 +58,8 @@ RT_INLINE void rt_note(RtEvent event, RtObject *object) {
     if (RT_UNLIKELY(RT_HEAP == RT_WATCHED) &&
         (!rt_watcher.rare_events_only || event == RT_COPY || object->count == RT_RELEASED))
         rt_watch(event, object);
-    rt_counters.events[event] += object->count > RT_IMMORTAL;
+    /* A second free must count, whatever the first has left in the header. */
+    rt_counters.events[event] += event == RT_ALLOC || event == RT_FREE || object->count > RT_IMMORTAL;
     if (event == RT_ALLOC && RT_UNLIKELY(rt_live() > rt_counters.peak_live))
         rt_counters.peak_live = rt_live();
 }

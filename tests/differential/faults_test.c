@@ -86,13 +86,84 @@ static void a_crash_in_the_back_end_fails_alone(void **state) {
     expect_report("native crash", "FAIL prog.ail: native -O2: the back end crashed", "signal 6");
 }
 
-static void only_all_runs_the_release_and_the_sanitized_build(void **state) {
+static void a_fault_that_only_the_release_build_has_fails(void **state) {
     (void)state;
-    g_auto(Finished) plain = diff_with("release right stdout", "-O2", 0);
-    g_auto(Finished) release = diff_with("release right stdout", "--all", 1);
-    assert_contains(release.out, "release -O0: stdout differs");
+    expect_report("release right stdout", "release -O2: stdout differs", "| wrong stdout");
+    expect_report("release leak", "release -O2: leak: live=", "at the end");
+}
+
+static void only_all_runs_the_sanitized_build(void **state) {
+    (void)state;
+    g_auto(Finished) plain = diff_with("asan double", "-O2", 0);
     g_auto(Finished) sanitized = diff_with("asan double", "--all", 1);
     assert_contains(sanitized.out, "AddressSanitizer: heap-use-after-free");
+}
+
+static Finished diff_file(const char *fault, const char *option, const char *path, int status) {
+    g_autofree char *setting = g_strconcat("PLANTED=", fault, NULL);
+    return expect_status(status, ARGV("env", setting, AIL_PLANTED, "diff", option, path));
+}
+
+static void expect_failure_of(const char *path, const char *fault, const char *text) {
+    g_auto(Finished) run = diff_file(fault, "-O2", path, 1);
+    assert_contains(run.out, text);
+}
+
+static void a_fault_in_a_destroyer_fails(void **state) {
+    (void)state;
+    write_file(
+        "chain.ail",
+        "(module chain (data Chain (ctor End) (ctor Link (con Int) (con Chain)))"
+        " (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
+        "  (body (var chain End)"
+        "   (for i (app range 0 (app + 9 (app list_len (do io/args)))) (assign chain (app Link i chain)))"
+        "   (let chains (app list_repeat chain (app + 2 (app list_len (do io/args)))))"
+        "   (app print (app list_len chains)))))");
+    g_auto(Finished) sound = diff_file("", "-O2", "chain.ail", 0);
+    expect_failure_of("chain.ail", "destroyer leak", "native -O2: the counts differ");
+    expect_failure_of("chain.ail", "destroyer double", "native -O2: the counts differ");
+    expect_failure_of("chain.ail", "release-destroyer leak", "release -O2: leak: live=9 ");
+    expect_failure_of("chain.ail", "release-destroyer double", "release -O2: double release");
+}
+
+static void expect_cost_failure(const char *path, const char *fault, const char *option, const char *pass,
+                                const char *line) {
+    g_auto(Finished) run = diff_file(fault, option, path, 1);
+    assert_contains(run.out, "oracle -O2: the optimiser costs memory");
+    assert_contains(run.out, pass);
+    assert_contains(run.out, line);
+}
+
+static void a_pass_that_makes_an_update_copy_is_named_with_the_line(void **state) {
+    (void)state;
+    write_main("pushes.ail",
+               "(var text \"\")\n"
+               "(for _ (app range 0 (app unwrap (app parse_int (app list_last (do io/args)))))\n"
+               "  (assign text (app str_push text '!')))\n"
+               "(app print (app str_len text))");
+    write_file("pushes.args", "20000");
+    expect_cost_failure("pushes.ail", "unpack share", "-O2", "is `unpack`",
+                        "is allocated at pushes.ail:4 in main");
+    g_auto(Finished) json = diff_file("unpack share", "--json", "pushes.ail", 1);
+    assert_contains(json.out, "\"kind\": \"cost\", \"run\": \"oracle -O2\", \"pass\": \"unpack\"");
+    /* So many copies take longer than the limit, which is no reason to name another fault. */
+    write_file("pushes.args", "2000000");
+    expect_cost_failure("pushes.ail", "unpack share", "--timeout=4", "is `unpack`", "pushes.ail:4 in main");
+}
+
+static void a_pass_that_keeps_values_alive_is_named_with_the_line(void **state) {
+    (void)state;
+    write_file("hoards.ail",
+               "(module hoards\n"
+               " (fn descend (type (fn-type (params (con List (con Int))) (ret (con Int)))) (params xs)\n"
+               "  (body (let n (app list_len xs))\n"
+               "   (if (app eq n 0) 0 (app bit_xor n (app descend\n"
+               "    (app list_repeat n (app - n 1)))))))\n"
+               " (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)\n"
+               "  (body (app print (app descend (app list_repeat 0 2000))))))");
+    g_auto(Finished) sound = diff_file("", "-O2", "hoards.ail", 0);
+    expect_cost_failure("hoards.ail", "borrow hoard", "-O2", "is `borrow`",
+                        "kept alive was allocated at hoards.ail:5");
 }
 
 static void a_leak_that_both_engines_share_fails(void **state) {
@@ -126,7 +197,12 @@ int main(void) {
         cmocka_unit_test(unequal_counts_show_the_first_diverging_event),
         cmocka_unit_test(a_leak_in_native_code_alone_fails),
         cmocka_unit_test(a_crash_in_the_back_end_fails_alone),
-        cmocka_unit_test(only_all_runs_the_release_and_the_sanitized_build),
+        cmocka_unit_test(a_fault_that_only_the_release_build_has_fails),
+        cmocka_unit_test(only_all_runs_the_sanitized_build),
+        cmocka_unit_test(a_fault_in_a_destroyer_fails),
+        cmocka_unit_test(a_pass_that_makes_an_update_copy_is_named_with_the_line),
+        cmocka_unit_test(a_pass_that_keeps_values_alive_is_named_with_the_line),
+
         cmocka_unit_test(a_leak_that_both_engines_share_fails),
         cmocka_unit_test(a_failure_can_be_kept),
     };

@@ -47,12 +47,16 @@ static void plant_at(MirBuilder at, MirInstr *instr, const char *fault) {
 
 static void plant(MirProgram *program, const char *place) {
     const char *setting = getenv("PLANTED");
-    if (!g_str_has_prefix(setting, place)) return;
+    if (!g_str_has_prefix(setting, place) || setting[strlen(place)] != ' ') return;
     const char *fault = setting + strlen(place) + 1;
     if (strcmp(fault, "crash") == 0) abort();
     change_literal(program, fault);
     EACH (i, program->functions) {
         MirFunction *function = program->functions.items[i];
+        if (strcmp(fault, "hoard") == 0 && g_str_has_prefix(function->name, "descend"))
+            EACH (j, function->signature.params)
+                if (function->signature.params.items[j].mode)
+                    function->signature.params.items[j].mode = MIR_BORROW;
         EACH_BLOCK (block, function)
             EACH_INSTR (instr, block)
                 plant_at(

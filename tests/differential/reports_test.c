@@ -59,19 +59,49 @@ static void shards_cover_every_program_once(void **state) {
     expect_message(1, "no program ran", AIL("diff", "--shard", "4/4", "shards"));
 }
 
-static void a_terminal_gets_a_progress_line(void **state) {
-    (void)state;
-    write_main("good.ail", "unit");
+static char *shown_on_a_terminal(const char *arguments) {
     int screen = 0, terminal = 0;
     assert_int_equal(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
-    g_auto(Finished) run =
-        process_wait(process_start(ARGV("sh", "-c", "TERM=xterm \"$0\" diff good.ail 2>&1", AIL_BINARY),
-                                   open("/dev/null", O_RDONLY | O_CLOEXEC), terminal));
-    g_autoptr(GString) shown = g_string_new(NULL);
+    g_autofree char *command = g_strdup_printf("TERM=xterm \"$0\" diff %s 2>&1", arguments);
+    GPid diff = process_start(ARGV("sh", "-c", command, AIL_BINARY), open("/dev/null", O_RDONLY | O_CLOEXEC),
+                              terminal);
+    GString *shown = g_string_new(NULL);
     for (char byte; read(screen, &byte, 1) == 1;) g_string_append_c(shown, byte);
+    g_auto(Finished) run = process_wait(diff);
     close(screen);
-    assert_contains(shown->str, "\r[0/1] 0 failed");
-    assert_contains(shown->str, "\r\033[K1 program: 1 ok, 0 failed");
+    return g_string_free(shown, FALSE);
+}
+
+static void a_terminal_gets_a_progress_line_with_the_current_step(void **state) {
+    (void)state;
+    write_main("good.ail", "unit");
+    g_autofree char *quick = shown_on_a_terminal("good.ail");
+    assert_contains(quick, "\r[0/1] 0 failed");
+    assert_contains(quick, "\r\033[K1 program: 1 ok, 0 failed");
+    write_main("spin.ail", "(while true unit)");
+    g_autofree char *slow = shown_on_a_terminal("--timeout 1 spin.ail");
+    assert_contains(slow, "[0/1] 0 failed  spin.ail: running oracle -O0 (");
+}
+
+static void junit_has_distinct_names_and_the_summary_in_the_body(void **state) {
+    (void)state;
+    write_file("twins.ail",
+               "(module twins (test \"same\" unit) (test \"same (2)\" unit) (test \"same\" (do io/exit 3)))");
+    g_auto(Finished) run = expect_status(1, AIL("test", "--junit", "twins.xml", "twins.ail"));
+    expect_message(
+        0, "same|same (2)|same (3)|the test ended with status 3\n",
+        ARGV(
+            "xmllint", "--xpath",
+            "concat(//testcase[1]/@name, '|', //testcase[2]/@name, '|', //testcase[3]/@name, '|', //failure)",
+            "twins.xml"));
+}
+
+static void kept_files_have_names_that_uploads_accept(void **state) {
+    (void)state;
+    write_main("a:b?.ail", "(app print (do io/write_file \".x<\\n>\" \"kept\"))");
+    write_file("a:b?.stdout", "");
+    expect_message(1, "kept in kept/1-a%3Ab%3F\n", AIL("diff", "--keep", "kept", "a:b?.ail"));
+    expect_message(0, "/%2Ex%3C%0A%3E\n", ARGV("find", "kept", "-type", "f"));
 }
 
 int main(void) {
@@ -79,7 +109,9 @@ int main(void) {
         cmocka_unit_test(json_is_one_object_a_line),
         cmocka_unit_test(junit_is_well_formed_whatever_the_text),
         cmocka_unit_test(shards_cover_every_program_once),
-        cmocka_unit_test(a_terminal_gets_a_progress_line),
+        cmocka_unit_test(a_terminal_gets_a_progress_line_with_the_current_step),
+        cmocka_unit_test(junit_has_distinct_names_and_the_summary_in_the_body),
+        cmocka_unit_test(kept_files_have_names_that_uploads_accept),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }

@@ -123,6 +123,41 @@ static void an_interrupt_leaves_no_child_and_no_file(void **state) {
     expect_clean_end_after(SIGTERM);
 }
 
+static void every_run_has_the_same_environment(void **state) {
+    (void)state;
+    write_main("environment.ail", "(app print (do io/read_file \"/proc/self/environ\"))");
+    expect_message(0, "ok ", ARGV("env", "-u", "TMPDIR", AIL_BINARY, "diff", "environment.ail"));
+}
+
+static void a_reference_that_is_slow_from_copying_names_the_line(void **state) {
+    (void)state;
+    write_main("copies.ail", "(var items (app list_repeat 0 100000))\n"
+                             "(while true (let before items)\n"
+                             "  (assign items (app list_set items 0 1))\n"
+                             "  (app assert (app eq before before)))");
+    expect_message(1, "the line that copies most is copies.ail:4 in main",
+                   AIL("diff", "--timeout", "1", "copies.ail"));
+}
+
+/* Runs `diff` with a TMPDIR of two MiB, in a mount namespace of its own. */
+static void expect_full_scratch_folder(const char *body) {
+    write_main("fills.ail", body);
+    mkdir("small", S_IRWXU);
+    g_auto(Finished) run = expect_status(
+        1, ARGV("unshare", "--map-root-user", "--mount", "sh", "-c",
+                "mount -t tmpfs -o size=2m none small && TMPDIR=small exec \"$0\" diff -j1 --json fills.ail",
+                AIL_BINARY));
+    assert_contains(run.out, "\"kind\": \"harness\"");
+    assert_contains(run.out, "small, is full (TMPDIR)");
+}
+
+static void a_full_scratch_folder_is_not_blamed_on_the_program(void **state) {
+    (void)state;
+    expect_full_scratch_folder("(app print (app str_repeat \"x\" 3000000))");
+    expect_full_scratch_folder("(do io/eprint_str (app str_repeat \"x\" 3000000))");
+    expect_full_scratch_folder("(app print (do io/write_file \"big\" (app str_repeat \"x\" 3000000)))");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stdout_must_equal_the_expected_file),
@@ -133,6 +168,9 @@ int main(void) {
         cmocka_unit_test(a_program_that_passes_a_limit_fails_alone),
         cmocka_unit_test(under_a_folder_only_programs_run_in_sorted_order),
         cmocka_unit_test(an_interrupt_leaves_no_child_and_no_file),
+        cmocka_unit_test(every_run_has_the_same_environment),
+        cmocka_unit_test(a_reference_that_is_slow_from_copying_names_the_line),
+        cmocka_unit_test(a_full_scratch_folder_is_not_blamed_on_the_program),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }
