@@ -10,6 +10,7 @@ typedef struct {
     Modes modes;
     Horn *horn;
     const MirCallGraph *calls;
+    Aliases aliases;
     Property kept;     /* something consumes it */
     Property mortal;   /* it may be freed at its last use, since no caller is sure to keep it alive */
     Property outlived; /* of a parameter: something may be allocated or updated after its last use */
@@ -64,12 +65,14 @@ static void visit_function(Borrows *borrows, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     borrows->function = function;
     borrows->liveness = liveness_of(graph);
+    aliases_enter(&borrows->aliases, graph);
     EACH_BLOCK (block, function) {
         liveness_enter(&borrows->liveness, block);
         EACH_INSTR (instr, block) {
             liveness_pass_consumed(&borrows->liveness);
             note_kept(borrows, instr);
             note_mortal(borrows, instr);
+            aliases_note(&borrows->aliases, &borrows->liveness, instr);
             if (mir_may_allocate(borrows->calls, block, instr)) note_allocation(borrows, instr);
             liveness_pass_borrowed(&borrows->liveness);
         }
@@ -103,7 +106,7 @@ static void own_what_would_be_held(Borrows *borrows, OldValues *old, const MirFu
 
 /* Needs every `mortal` and `outlived` fact. Neither depends on the modes. */
 static void protect_memory(Borrows *borrows) {
-    OldValues *old = old_values_new(borrows->modes.program, borrows->calls);
+    OldValues *old = old_values_new(borrows->modes.program, borrows->calls, &borrows->aliases);
     for (uint32_t i = borrows->calls->groups.count; i-- > 0;) {
         const MirGroup *group = borrows->calls->groups.items[i];
         old_values_enter(old, group);
@@ -129,6 +132,7 @@ void mir_infer_borrows(MirProgram *program) {
     g_autoptr(MirCallGraph) calls = mir_call_graph_new(program);
     Borrows borrows = {.modes = modes_begin(program), .calls = calls};
     borrows.horn = borrows.modes.horn;
+    borrows.aliases = aliases_new(&borrows.modes);
     borrows.kept = modes_property(&borrows.modes);
     borrows.mortal = modes_property(&borrows.modes);
     borrows.outlived = modes_property(&borrows.modes);

@@ -1,6 +1,5 @@
 #include "mir/passes/old_values.h"
 
-#include "mir/forward.h"
 #include "mir/passes/budgets.h"
 #include "mir/passes/id_set.h"
 
@@ -18,6 +17,7 @@ typedef struct {
 } TypeVerdict;
 
 struct OldValues {
+    const Aliases *aliases;
     IdSpace space;
     GroupTypes *groups;    /* by id */
     TypeVerdict *verdicts; /* by type id */
@@ -27,17 +27,12 @@ struct OldValues {
     VEC(const MirType *) reached;
 };
 
-/* The argument that the instruction would copy if it were shared, or NULL. A constant is copied in any case,
- * and what a primitive has just given is either new or was counted when that primitive updated it. */
-static const MirValue *updated_by(const MirInstr *instr) {
+static void note_allocation(const OldValues *old, GroupTypes *types, const MirFunction *function,
+                            const MirInstr *instr) {
+    IdSpace space = old->space;
     bool updates = instr->op == MIR_PRIM ? mir_prim_consumes(instr->prim, 0) : instr->op == MIR_UNPACK;
-    const MirValue *subject = updates ? instr->args.items[0] : NULL;
-    return subject && subject->kind == MIR_VARIABLE && !mir_made_by(subject, MIR_PRIM) ? subject : NULL;
-}
-
-static void note_allocation(IdSpace space, GroupTypes *types, const MirInstr *instr) {
-    const MirValue *updated = updated_by(instr);
-    if (updated) types->updated = id_set_put(space, types->updated, updated->type->id, true);
+    if (updates && may_be_aliased(old->aliases, function, instr->args.items[0]))
+        types->updated = id_set_put(space, types->updated, instr->args.items[0]->type->id, true);
     if (instr->results.count > 0)
         types->made = id_set_put(space, types->made, instr->results.items[0]->type->id, true);
 }
@@ -52,12 +47,14 @@ static void note_group(OldValues *old, const MirGroup *group) {
     EACH (i, group->functions)
         EACH_BLOCK (block, group->functions.items[i])
             EACH_INSTR (instr, block)
-                if (mir_allocates_itself(block, instr)) note_allocation(old->space, types, instr);
+                if (mir_allocates_itself(block, instr))
+                    note_allocation(old, types, group->functions.items[i], instr);
 }
 
-OldValues *old_values_new(const MirProgram *program, const MirCallGraph *calls) {
+OldValues *old_values_new(const MirProgram *program, const MirCallGraph *calls, const Aliases *aliases) {
     OldValues *old = NEW(calls->arena, OldValues);
-    *old = (OldValues){.space = id_space(calls->arena, program->types.count),
+    *old = (OldValues){.aliases = aliases,
+                       .space = id_space(calls->arena, program->types.count),
                        .groups = NEW_ARRAY(calls->arena, GroupTypes, calls->groups.count),
                        .verdicts = NEW_ARRAY(calls->arena, TypeVerdict, program->types.count)};
     EACH (i, calls->groups) note_group(old, calls->groups.items[i]);

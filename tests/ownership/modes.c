@@ -53,6 +53,16 @@ static void a_recursion_borrows_what_it_can_neither_make_nor_update(G_GNUC_UNUSE
     assert_inferred(WALKS("(%u = str_upper %h)"), "o");
 }
 
+#define PRINTS(caller)                                                                                       \
+    FN(CHAIN "(%out Str)", "Str",                                                                            \
+       HEAD "(%t = field Link 1 %c) (%more = str_concat %out %h) (%r = call f %t %more) (return %r)")        \
+    "(fn g (params) (results) (%s = int_to_hex 1)" caller "(%r = call f %c %s) (return))"
+
+static void an_accumulator_is_no_part_of_what_is_walked_unless_it_has_an_alias(G_GNUC_UNUSED void **state) {
+    assert_inferred(PRINTS("(%c = new Link \"\" End)"), "bo");
+    assert_inferred(PRINTS("(%c = new Link %s End)"), "oo");
+}
+
 static void recursion_owns_the_values_that_it_makes_for_itself(G_GNUC_UNUSED void **state) {
     assert_inferred(FN("(%a Str) (%b Str)", "", "(%s = str_trim %a) (call f %s %b) (return)"), "ob");
 }
@@ -96,6 +106,7 @@ int test_modes(void) {
         cmocka_unit_test(it_is_borrowed_if_it_is_alive_there_anyway),
         cmocka_unit_test(a_panic_message_is_no_reason_to_own),
         cmocka_unit_test(a_recursion_borrows_what_it_can_neither_make_nor_update),
+        cmocka_unit_test(an_accumulator_is_no_part_of_what_is_walked_unless_it_has_an_alias),
         cmocka_unit_test(recursion_owns_the_values_that_it_makes_for_itself),
         cmocka_unit_test(a_tail_call_lends_only_what_outlasts_its_caller),
         cmocka_unit_test(the_functions_of_one_closure_type_agree),
