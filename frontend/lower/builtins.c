@@ -97,6 +97,10 @@ static MirValues iterate(const BuiltinCall *call) {
                 : call->args[0];
 }
 
+static MirValues start_walk(const BuiltinCall *call) {
+    return one_word(call->body, emit_start_walk(call->body, call->subject, word(call, 0)));
+}
+
 static MirValues empty(const BuiltinCall *call) {
     return one_word(call->body, empty_collection(call->body, call->result));
 }
@@ -168,6 +172,7 @@ static const struct {
     {"set_map", reinterpret, 0, 0},
     {"iterator", reinterpret, 0, 0},
     {"starter", reinterpret, 0, 0},
+    {"start_walk", start_walk, 0, 0},
     {"iter", iterate, 0, 0},
     {"map_new", empty, 0, 0},
     {"list_push", push, 0, 0},
@@ -182,6 +187,7 @@ static const struct {
     {"cell_new", new_cell, 0, 0},
     {"cell_get", access_cell, MIR_LOAD, 0},
     {"cell_set", access_cell, MIR_SWAP, 0},
+    {"cell_swap", access_cell, MIR_SWAP, 0},
     {"ref_swap", access_cell, MIR_SWAP, 0},
 };
 

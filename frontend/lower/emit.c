@@ -85,6 +85,13 @@ MirValues emit_apply(LoweredBody *body, Shape *function, MirValue *closure, MirV
     return instr->results;
 }
 
+MirValue *emit_start_walk(LoweredBody *body, Shape *iter_shape, MirValue *iter) {
+    MirValues args = one_word(body, int_value(body, 0));
+    Shape *waiting = shape_stand_in(body->shapes, iter_shape)->args.items[1];
+    mir_values_append(body->lowering->arena, &args, make_ctor(body, waiting, CTOR_NONE, NO_VALUES));
+    return emit_apply(body, iter_shape, iter, args).items[0];
+}
+
 MirBlock *new_block(LoweredBody *body) {
     return mir_block_new(&body->at);
 }

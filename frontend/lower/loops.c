@@ -105,7 +105,7 @@ static Cursor open_cursor(LoweredBody *body, const Term *loop) {
         cursor.end =
             emit_prim(body, kind == BUILTIN_LIST ? PRIM_LIST_LEN : PRIM_STR_LEN, VALUES(cursor.source));
     if (kind == BUILTIN_ITER)
-        cursor.source = emit_apply(body, cursor.shape, cursor.source, NO_VALUES).items[0];
+        cursor.source = emit_start_walk(body, cursor.shape, cursor.source);
     else
         cursor.position = new_mutable(body, body->lowering->int_shape, VALUES(start));
     return cursor;

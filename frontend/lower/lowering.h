@@ -126,6 +126,8 @@ MirValues zero_words(LoweredBody *body, Shape *shape);
 MirValue *emit_prim(LoweredBody *body, MirPrim prim, MirValues args);
 MirValues emit_call(LoweredBody *body, MirFunction *callee, MirValues args);
 MirValues emit_apply(LoweredBody *body, Shape *function, MirValue *closure, MirValues args);
+/* Calls an Iter with 0 and None, which the prelude's `iterator` explains, and gives its walk. */
+MirValue *emit_start_walk(LoweredBody *body, Shape *iter_shape, MirValue *iter);
 
 MirBlock *new_block(LoweredBody *body);
 MirBlock *new_join(LoweredBody *body, Shape *shape);

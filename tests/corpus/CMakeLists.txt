@@ -2,7 +2,8 @@ ail_test(conformance SOURCES conformance_test.c LINKS support)
 ail_test(valgrind SOURCES valgrind_test.c LINKS support)
 
 set(corpus examples tests/conformance/core tests/conformance/collections tests/conformance/language
-           tests/conformance/places tests/conformance/unwind tests/conformance/cost/map_versions.ail tests/regressions)
+           tests/conformance/places tests/conformance/unwind tests/conformance/cost/map_versions.ail
+           tests/conformance/cost/chains_of_any_shape.ail tests/regressions)
 
 function(ail_diff_test name)
   add_test(NAME diff_${name} COMMAND ail diff -j1 --timeout 120 ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
