@@ -112,7 +112,8 @@ Shape *shape_stand_in(ShapeTable *table, Shape *shape) {
                              SHAPES(shape->args.items[0], shape_builtin(table, BUILTIN_UNIT, NO_SHAPES)));
     if (shape_kind(shape) != BUILTIN_ITER) return shape;
     Shape *walk = shape_make(table, NULL, SHAPES(shape_builtin(table, BUILTIN_OPTION, shape->args)));
-    Shape *parts = shape_builtin(table, BUILTIN_REF, SHAPES(shape_builtin(table, BUILTIN_LIST, SHAPES(shape))));
+    Shape *parts =
+        shape_builtin(table, BUILTIN_REF, SHAPES(shape_builtin(table, BUILTIN_LIST, SHAPES(shape))));
     Shape *waiting = shape_builtin(table, BUILTIN_OPTION, SHAPES(parts));
     return shape_make(table, NULL, SHAPES(shape_builtin(table, BUILTIN_INT, NO_SHAPES), waiting, walk));
 }
