@@ -12,7 +12,7 @@
 INLINE Step move(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
     (void)machine;
     Word few[UNROLLED];
-    Word *values = __builtin_constant_p(count) ? few : (Word *)((char *)frame - node->size) - count;
+    Word *values = count <= UNROLLED ? few : (Word *)((char *)frame - node->size) - count;
     for (uint32_t i = 0; i < count; i++) values[i] = value(frame, node->items[i].operand);
     for (uint32_t i = 0; i < count; i++) *slot(frame, node->items[i].to) = values[i];
     return proceed_past(node, count, frame);
