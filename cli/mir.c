@@ -7,8 +7,8 @@
 static const char *const *stages_of(Arena *arena, uint32_t level) {
     VEC(const char *) stages = {0};
     PUSH(arena, stages, STAGE_LOWER);
-    for (uint32_t i = 0; i < mir_pass_count; i++)
-        if (mir_passes[i].required || level != LEVEL_O0) PUSH(arena, stages, mir_passes[i].name);
+    for (uint32_t i = 0, optional = 0; i < mir_pass_count; i++)
+        if (mir_passes[i].required || ++optional <= level) PUSH(arena, stages, mir_passes[i].name);
     PUSH(arena, stages, NULL);
     return stages.items;
 }

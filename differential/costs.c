@@ -10,7 +10,7 @@ static int64_t allowance(int64_t unoptimised) {
 }
 
 static bool is_optimised(const Run *run) {
-    return run->plan.level != LEVEL_O0;
+    return run->plan.level > LEVEL_O0;
 }
 
 void costs_set_budget(const Trial *trial, Run *run) {
@@ -81,7 +81,7 @@ static void note_dearest_line(Trial *trial, const Run *reference, const Run *run
 /* A later pass may undo what an earlier one cost. So this looks for a pass that takes the program from within
  * the budget to over it, and not for the first that is over. */
 void costs_diagnose(Trial *trial, const Run *reference, Verdict *verdict) {
-    uint32_t within = LEVEL_O0, over = 1;
+    uint32_t within = LEVEL_O0, over = LEVEL_O0 + 1;
     while (level_last_pass(over + 1)) over++;
     while (over - within > 1) {
         uint32_t middle = within + (over - within) / 2;

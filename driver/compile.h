@@ -7,8 +7,9 @@
 
 typedef struct MirProgram MirProgram;
 
-/* A level is how many of the optional passes run, counted from the first. */
-enum { LEVEL_O0 = 0, LEVEL_O2 = INT32_MAX };
+/* A level is how many of the optional passes run, counted from the first. LEVEL_BARE has only the passes that
+ * counting needs. LEVEL_O0 adds the one that keeps the language's promises of updates in place. */
+enum { LEVEL_BARE = 0, LEVEL_O0 = 1, LEVEL_O2 = INT32_MAX };
 
 /* The stage before the first pass. Every other stage is named for its pass. */
 #define STAGE_LOWER "lower"

@@ -23,7 +23,7 @@ bool native_build(const MirProgram *program, const AotOptions *options, const ch
 }
 
 unsigned native_llvm_level(uint32_t level) {
-    return level == LEVEL_O0 ? 0 : 2;
+    return level <= LEVEL_O0 ? 0 : 2;
 }
 
 char **native_command_line(Arena *arena, const char *name, char *const *arguments) {

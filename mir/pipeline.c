@@ -9,6 +9,7 @@ enum { OPTIONAL = false, REQUIRED = true };
 const MirPass mir_passes[] = {
     /* name          function                        earliest     latest       gives */
     {"prune",        mir_prune,                      MIR_LOWERED, MIR_MODED,   MIR_PRUNED,  REQUIRED},
+    {"in-place",     mir_gather_reads,               MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"simplify",     mir_simplify,                   MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"inline",       mir_inline_early,               MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"specialise",   mir_specialise,                 MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},

@@ -9,14 +9,14 @@ typedef struct {
     void (*run)(MirProgram *program);
     MirPhase earliest, latest; /* it needs a program in one of the phases from the first to the second */
     MirPhase gives;            /* the program has then reached at least this one */
-    bool required;             /* it runs at -O0 too */
+    bool required;             /* counting needs it, so it runs at every level */
 } MirPass;
 
 extern const MirPass mir_passes[];
 extern const uint32_t mir_pass_count;
 
 typedef struct {
-    /* How many of the optional passes run, counted from the first: none at -O0, and all at -O2. Any number
+    /* How many of the optional passes run, counted from the first: one at -O0, and all at -O2. Any number
      * between works too, which is how `diff` finds the pass that changed a program's behaviour. */
     uint32_t level;
     const char *last_pass; /* NULL to run to the end */
