@@ -45,6 +45,13 @@ def find_lean() -> Path:
     return lean
 
 
+def find_rust() -> str:
+    """The `rustc` on PATH, or else Debian's."""
+    if not shutil.which("rustc"):
+        install_packages(["rustc"])
+    return "rustc"
+
+
 def find_clang() -> str:
     for name in ("clang-19", "clang-20", "clang-18", "clang"):
         if found := shutil.which(name):

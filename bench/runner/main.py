@@ -11,7 +11,7 @@ from .install import install_packages
 from .peers import PEERS
 from .process import BenchError, progress
 from .suites import SUITES, Settings
-from .workloads import BENCH, CACHE, WORKLOADS
+from .workloads import BENCH, CACHE, EVERYDAY, WORKLOADS
 
 FULL_LINES = 100_000
 
@@ -35,7 +35,7 @@ def parse_arguments() -> argparse.Namespace:
         parser.add_argument(option, nargs="+", choices=choices, default=choices, metavar="NAME", help=usage)
 
     selection("--suite", SUITES)
-    selection("--workload", (workload.name for workload in WORKLOADS))
+    selection("--workload", (workload.name for workload in WORKLOADS + EVERYDAY))
     selection("--peer", PEERS)
     selection("--shape", SHAPES)
     parser.add_argument("--lines", type=positive, default=FULL_LINES, help="the scaling suite's larger size")
@@ -59,7 +59,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def run(options: argparse.Namespace, scratch: Path) -> None:
     peers = [peer for name, peer in PEERS.items() if name in options.peer]
-    workloads = [workload for workload in WORKLOADS if workload.name in options.workload]
+    workloads = [workload for workload in WORKLOADS + EVERYDAY if workload.name in options.workload]
     needed = [*peers, PEERS["lua"]] if "start-up" in options.suite else peers
     install_packages(["time", *(package for peer in needed for package in peer.packages)])
     settings = Settings(

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from .install import find_clang, find_lean
+from .install import find_clang, find_lean, find_rust
 from .process import Command, output_of, progress
 from .workloads import BENCH, CACHE, Workload
 
@@ -31,6 +31,11 @@ def compile_lean(source: Path, output: Path) -> None:
     output_of([lean, f"--c={generated}", source.name], source.parent)
     lean_flags = shlex.split(output_of([lean.with_name("leanc"), "--print-ldflags"]))
     output_of([find_clang(), *C_FLAGS, generated, "-o", output, *MIMALLOC, *lean_flags])
+
+
+def compile_rust(source: Path, output: Path) -> None:
+    mimalloc = "link-args=" + " ".join(MIMALLOC)
+    output_of([find_rust(), "--edition=2021", "-C", "opt-level=3", "-C", mimalloc, source, "-o", output])
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class Peer:
 
 PEERS = {
     "c": Peer("C", ".c", ["libmimalloc-dev"], find_clang, "--version", compile_c),
+    "rust": Peer("Rust", ".rs", ["libmimalloc-dev"], find_rust, "--version", compile_rust),
     "ocaml": Peer("OCaml", ".ml", ["ocaml-nox"], lambda: "ocamlopt", "-v", compile_ocaml),
     "lean": Peer("Lean", ".lean", ["libmimalloc-dev"], find_lean, "--version", compile_lean),
     "lua": Peer("Lua", ".lua", ["lua5.4"], lambda: "lua5.4", "-v"),

@@ -1,6 +1,6 @@
-"""The four suites. Each measures, checks what was printed, and gives a report."""
+"""The suites. Each measures, checks what was printed, and gives a report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from .install import find_clang
 from .peers import PEERS, Peer
 from .process import BenchError, Command, Job, Sample, measure, output_of, progress
 from .report import SUBJECT, Comparison, Report, compare, table
-from .workloads import BENCH, Workload
+from .workloads import BENCH, EVERYDAY, WORKLOADS, Workload
 
 START_UP_RUNS_A_ROUND = 10
 
@@ -33,12 +33,24 @@ def require_agreement(workload: Workload, samples: Mapping[str, Sample]) -> None
         raise BenchError(f"{workload.name}: the output of {SUBJECT} differs from that of {', '.join(others)}")
 
 
-def race(settings: Settings, compiled: bool, subject: Callable[[Workload], Command]) -> Report:
-    """Run every workload in AILang and in the compiled peers, or in the interpreted ones."""
-    peers = [peer for peer in settings.peers if (peer.compiler is not None) == compiled]
+def subject(settings: Settings, workload: Workload, compiled: bool) -> Command:
+    if not compiled:
+        return [settings.ail, "eval", workload.source(".ail"), "--"]
+    executable = settings.scratch / workload.name
+    output_of([settings.ail, "aot", workload.source(".ail"), "-o", executable])
+    return [executable]
+
+
+def race(settings: Settings, workloads: list[Workload], peer_names: list[str], compiled: bool) -> Report:
+    """Run those of a suite's workloads that were chosen, in AILang and in the chosen ones of its peers."""
+    peers = [PEERS[name] for name in peer_names if PEERS[name] in settings.peers]
+    chosen = [workload for workload in workloads if workload in settings.workloads]
+    if not chosen:
+        return Report("None of its workloads was chosen.")
     comparison: Comparison = {}
-    for workload in settings.workloads:
-        commands = {SUBJECT: subject(workload)} | {peer.label: peer.command(workload) for peer in peers}
+    for workload in chosen:
+        commands = {SUBJECT: subject(settings, workload, compiled)}
+        commands |= {peer.label: peer.command(workload) for peer in peers}
         size = workload.native_size if compiled else workload.oracle_size
         jobs = {name: Job([*command, str(size)], workload.stdin(size)) for name, command in commands.items()}
         samples = comparison[workload.name] = measure(jobs, settings.rounds)
@@ -48,16 +60,15 @@ def race(settings: Settings, compiled: bool, subject: Callable[[Workload], Comma
 
 
 def native(settings: Settings) -> Report:
-    def build(workload: Workload) -> Command:
-        executable = settings.scratch / workload.name
-        output_of([settings.ail, "aot", workload.source(".ail"), "-o", executable])
-        return [executable]
+    return race(settings, WORKLOADS, ["c", "ocaml", "lean"], compiled=True)
 
-    return race(settings, True, build)
+
+def everyday(settings: Settings) -> Report:
+    return race(settings, EVERYDAY, ["c", "rust"], compiled=True)
 
 
 def oracle(settings: Settings) -> Report:
-    return race(settings, False, lambda workload: [settings.ail, "eval", workload.source(".ail"), "--"])
+    return race(settings, WORKLOADS, ["lua", "python"], compiled=False)
 
 
 def start_up(settings: Settings) -> Report:
@@ -122,4 +133,4 @@ def scaling(settings: Settings) -> Report:
     return Report(table(header, [row for shape in settings.shapes for row in scale_shape(settings, shape)]))
 
 
-SUITES = {"native": native, "oracle": oracle, "start-up": start_up, "scaling": scaling}
+SUITES = {"native": native, "everyday": everyday, "oracle": oracle, "start-up": start_up, "scaling": scaling}

@@ -12,11 +12,12 @@ CACHE = BENCH / ".cache"
 class Workload:
     name: str
     native_size: int
-    oracle_size: int
+    oracle_size: int = 0
     reads_records: bool = False
+    folder: str = "workloads"
 
     def source(self, suffix: str) -> Path:
-        return BENCH / "workloads" / self.name / f"{self.name}{suffix}"
+        return BENCH / self.folder / self.name / f"{self.name}{suffix}"
 
     def stdin(self, size: int) -> Path:
         return records(size) if self.reads_records else Path(os.devnull)
@@ -39,6 +40,26 @@ WORKLOADS = [
     Workload("paths", 900, 280),
     Workload("nbody", 8_000_000, 200_000),
     Workload("lines", 3_000_000, 1_500_000, reads_records=True),
+]
+
+# These run only as native code, each for a few tenths of a second in Rust.
+EVERYDAY = [
+    Workload(name, size, folder="everyday")
+    for name, size in {
+        "typecheck": 30_000,
+        "matmul": 500,
+        "codec": 1500,
+        "editdist": 4000,
+        "smallmaps": 1_000_000,
+        "json": 1500,
+        "grid": 700,
+        "vm": 12_000_000,
+        "floats": 1_000_000,
+        "sieve": 700,
+        "routes": 300,
+        "lexer": 600,
+        "life": 8000,
+    }.items()
 ]
 
 

@@ -1,0 +1,1 @@
+ail_test(everyday SOURCES everyday_test.c LINKS support)
