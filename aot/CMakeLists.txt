@@ -41,3 +41,6 @@ file(CONFIGURE OUTPUT ${slow_paths} CONTENT "${includes}")
 embed_runtime(aot_release_object ${slow_paths} -DRT_RELEASE_BUILD)
 embed_runtime(aot_instrumented_object ${slow_paths})
 embed_runtime(aot_sanitized_object ${slow_paths} -O1 -fsanitize=address)
+
+# Here not even a `default` may stand in for the cases that a switch leaves out.
+target_compile_options(ail_aot PRIVATE -Werror=switch-enum)

@@ -34,8 +34,9 @@ Abi abi_of(const Module *module, const MirSignature *signature, const Convention
     return abi;
 }
 
-Abi abi_of_function(const Module *module, const MirFunction *function) {
-    return abi_of(module, &function->signature, convention_of_function(&module->conventions, function));
+Abi abi_of_piece(const Module *module, const Piece *piece) {
+    return abi_of(module, &piece->signature,
+                  convention_of_function(&module->plan->conventions, piece->function));
 }
 
 LLVMValueRef abi_declare(Module *module, const Abi *abi, const char *name) {

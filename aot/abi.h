@@ -22,7 +22,7 @@ typedef struct {
 } Abi;
 
 Abi abi_of(const Module *module, const MirSignature *signature, const Convention *convention);
-Abi abi_of_function(const Module *module, const MirFunction *function);
+Abi abi_of_piece(const Module *module, const Piece *piece);
 
 LLVMValueRef abi_declare(Module *module, const Abi *abi, const char *name);
 /* Comes first in the function. */

@@ -7,17 +7,15 @@
 #include "aot/link.h"
 #include "aot/release.h"
 #include "base/paths.h"
-#include "mir/graph.h"
 
 #include <string.h>
 
 static void translate(Module *module) {
-    MirFunctions functions = module->program->functions;
     debug_begin(module);
-    EACH (i, functions) module->functions[i] = calls_declare(module, functions.items[i]);
+    Pieces pieces = module->plan->pieces;
+    EACH (i, pieces) module->pieces[i] = body_declare(module, pieces.items[i]);
     data_define(module);
-    EACH (i, functions)
-        if (module_defines(module, functions.items[i])) body_define(module, functions.items[i]);
+    EACH (i, module->program->functions) body_define(module, module->program->functions.items[i]);
     release_define_destroyers(module);
     if (module->part != QUICK_PART) calls_define_entry(module);
     debug_end(module);
@@ -59,11 +57,6 @@ static void optimise(const Module *module, LLVMTargetMachineRef machine) {
     llvm.DisposePassBuilderOptions(tuning);
 }
 
-static GBytes *print_ir(const Module *module) {
-    char *text = llvm.PrintModuleToString(module->ir);
-    return g_bytes_new_with_free_func(text, strlen(text), (GDestroyNotify)llvm.DisposeMessage, text);
-}
-
 static GBytes *generate_code(const Module *module, LLVMTargetMachineRef machine, GError **error) {
     LLVMCodeGenFileType type = module->options->output == AOT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile;
     LLVMMemoryBufferRef buffer = NULL;
@@ -74,59 +67,81 @@ static GBytes *generate_code(const Module *module, LLVMTargetMachineRef machine,
                                       (GDestroyNotify)llvm.DisposeMemoryBuffer, buffer);
 }
 
-/* Gives IR, assembly or machine code, as the options ask. */
-static GBytes *compile_part(const Plan *plan, Part part, GError **error) {
-    Module *module = module_open(plan, part);
+/* What the parts of a program have come to so far. */
+typedef struct {
+    LLVMContextRef context;
+    LLVMModuleRef ir; /* for AOT_LLVM: all the parts, linked after their optimisation */
+    GPtrArray *codes; /* otherwise: the GBytes of each part's assembly or machine code */
+} Compilation;
+
+static void keep_ir(Compilation *compilation, LLVMModuleRef ir) {
+    if (!compilation->ir)
+        compilation->ir = ir;
+    else if (llvm.LinkModules2(compilation->ir, ir))
+        g_error("LLVM cannot link the two parts of the program");
+}
+
+static bool keep_code(Compilation *compilation, const Module *module, LLVMTargetMachineRef machine,
+                      GError **error) {
+    GBytes *code = generate_code(module, machine, error);
+    if (code) g_ptr_array_add(compilation->codes, code);
+    llvm.DisposeModule(module->ir);
+    return code;
+}
+
+static bool compile_part(Compilation *compilation, const Plan *plan, Part part, GError **error) {
+    Module *module = module_open(plan, part, compilation->context);
     translate(module);
     LLVMTargetMachineRef machine = verify(module, error) ? create_machine(module, error) : NULL;
-    GBytes *output = NULL;
+    bool compiled = machine;
     if (machine) {
         optimise(module, machine);
-        output =
-            module->options->output == AOT_LLVM ? print_ir(module) : generate_code(module, machine, error);
+        if (plan->options->output == AOT_LLVM)
+            keep_ir(compilation, module->ir);
+        else
+            compiled = keep_code(compilation, module, machine, error);
         llvm.DisposeTargetMachine(machine);
     }
     module_close(module);
-    return output;
+    return compiled;
 }
 
-static bool has_quick_function(const Plan *plan) {
-    EACH (i, plan->program->functions)
-        if (plan->efforts[i].is_quick) return true;
-    return false;
+static GBytes *print_ir(LLVMModuleRef ir) {
+    char *text = llvm.PrintModuleToString(ir);
+    return g_bytes_new_with_free_func(text, strlen(text), (GDestroyNotify)llvm.DisposeMessage, text);
 }
 
-static bool add_part(GPtrArray *outputs, const Plan *plan, Part part, GError **error) {
-    GBytes *output = compile_part(plan, part, error);
-    if (output) g_ptr_array_add(outputs, output);
-    return output;
-}
-
-static bool is_text(const AotOptions *options) {
-    return options->output == AOT_LLVM || options->output == AOT_ASSEMBLY;
-}
-
-/* Gives the GBytes of each part, or NULL on failure. */
+/* Gives GBytes: the IR of the whole, or the assembly or machine code of each part. NULL on failure. */
 static GPtrArray *compile_parts(const MirProgram *program, const AotOptions *options, GError **error) {
     if (!aot_load(error)) return NULL;
     Arena *arena = arena_new();
-    EACH (i, program->functions) mir_order_blocks(program->functions.items[i]);
-    Plan plan = {program, options, conventions_decide(arena, program, !aot_is_release(options)),
-                 effort_decide(arena, program)};
-    bool splits = !is_text(options) && options->llvm_level > 0 && has_quick_function(&plan);
+    Plan plan = plan_decide(arena, program, options);
     g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    bool compiled = splits ? add_part(outputs, &plan, OPTIMISED_PART, error) &&
-                                 add_part(outputs, &plan, QUICK_PART, error)
-                           : add_part(outputs, &plan, WHOLE_PROGRAM, error);
+    Compilation compilation = {.context = llvm.ContextCreate(), .codes = outputs};
+    bool compiled = plan.has_quick_part ? compile_part(&compilation, &plan, OPTIMISED_PART, error) &&
+                                              compile_part(&compilation, &plan, QUICK_PART, error)
+                                        : compile_part(&compilation, &plan, WHOLE_PROGRAM, error);
+    if (compiled && compilation.ir) g_ptr_array_add(outputs, print_ir(compilation.ir));
+    llvm.ContextDispose(compilation.context);
     arena_free(arena);
     return compiled ? g_steal_pointer(&outputs) : NULL;
+}
+
+/* The assembly of two parts is two listings, one after the other. */
+static bool save_text(const GPtrArray *parts, const char *path, GError **error) {
+    GByteArray *whole = g_byte_array_new();
+    for (guint i = 0; i < parts->len; i++)
+        g_byte_array_append(whole, g_bytes_get_data(parts->pdata[i], NULL),
+                            (guint)g_bytes_get_size(parts->pdata[i]));
+    g_autoptr(GBytes) text = g_byte_array_free_to_bytes(whole);
+    return save_file(path, text, error);
 }
 
 bool aot_compile(const MirProgram *program, const AotOptions *options, const char *path, GError **error) {
     g_autoptr(GPtrArray) parts = compile_parts(program, options, error);
     if (!parts) return false;
-    return is_text(options) ? save_file(path, parts->pdata[0], error)
-                            : link_program(parts, options, path, error);
+    bool is_text = options->output == AOT_LLVM || options->output == AOT_ASSEMBLY;
+    return is_text ? save_text(parts, path, error) : link_program(parts, options, path, error);
 }
 
 AotMain aot_compile_in_memory(const MirProgram *program, const AotOptions *options, GError **error) {

@@ -14,6 +14,7 @@ typedef struct {
     unsigned llvm_level; /* 0 builds fastest, 1 is between, 2 runs fastest */
     bool debug_info;
     bool sanitize_address; /* needs the heap RT_MALLOC */
+    bool cuts_finely;      /* for testing: cuts even small functions into pieces, as it does large ones */
     RtOptions runtime;     /* built into the program; the back end fills in `layouts` and `sites` */
 } AotOptions;
 
@@ -28,7 +29,8 @@ static inline bool aot_is_release(const AotOptions *options) {
  */
 bool aot_load(GError **error);
 
-/* Writes a counted program to `path`, which a failure may leave incomplete. Orders its blocks. */
+/* Writes a counted program to `path`, which a failure may leave incomplete. Reorders and splits its blocks.
+ */
 bool aot_compile(const MirProgram *program, const AotOptions *options, const char *path, GError **error);
 
 typedef int (*AotMain)(int argc, char **argv);

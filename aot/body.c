@@ -11,11 +11,28 @@ static bool is_read_at_use(const Body *body, const MirValue *value) {
            body->is_borrowed_param[value->def->args.items[0]->id];
 }
 
+static LLVMValueRef value_of(const Body *body, const MirValue *value) {
+    Module *module = body->module;
+    if (value->kind != MIR_VARIABLE) return data_constant(module, value);
+    if (is_read_at_use(body, value))
+        return memory_load(module, value->def->layout, value->def->index, body_arg(body, value->def, 0));
+    if (body->holders[value->id] == body->piece) return body->variables[value->id];
+    return memory_load_slot(module, body->frame, body->partition->frame_slots[value->id], value->type);
+}
+
+static void set_variable(const Body *body, const MirValue *variable, LLVMValueRef value) {
+    body->variables[variable->id] = value;
+    body->holders[variable->id] = body->piece;
+}
+
+/* Comes right after the variable's definition. */
+static void save_for_other_pieces(const Body *body, const MirValue *variable) {
+    uint32_t slot = body->frame ? body->partition->frame_slots[variable->id] : 0;
+    if (slot) memory_store_slot(body->module, body->frame, slot, body->variables[variable->id]);
+}
+
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index) {
-    const MirValue *value = instr->args.items[index];
-    if (value->kind != MIR_VARIABLE) return data_constant(body->module, value);
-    if (!is_read_at_use(body, value)) return body->variables[value->id];
-    return memory_load(body->module, value->def->layout, value->def->index, body_arg(body, value->def, 0));
+    return value_of(body, instr->args.items[index]);
 }
 
 IrValues body_args(const Body *body, const MirInstr *instr) {
@@ -25,31 +42,64 @@ IrValues body_args(const Body *body, const MirInstr *instr) {
 }
 
 void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value) {
-    body->variables[instr->results.items[index]->id] = value;
+    set_variable(body, instr->results.items[index], value);
+    save_for_other_pieces(body, instr->results.items[index]);
 }
 
-LLVMBasicBlockRef body_block(const Body *body, const MirBlock *block) {
+static LLVMValueRef frame_size(const Body *body) {
+    return ir_int(body->module, 8 * (1 + (int64_t)body->partition->frame_words));
+}
+
+void body_leave(const Body *body) {
+    if (body->frame) ir_runtime(body->module, "rt_pop_frame", IR(frame_size(body)));
+}
+
+static bool is_in_this_piece(const Body *body, const MirBlock *block) {
+    return body->partition->piece_of_block[block->id] == body->piece;
+}
+
+static void jump_to_piece(const Body *body, const MirBlock *target, IrValues args) {
+    const Module *module = body->module;
+    const Piece *piece = body->partition->piece_of_block[target->id];
+    uint32_t count = piece->signature.params.count;
+    IrValues all = {NEW_ARRAY(module->arena, LLVMValueRef, count), count};
+    EACH (i, args) all.items[i] = args.items[i];
+    EACH (i, piece->live_ins) all.items[args.count + i] = value_of(body, piece->live_ins.items[i]);
+    Abi abi = abi_of_piece(module, piece);
+    abi_call(module, &abi, module->pieces[piece->id], all, true);
+}
+
+LLVMBasicBlockRef body_block(Body *body, MirBlock *block) {
     const Module *module = body->module;
     if (body->blocks[block->id]) return body->blocks[block->id];
     LLVMBasicBlockRef current = llvm.GetInsertBlock(module->builder);
     ir_enter(module, body->blocks[block->id] = ir_block(module));
     EACH (i, block->params) {
         const MirValue *param = block->params.items[i];
-        body->variables[param->id] = llvm.BuildPhi(module->builder, ir_word_type(module, param->type), "");
+        set_variable(body, param, llvm.BuildPhi(module->builder, ir_word_type(module, param->type), ""));
+    }
+    EACH (i, block->params) save_for_other_pieces(body, block->params.items[i]);
+    if (!is_in_this_piece(body, block)) {
+        PUSH(module->arena, body->exits, block);
+        jump_to_piece(body, block, (IrValues){0});
     }
     ir_enter(module, current);
     return body->blocks[block->id];
 }
 
-void body_jump(const Body *body, const MirBlock *target, IrValues args) {
+void body_jump(Body *body, MirBlock *target, IrValues args) {
+    if (!is_in_this_piece(body, target)) {
+        jump_to_piece(body, target, args);
+        return;
+    }
     llvm.BuildBr(body->module->builder, body_block(body, target));
     EACH (i, args) ir_add_incoming(body->module, body->variables[target->params.items[i]->id], args.items[i]);
 }
 
 /* Switches among the arms whose keys lie in a range. If the key can take only `possible` values and the arms
  * name them all, the last needs no test. */
-static void switch_among(const Body *body, const MirInstr *instr, LLVMValueRef key, int64_t lowest,
-                         int64_t highest, uint32_t possible) {
+static void switch_among(Body *body, const MirInstr *instr, LLVMValueRef key, int64_t lowest, int64_t highest,
+                         uint32_t possible) {
     const Module *module = body->module;
     VEC(MirArm) arms = {0};
     for (uint32_t i = 0; i + 1 < instr->arms.count; i++) {
@@ -70,7 +120,7 @@ static bool tests_for_immediate(const MirInstr *instr) {
     return false;
 }
 
-static void emit_switch(const Body *body, const MirInstr *instr) {
+static void emit_switch(Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     const MirType *type = instr->args.items[0]->type;
     LLVMValueRef subject = body_arg(body, instr, 0);
@@ -101,6 +151,7 @@ static void note_site(Body *body, const MirSite *site) {
 
 static void emit_instr(Body *body, const MirInstr *instr) {
     LLVMBuilderRef builder = body->module->builder;
+    LLVMValueRef result = NULL;
     note_site(body, instr->site);
     switch (instr->op) {
     case MIR_PRIM: prims_emit(body, instr); break;
@@ -111,60 +162,95 @@ static void emit_instr(Body *body, const MirInstr *instr) {
         calls_emit_call(body, instr);
         body->stored_site = NULL;
         break;
-    case MIR_JUMP: body_jump(body, instr->arms.items[0].target, body_args(body, instr)); break;
+    case MIR_JUMP: body_jump(body, mir_jump_target(instr), body_args(body, instr)); break;
     case MIR_SWITCH: emit_switch(body, instr); break;
     case MIR_RETURN: calls_emit_return(body, body_args(body, instr)); break;
     case MIR_UNWIND: llvm.BuildBr(builder, calls_unwind_target(body, NULL)); break;
     case MIR_UNREACHABLE: llvm.BuildUnreachable(builder); break;
-    default: objects_emit(body, instr);
+    case MIR_NEW: result = objects_new(body, instr); break;
+    case MIR_REUSE: result = objects_reuse(body, instr); break;
+    case MIR_FIELD:
+    case MIR_LOAD:
+    case MIR_SWAP: result = objects_read_field(body, instr); break;
+    case MIR_ELEMENT: result = objects_read_element(body, instr); break;
+    case MIR_TAKE: result = objects_take(body, instr); break;
+    case MIR_STORE: result = objects_store(body, instr); break;
+    case MIR_OPEN: result = objects_open(body, instr); break;
+    case MIR_LINK: result = objects_link(body, instr); break;
+    case MIR_GLOBAL:
+    case MIR_SWAP_GLOBAL: result = objects_read_global(body, instr); break;
+    case MIR_UNPACK: objects_unpack(body, instr); break;
+    case MIR_RETAIN: objects_retain(body, instr); break;
+    case MIR_RELEASE: objects_release(body, instr); break;
+    case MIR_MARK: break;
+    case MIR_READ:
+    case MIR_WRITE: g_assert_not_reached(); /* no counted program has them */
     }
+    if (result) body_set_result(body, instr, 0, result);
 }
 
-static void define_copy(Module *module, const MirFunction *function, LLVMValueRef defined,
-                        LLVMValueRef itself) {
-    ir_begin_function(module, defined);
-    debug_enter_function(module, function, defined);
-    const Effort *effort = &module->efforts[function->id];
-    if (effort->is_quick) {
-        ir_add_attribute(module, defined, "noinline");
-        ir_add_attribute(module, defined, "optnone");
-        /* LLVM searches all of a function's jump tables for each block that it frees. */
-        llvm.AddTargetDependentFunctionAttr(defined, "no-jump-tables", "true");
-    }
+LLVMValueRef body_declare(Module *module, const Piece *piece) {
+    Abi abi = abi_of_piece(module, piece);
+    LLVMValueRef declared = abi_declare(module, &abi, piece->function->name);
+    if (piece->is_exported || module->part == QUICK_PART)
+        module_export(module, declared, piece->function->name, piece->id);
+    return declared;
+}
 
+static void begin_piece(Body *body, const Piece *piece) {
+    Module *module = body->module;
+    LLVMValueRef defined = module->pieces[piece->id];
+    ir_begin_function(module, defined);
+    debug_enter_function(module, body->function, defined);
+    if (piece->is_quick) ir_add_attribute(module, defined, "optnone");
+    /* Inlining would put a function's pieces together again. */
+    if (piece->is_quick || body->partition->pieces.count > 1) ir_add_attribute(module, defined, "noinline");
+
+    body->piece = piece;
+    body->abi = abi_of_piece(module, piece);
+    body->panic_return = body->panic_end = NULL;
+    IrValues params = abi_receive_params(module, &body->abi, defined);
+    params.count -= piece->live_ins.count;
+    EACH (i, piece->live_ins) set_variable(body, piece->live_ins.items[i], params.items[params.count + i]);
+    if (body->partition->frame_words) {
+        if (piece->blocks.items[0]->id == 0) ir_runtime(module, "rt_push_frame", IR(frame_size(body)));
+        body->frame = ir_runtime(module, "rt_innermost_frame", (IrValues){0});
+    }
+    body_jump(body, piece->blocks.items[0], params);
+}
+
+static void define_piece(Body *body, const Piece *piece) {
+    Module *module = body->module;
+    begin_piece(body, piece);
+    /* In reverse postorder, a block that can run has been led to by now. */
+    EACH (i, piece->blocks) {
+        const MirBlock *block = piece->blocks.items[i];
+        if (!body->blocks[block->id]) continue;
+        llvm.MoveBasicBlockAfter(body->blocks[block->id], llvm.GetLastBasicBlock(module->pieces[piece->id]));
+        ir_enter(module, body->blocks[block->id]);
+        body->stored_site = NULL;
+        module->is_hot = module->plan->is_hot[body->function->id][block->id];
+        EACH_INSTR (instr, block) emit_instr(body, instr);
+    }
+    body->blocks[piece->blocks.items[0]->id] = NULL;
+    while (body->exits.count > 0) body->blocks[body->exits.items[--body->exits.count]->id] = NULL;
+}
+
+void body_define(Module *module, const MirFunction *function) {
+    const Partition *partition = &module->plan->partitions[function->id];
     Body body = {.module = module,
                  .function = function,
-                 .abi = abi_of_function(module, function),
-                 .itself = itself,
+                 .partition = partition,
                  .variables = NEW_ARRAY(module->arena, LLVMValueRef, function->variable_count),
+                 .holders = NEW_ARRAY(module->arena, const Piece *, function->variable_count),
                  .is_borrowed_param = NEW_ARRAY(module->arena, bool, function->variable_count),
                  .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count)};
-    IrValues params = abi_receive_params(module, &body.abi, defined);
-    EACH (i, params)
-        body.is_borrowed_param[function->blocks.items[0]->params.items[i]->id] =
-            function->signature.params.items[i].mode == MIR_BORROW;
-    body_jump(&body, function->blocks.items[0], params);
-    /* In reverse postorder, a block that can run has been led to by now. */
-    EACH_BLOCK (block, function) {
-        if (!body.blocks[block->id]) continue;
-        llvm.MoveBasicBlockAfter(body.blocks[block->id], llvm.GetLastBasicBlock(defined));
-        ir_enter(module, body.blocks[block->id]);
-        body.stored_site = NULL;
-        module->inlines_runtime = effort->is_hot[block->id];
-        EACH_INSTR (instr, block) emit_instr(&body, instr);
-    }
-}
-
-/* LLVM never inlines a function into itself, so it is given a second copy to inline. That would cost a
- * debugger some of its breakpoints. */
-void body_define(Module *module, const MirFunction *function) {
-    LLVMValueRef defined = module->functions[function->id];
-    LLVMValueRef inner = defined;
-    if (module->level == 2 && !module->debug && module->efforts[function->id].inlines_itself) {
-        inner = ir_add_function(module, function->name, llvm.GlobalGetValueType(defined));
-        llvm.SetFunctionCallConv(inner, llvm.GetFunctionCallConv(defined));
-        ir_add_attribute(module, inner, "alwaysinline");
-        define_copy(module, function, inner, defined);
-    }
-    define_copy(module, function, defined, inner);
+    /* A later piece may have a field and not its object. */
+    if (partition->pieces.count == 1)
+        EACH (i, function->signature.params)
+            body.is_borrowed_param[function->blocks.items[0]->params.items[i]->id] =
+                function->signature.params.items[i].mode == MIR_BORROW;
+    EACH (i, partition->pieces)
+        if (module_defines(module, partition->pieces.items[i]))
+            define_piece(&body, partition->pieces.items[i]);
 }

@@ -1,5 +1,5 @@
-/* The translation of one function's body. body.c has its blocks, objects.c its operations on the heap,
- * prims.c its primitives, and calls.c its calls, returns and unwinding. */
+/* The translation of a function's body, one piece at a time. body.c has its blocks and variables, objects.c
+ * its operations on the heap, prims.c its primitives, and calls.c its calls, returns and unwinding. */
 #ifndef AOT_BODY_H
 #define AOT_BODY_H
 
@@ -8,35 +8,56 @@
 typedef struct {
     Module *module;
     const MirFunction *function;
+    const Partition *partition;
+    LLVMValueRef *variables;   /* by id; a block's parameters are phis, the entry's too */
+    const Piece **holders;     /* by id: the piece whose IR the entry in `variables` belongs to */
+    bool *is_borrowed_param;   /* by id */
+    LLVMBasicBlockRef *blocks; /* by id; each is made when something in this piece first leads to it */
+
+    /* Of the piece that is being built. */
+    const Piece *piece;
     Abi abi;
-    LLVMValueRef itself;                       /* what a direct recursive call calls */
-    LLVMValueRef *variables;                   /* by id; a block's parameters are phis, the entry's too */
-    bool *is_borrowed_param;                   /* by id */
-    LLVMBasicBlockRef *blocks;                 /* by id; each is made when something first leads to it */
-    LLVMBasicBlockRef panic_return, panic_end; /* likewise */
+    LLVMValueRef frame;                        /* NULL if the function has none */
+    MirBlocks exits;                           /* the blocks of other pieces that have an entry in `blocks` */
+    LLVMBasicBlockRef panic_return, panic_end; /* made on first use */
     const MirSite *stored_site;                /* what `rt_site` is known to hold */
 } Body;
 
+LLVMValueRef body_declare(Module *module, const Piece *piece);
+/* Defines those pieces of the function that belong in this module. */
 void body_define(Module *module, const MirFunction *function);
 
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index);
 IrValues body_args(const Body *body, const MirInstr *instr);
 void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value);
-LLVMBasicBlockRef body_block(const Body *body, const MirBlock *block);
-void body_jump(const Body *body, const MirBlock *target, IrValues args);
+/* Where a switch or a panic goes to reach the block, which has no parameters. */
+LLVMBasicBlockRef body_block(Body *body, MirBlock *block);
+void body_jump(Body *body, MirBlock *target, IrValues args);
+/* Comes before each way out of the function, after the last use of a variable. */
+void body_leave(const Body *body);
 
-/* Any operation that is not a terminator, a primitive or a call. */
-void objects_emit(const Body *body, const MirInstr *instr);
+/* Each of these gives the first result of its instruction. */
+LLVMValueRef objects_new(const Body *body, const MirInstr *instr);
+LLVMValueRef objects_reuse(const Body *body, const MirInstr *instr);
+LLVMValueRef objects_read_field(const Body *body, const MirInstr *instr); /* `field`, `load` or `swap` */
+LLVMValueRef objects_read_element(const Body *body, const MirInstr *instr);
+LLVMValueRef objects_take(const Body *body, const MirInstr *instr);
+LLVMValueRef objects_store(const Body *body, const MirInstr *instr);
+LLVMValueRef objects_open(const Body *body, const MirInstr *instr);
+LLVMValueRef objects_link(const Body *body, const MirInstr *instr);
+LLVMValueRef objects_read_global(const Body *body, const MirInstr *instr); /* `global` or `swap-global` */
+void objects_unpack(const Body *body, const MirInstr *instr);
+void objects_retain(const Body *body, const MirInstr *instr);
+void objects_release(const Body *body, const MirInstr *instr);
 
 void prims_emit(Body *body, const MirInstr *instr);
 
-LLVMValueRef calls_declare(Module *module, const MirFunction *function);
 /* A call or an apply, in tail position or not. */
 void calls_emit_call(Body *body, const MirInstr *instr);
 void calls_emit_return(const Body *body, IrValues results);
 /* Where a pending panic goes from an instruction with this unwind edge, which may be NULL. */
-LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind);
-void calls_unwind_if(Body *body, LLVMValueRef panicked, const MirBlock *unwind);
+LLVMBasicBlockRef calls_unwind_target(Body *body, MirBlock *unwind);
+void calls_unwind_if(Body *body, LLVMValueRef panicked, MirBlock *unwind);
 /* The C `main`. */
 void calls_define_entry(Module *module);
 

@@ -1,31 +1,17 @@
 /* Calls, returns and unwinding. */
 #include "aot/body.h"
 
-#include "aot/abi.h"
+#include "aot/budgets.h"
 #include "aot/memory.h"
 
-enum {
-    MOST_DIRECT_TARGETS = 4, /* of an apply; the others go through the table */
-    MOST_CANDIDATES = 32,    /* with more functions of a type, the few are too seldom the ones applied */
-    LARGEST_LEAF = 30,
-};
-
-LLVMValueRef calls_declare(Module *module, const MirFunction *function) {
-    Abi abi = abi_of_function(module, function);
-    LLVMValueRef declared = abi_declare(module, &abi, function->name);
-    const Effort *effort = &module->efforts[function->id];
-    if (effort->is_quick || effort->is_called_by_quick || module->part == QUICK_PART)
-        module_share(module, declared, function->name, function->id);
-    return declared;
-}
-
 void calls_emit_return(const Body *body, IrValues results) {
+    body_leave(body);
     abi_return(body->module, &body->abi, results, false);
 }
 
-LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind) {
+LLVMBasicBlockRef calls_unwind_target(Body *body, MirBlock *unwind) {
     const Module *module = body->module;
-    bool ends = convention_ends_at_panic(&module->conventions, body->function, unwind);
+    bool ends = convention_ends_at_panic(&module->plan->conventions, body->function, unwind);
     if (unwind && !ends) return body_block(body, unwind);
     LLVMBasicBlockRef *exit = ends ? &body->panic_end : &body->panic_return;
     if (*exit) return *exit;
@@ -35,41 +21,35 @@ LLVMBasicBlockRef calls_unwind_target(Body *body, const MirBlock *unwind) {
         ir_runtime(module, "rt_end_unwound", (IrValues){0});
         llvm.BuildUnreachable(module->builder);
     } else {
+        body_leave(body);
         abi_return(module, &body->abi, (IrValues){0}, true);
     }
     ir_enter(module, current);
     return *exit;
 }
 
-void calls_unwind_if(Body *body, LLVMValueRef panicked, const MirBlock *unwind) {
+void calls_unwind_if(Body *body, LLVMValueRef panicked, MirBlock *unwind) {
     LLVMBasicBlockRef passed = ir_block(body->module);
     ir_branch(body->module, panicked, UNLIKELY, calls_unwind_target(body, unwind), passed);
     ir_enter(body->module, passed);
 }
 
-static LLVMValueRef call_target(const Body *body, const MirInstr *instr, const Abi *abi,
-                                LLVMValueRef target) {
-    return abi_call(body->module, abi, target, body_args(body, instr), mir_is_terminator(instr->op));
-}
-
-static LLVMValueRef apply_through_table(const Body *body, const MirInstr *instr, const Abi *abi,
-                                        LLVMValueRef layout_id) {
-    const Module *module = body->module;
+static LLVMValueRef function_in_table(const Module *module, LLVMValueRef layout_id) {
     LLVMValueRef row = llvm.BuildSub(module->builder, layout_id, ir_int(module, RT_FIRST_LAYOUT), "");
     LLVMValueRef slot =
         llvm.BuildInBoundsGEP2(module->builder, module->pointer, module->closure_table, &row, 1, "");
-    return call_target(body, instr, abi, llvm.BuildLoad2(module->builder, module->pointer, slot, ""));
+    return llvm.BuildLoad2(module->builder, module->pointer, slot, "");
 }
 
-static bool is_tuned(const Module *module) {
-    return module->level == 2 && module->inlines_runtime;
+static bool is_optimised_here(const Module *module) {
+    return module->level == 2 && module->is_hot;
 }
 
 static bool is_small_leaf(const MirFunction *function) {
     uint32_t size = 0;
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block)
-            if (mir_callee_signature(instr) || ++size > LARGEST_LEAF) return false;
+            if (mir_callee_signature(instr) || ++size > APPLY_INLINED_INSTRS) return false;
     return true;
 }
 
@@ -77,29 +57,28 @@ static bool is_small_leaf(const MirFunction *function) {
  * type's functions: all, if that is few enough, or else those that are small enough to inline. */
 static uint32_t choose_direct_targets(const Module *module, const TypeFacts *facts,
                                       const MirLayout **targets) {
-    bool takes_all = facts->boxed.count <= MOST_DIRECT_TARGETS;
+    bool takes_all = facts->boxed.count <= APPLY_DIRECT_TARGETS;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < facts->boxed.count && facts->boxed.count <= MOST_CANDIDATES; i++) {
+    for (uint32_t i = 0; i < facts->boxed.count && facts->boxed.count <= APPLY_CANDIDATES; i++) {
         const MirLayout *layout = facts->boxed.items[i];
-        if (count < MOST_DIRECT_TARGETS &&
-            (takes_all || (is_tuned(module) && is_small_leaf(layout->function))))
+        if (count < APPLY_DIRECT_TARGETS &&
+            (takes_all || (is_optimised_here(module) && is_small_leaf(layout->function))))
             targets[count++] = layout;
     }
     return count;
 }
 
 /* Gives what was returned, unless the apply is in tail position. */
-static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, const Abi *abi) {
-    const Module *module = body->module;
+static LLVMValueRef emit_apply(const Module *module, const MirInstr *instr, const Abi *abi, IrValues args) {
     const TypeFacts *facts = &module->types[instr->args.items[0]->type->id];
-    LLVMValueRef layout_id = memory_layout_id(module, body_arg(body, instr, 0));
-    const MirLayout *targets[MOST_DIRECT_TARGETS];
+    LLVMValueRef layout_id = memory_layout_id(module, args.items[0]);
+    const MirLayout *targets[APPLY_DIRECT_TARGETS];
     uint32_t direct = choose_direct_targets(module, facts, targets);
     uint32_t ways = direct && direct == facts->boxed.count ? direct : direct + 1;
 
-    LLVMBasicBlockRef done = mir_is_terminator(instr->op) ? NULL : ir_block(module);
-    LLVMValueRef returned[MOST_DIRECT_TARGETS + 1];
-    LLVMBasicBlockRef arms[MOST_DIRECT_TARGETS + 1];
+    LLVMBasicBlockRef done = mir_is_tail_call(instr) ? NULL : ir_block(module);
+    LLVMValueRef returned[APPLY_DIRECT_TARGETS + 1];
+    LLVMBasicBlockRef arms[APPLY_DIRECT_TARGETS + 1];
     for (uint32_t i = 0; i < ways; i++) {
         LLVMBasicBlockRef other = NULL;
         if (i + 1 < ways)
@@ -107,9 +86,10 @@ static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, const Ab
                 module,
                 llvm.BuildICmp(module->builder, LLVMIntEQ, layout_id, ir_int(module, targets[i]->id), ""),
                 EVEN_ODDS);
-        returned[i] = i < direct ? call_target(body, instr, abi, module->functions[targets[i]->function->id])
-                                 : apply_through_table(body, instr, abi, layout_id);
-        if (i < direct && is_tuned(module) && is_small_leaf(targets[i]->function))
+        LLVMValueRef target =
+            i < direct ? module_function(module, targets[i]->function) : function_in_table(module, layout_id);
+        returned[i] = abi_call(module, abi, target, args, !done);
+        if (i < direct && is_optimised_here(module) && is_small_leaf(targets[i]->function))
             llvm.AddCallSiteAttribute(returned[i], LLVMAttributeFunctionIndex,
                                       ir_attribute(module, "alwaysinline"));
         arms[i] = llvm.GetInsertBlock(module->builder);
@@ -124,21 +104,23 @@ static LLVMValueRef emit_apply(const Body *body, const MirInstr *instr, const Ab
     return merged;
 }
 
-static LLVMValueRef direct_target(const Body *body, const MirFunction *callee) {
-    return callee == body->function ? body->itself : body->module->functions[callee->id];
-}
-
 void calls_emit_call(Body *body, const MirInstr *instr) {
     const Module *module = body->module;
-    if (is_self_tail_call(body->function, instr)) {
-        body_jump(body, body->function->blocks.items[0], body_args(body, instr));
+    IrValues args = body_args(body, instr);
+    MirBlock *entry = body->function->blocks.items[0];
+    if (is_self_tail_call(body->function, instr) && body->piece->blocks.items[0] == entry) {
+        body_jump(body, entry, args);
         return;
     }
-    Abi abi = abi_of(module, mir_callee_signature(instr), convention_of_callee(&module->conventions, instr));
-    bool is_direct = instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
-    LLVMValueRef returned = is_direct ? call_target(body, instr, &abi, direct_target(body, instr->callee))
-                                      : emit_apply(body, instr, &abi);
-    if (mir_is_terminator(instr->op)) return;
+    bool is_tail = mir_is_tail_call(instr);
+    if (is_tail) body_leave(body);
+    Abi abi =
+        abi_of(module, mir_callee_signature(instr), convention_of_callee(&module->plan->conventions, instr));
+    LLVMValueRef returned =
+        mir_is_direct_call(instr)
+            ? abi_call(module, &abi, module_function(module, instr->callee), args, is_tail)
+            : emit_apply(module, instr, &abi, args);
+    if (is_tail) return;
 
     if (abi.has_flag && mir_may_panic(instr))
         calls_unwind_if(body, abi_panic_flag(module, &abi, returned), instr->unwind);
@@ -150,10 +132,10 @@ static LLVMValueRef define_c_wrapper(Module *module, const char *name, const Mir
     LLVMValueRef wrapper = ir_add_function(module, name, llvm.FunctionType(module->i1, NULL, 0, false));
     llvm.AddAttributeAtIndex(wrapper, LLVMAttributeReturnIndex, ir_attribute(module, "zeroext"));
     ir_begin_function(module, wrapper);
-    LLVMValueRef unwound = ir_call(module, module->functions[function->id], (IrValues){0});
+    LLVMValueRef unwound = ir_call(module, module_function(module, function), (IrValues){0});
     /* Inlined here, it would lose its name and its lines. */
     llvm.AddCallSiteAttribute(unwound, LLVMAttributeFunctionIndex, ir_attribute(module, "noinline"));
-    Abi abi = abi_of_function(module, function);
+    Abi abi = abi_of_piece(module, plan_first_piece(module->plan, function));
     llvm.BuildRet(module->builder, abi_panic_flag(module, &abi, unwound));
     return wrapper;
 }

@@ -26,8 +26,7 @@ static Convention *convention_of_type(const Conventions *conventions, const MirT
 }
 
 Convention *convention_of_callee(const Conventions *conventions, const MirInstr *call) {
-    if (call->op == MIR_CALL || call->op == MIR_TAIL_CALL)
-        return convention_of_function(conventions, call->callee);
+    if (mir_is_direct_call(call)) return convention_of_function(conventions, call->callee);
     return convention_of_type(conventions, call->args.items[0]->type);
 }
 
@@ -40,20 +39,23 @@ static void merge(Convention *kept, Convention *other) {
 static void group_by_tail_calls(const Conventions *conventions, const MirFunction *function) {
     EACH_BLOCK (block, function) {
         const MirInstr *last = block->last;
-        if (!mir_callee_signature(last) || is_self_tail_call(function, last)) continue;
+        if (!mir_is_tail_call(last) || is_self_tail_call(function, last)) continue;
         Convention *own = convention_of_function(conventions, function);
         merge(own, convention_of_callee(conventions, last));
         own->has_tail_calls = true;
     }
 }
 
+/* Whether the instruction can be left out when the process is about to end. Any that is not named runs. */
+static bool is_cleanup(const MirInstr *instr) {
+    return instr->op == MIR_RELEASE || instr->op == MIR_RETAIN || instr->op == MIR_UNPACK ||
+           instr->op == MIR_FIELD || instr->op == MIR_MARK || instr->op == MIR_JUMP ||
+           instr->op == MIR_SWITCH || instr->op == MIR_UNWIND;
+}
+
 static bool block_only_cleans_up(const MirBlock *block, const bool *known) {
-    EACH_INSTR (instr, block) {
-        bool is_harmless = instr->op == MIR_RELEASE || instr->op == MIR_RETAIN || instr->op == MIR_UNPACK ||
-                           instr->op == MIR_FIELD || instr->op == MIR_MARK || instr->op == MIR_JUMP ||
-                           instr->op == MIR_SWITCH || instr->op == MIR_UNWIND;
-        if (!is_harmless) return false;
-    }
+    EACH_INSTR (instr, block)
+        if (!is_cleanup(instr)) return false;
     EACH (i, block->last->arms)
         if (!known[block->last->arms.items[i].target->id]) return false;
     return true;

@@ -124,7 +124,7 @@ static LLVMValueRef closure_table(Module *module) {
     LLVMValueRef *rows = NEW_ARRAY(module->arena, LLVMValueRef, program->layouts.count);
     EACH (i, program->layouts) {
         const MirFunction *function = program->layouts.items[i]->function;
-        rows[i] = function ? module->functions[function->id] : llvm.ConstNull(module->pointer);
+        rows[i] = function ? module_function(module, function) : llvm.ConstNull(module->pointer);
     }
     return table(module, "closures", rows, program->layouts.count);
 }
@@ -132,15 +132,15 @@ static LLVMValueRef closure_table(Module *module) {
 /* Starts as zero, and lives in the optimised part if there are two. */
 static LLVMValueRef mutable_global(Module *module, const char *name, uint32_t number, LLVMTypeRef type) {
     LLVMValueRef global = ir_add_global(module, name, llvm.ConstNull(type), false);
-    module_share(module, global, arena_printf(module->arena, "global.%s", name), number);
+    module_export(module, global, arena_printf(module->arena, "global.%s", name), number);
     if (module->part == QUICK_PART) llvm.SetInitializer(global, NULL);
     return global;
 }
 
 static LLVMValueRef transfer_area(Module *module) {
     uint32_t words = 0;
-    EACH (i, module->program->functions) {
-        const MirSignature *signature = &module->program->functions.items[i]->signature;
+    EACH (i, module->plan->pieces) {
+        const MirSignature *signature = &module->plan->pieces.items[i]->signature;
         words = MAX(words, MAX(signature->params.count, signature->results.count));
     }
     return mutable_global(module, "transfer_area", module->program->globals.count,

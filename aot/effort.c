@@ -1,12 +1,7 @@
 #include "aot/effort.h"
 
-enum {
-    LARGEST_SMALL_PROGRAM = 4000, /* in instructions */
-    LONGEST_OPTIMISED = 10000,
-    WIDEST_OPTIMISED = 2000, /* arms of one switch; LLVM is quadratic in the ways into a block */
-    MANY_RUNS = 32,
-    LONGEST_SELF_INLINED = 400, /* all copies together */
-};
+#include "aot/budgets.h"
+#include "aot/pieces.h"
 
 typedef struct {
     const MirFunction *callee;
@@ -15,88 +10,72 @@ typedef struct {
 
 typedef struct {
     VEC(CallEdge) calls;
-    uint32_t length, width, self_calls;
-    bool *is_in_loop; /* by block */
-    bool has_loop;
-    uint32_t uncounted_calls; /* of this function; some stay so in or below a recursion */
-    uint32_t most_runs;       /* stops at MANY_RUNS */
-} Survey;
+    uint32_t uncounted_calls; /* of this function; in or below a recursion, some are never counted */
+    uint32_t most_runs;       /* stops at HOT_RUNS */
+} CallSurvey;
 
-/* Takes every block from a loop's header to the jump back for a part of the loop. */
-static void find_loops(const MirFunction *function, Survey *survey) {
-    uint32_t header = UINT32_MAX;
-    for (uint32_t id = function->blocks.count; id-- > 0;) {
-        const MirInstr *last = function->blocks.items[id]->last;
-        EACH (i, last->arms) header = MIN(header, last->arms.items[i].target->id);
-        survey->is_in_loop[id] = header <= id;
-        survey->has_loop |= header <= id;
+/* Kosaraju's algorithm: in reverse postorder, the new blocks that can reach a block lie on a cycle with it.
+ */
+bool *effort_find_loops(Arena *arena, const MirGraph *graph) {
+    bool *is_in_loop = NEW_ARRAY(arena, bool, graph->function->blocks.count);
+    MirBlocks pending = {0};
+    EACH_BLOCK (header, graph->function) {
+        if (!is_in_loop[header->id]) PUSH(graph->scratch, pending, header);
+        while (pending.count > 0) {
+            MirBlocks from = mir_predecessors(graph, pending.items[--pending.count]);
+            EACH (i, from) {
+                if (from.items[i]->id < header->id || is_in_loop[from.items[i]->id]) continue;
+                is_in_loop[from.items[i]->id] = true;
+                PUSH(graph->scratch, pending, from.items[i]);
+            }
+        }
     }
+    return is_in_loop;
 }
 
-static void survey_function(Arena *arena, const MirFunction *function, Survey *surveys) {
-    Survey *survey = &surveys[function->id];
-    survey->is_in_loop = NEW_ARRAY(arena, bool, function->blocks.count);
-    find_loops(function, survey);
+static void survey_calls(Arena *arena, const MirFunction *function, const bool *is_in_loop,
+                         CallSurvey *surveys) {
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) {
-            survey->length++;
-            survey->width = MAX(survey->width, instr->arms.count);
-            if (instr->op != MIR_CALL && instr->op != MIR_TAIL_CALL) continue;
-            survey->self_calls += instr->op == MIR_CALL && instr->callee == function;
-            PUSH(arena, survey->calls, ((CallEdge){instr->callee, survey->is_in_loop[block->id]}));
+            if (!mir_is_direct_call(instr)) continue;
+            PUSH(arena, surveys[function->id].calls, ((CallEdge){instr->callee, is_in_loop[block->id]}));
             surveys[instr->callee->id].uncounted_calls++;
         }
     }
 }
 
-/* Visits each function after all of its callers. */
-static void count_runs(Arena *arena, const MirProgram *program, Survey *surveys) {
-    VEC(const Survey *) counted = {0};
+/* Visits each function after all of its callers. A closure may run any number of times. */
+static void count_runs(Arena *arena, const MirProgram *program, CallSurvey *surveys) {
+    VEC(const CallSurvey *) counted = {0};
     surveys[program->main->id].most_runs = 1;
     EACH (i, program->layouts)
         if (program->layouts.items[i]->function)
-            surveys[program->layouts.items[i]->function->id].most_runs = MANY_RUNS;
+            surveys[program->layouts.items[i]->function->id].most_runs = HOT_RUNS;
     EACH (i, program->functions)
         if (!surveys[i].uncounted_calls) PUSH(arena, counted, &surveys[i]);
     EACH (i, counted) {
-        const Survey *caller = counted.items[i];
+        const CallSurvey *caller = counted.items[i];
         EACH (j, caller->calls) {
             CallEdge call = caller->calls.items[j];
-            Survey *callee = &surveys[call.callee->id];
+            CallSurvey *callee = &surveys[call.callee->id];
             callee->most_runs =
-                call.is_in_loop ? MANY_RUNS : MIN(MANY_RUNS, callee->most_runs + caller->most_runs);
+                call.is_in_loop ? HOT_RUNS : MIN(HOT_RUNS, callee->most_runs + caller->most_runs);
             if (!--callee->uncounted_calls) PUSH(arena, counted, callee);
         }
     }
 }
 
-Effort *effort_decide(Arena *arena, const MirProgram *program) {
-    Survey *surveys = NEW_ARRAY(arena, Survey, program->functions.count);
-    size_t total_length = 0;
+void effort_mark_hot_functions(const MirProgram *program, bool *const *is_hot) {
+    Arena *scratch = arena_new();
+    CallSurvey *surveys = NEW_ARRAY(scratch, CallSurvey, program->functions.count);
+    uint64_t weight = 0;
     EACH (i, program->functions) {
-        survey_function(arena, program->functions.items[i], surveys);
-        total_length += surveys[i].length;
+        survey_calls(scratch, program->functions.items[i], is_hot[i], surveys);
+        EACH_BLOCK (block, program->functions.items[i]) weight += piece_weigh(block);
     }
-    count_runs(arena, program, surveys);
-
-    Effort *efforts = NEW_ARRAY(arena, Effort, program->functions.count);
-    EACH (i, program->functions) {
-        const Survey *survey = &surveys[i];
-        bool is_hot = total_length <= LARGEST_SMALL_PROGRAM || survey->uncounted_calls ||
-                      survey->most_runs == MANY_RUNS;
-        Effort *effort = &efforts[i];
-        effort->is_quick = survey->length > LONGEST_OPTIMISED || survey->width > WIDEST_OPTIMISED ||
-                           !(is_hot || survey->has_loop);
-        effort->inlines_itself = !effort->is_quick && survey->self_calls &&
-                                 (uint64_t)survey->self_calls * survey->length <= LONGEST_SELF_INLINED;
-        effort->is_hot = NEW_ARRAY(arena, bool, program->functions.items[i]->blocks.count);
-        EACH (id, program->functions.items[i]->blocks)
-            effort->is_hot[id] = !effort->is_quick && (is_hot || survey->is_in_loop[id]);
-        EACH (j, survey->calls)
-            efforts[survey->calls.items[j].callee->id].is_called_by_quick |= effort->is_quick;
-    }
-    EACH (i, program->layouts)
-        if (program->layouts.items[i]->function)
-            efforts[program->layouts.items[i]->function->id].is_called_by_quick = true;
-    return efforts;
+    count_runs(scratch, program, surveys);
+    EACH (i, program->functions)
+        if (weight <= WHOLE_PROGRAM_WEIGHT || surveys[i].uncounted_calls || surveys[i].most_runs == HOT_RUNS)
+            EACH (id, program->functions.items[i]->blocks) is_hot[i][id] = true;
+    arena_free(scratch);
 }

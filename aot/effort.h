@@ -1,19 +1,13 @@
-/* Which code is worth LLVM's time. A small program is optimised whole. In a large one, code that can run only
- * a few times is compiled quickly instead, and so is any function too long for LLVM to optimise in linear
- * time. */
+/* Which code is worth LLVM's time. All of a small program is hot. In a large one, code is hot if it is in a
+ * loop, or in a function that may run often. */
 #ifndef AOT_EFFORT_H
 #define AOT_EFFORT_H
 
-#include "mir/mir.h"
+#include "mir/graph.h"
 
-typedef struct {
-    bool is_quick;           /* not optimised at all */
-    bool is_called_by_quick; /* or may be, as a closure */
-    bool inlines_itself;     /* once, which saves the calls at the leaves of a recursion */
-    bool *is_hot;            /* by block: whether to inline the runtime's fast paths */
-} Effort;
-
-/* By function id. Needs blocks in reverse postorder. */
-Effort *effort_decide(Arena *arena, const MirProgram *program);
+/* By block id: whether the block lies on a cycle. */
+bool *effort_find_loops(Arena *arena, const MirGraph *graph);
+/* Takes what effort_find_loops gave for each function, and also marks the other blocks that are hot. */
+void effort_mark_hot_functions(const MirProgram *program, bool *const *is_hot);
 
 #endif

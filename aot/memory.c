@@ -77,6 +77,24 @@ LLVMValueRef memory_element(const Module *module, const MirLayout *layout, LLVMV
                                   1, "");
 }
 
+static LLVMValueRef slot_address(const Module *module, LLVMValueRef frame, uint32_t slot) {
+    return ir_offset(module, frame, ir_int(module, 8 * (int64_t)slot));
+}
+
+/* Slots have an alias class of their own. That is sound because a piece is never inlined, takes the frame's
+ * cell before it touches any object, and touches none after it has given the cell back. */
+LLVMValueRef memory_load_slot(const Module *module, LLVMValueRef frame, uint32_t slot, const MirType *type) {
+    LLVMValueRef load =
+        llvm.BuildLoad2(module->builder, ir_word_type(module, type), slot_address(module, frame, slot), "");
+    classify(module, load, top_class(module, "frame"));
+    return load;
+}
+
+void memory_store_slot(const Module *module, LLVMValueRef frame, uint32_t slot, LLVMValueRef value) {
+    classify(module, llvm.BuildStore(module->builder, value, slot_address(module, frame, slot)),
+             top_class(module, "frame"));
+}
+
 LLVMValueRef memory_layout_id(const Module *module, LLVMValueRef object) {
     return ir_runtime(module, "rt_layout_id", IR(object));
 }

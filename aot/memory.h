@@ -13,6 +13,9 @@ void memory_store(const Module *module, const MirLayout *layout, uint32_t field,
 void memory_fill_hole(const Module *module, LLVMValueRef hole, LLVMValueRef value);
 LLVMValueRef memory_element(const Module *module, const MirLayout *layout, LLVMValueRef collection,
                             LLVMValueRef index);
+/* The variables in the frame of a function that is cut into pieces. */
+LLVMValueRef memory_load_slot(const Module *module, LLVMValueRef frame, uint32_t slot, const MirType *type);
+void memory_store_slot(const Module *module, LLVMValueRef frame, uint32_t slot, LLVMValueRef value);
 /* As an i64. Not for immediates. */
 LLVMValueRef memory_layout_id(const Module *module, LLVMValueRef object);
 

@@ -53,17 +53,15 @@ static TypeFacts *survey_types(Arena *arena, const MirProgram *program) {
     return facts;
 }
 
-Module *module_open(const Plan *plan, Part part) {
+Module *module_open(const Plan *plan, Part part, LLVMContextRef context) {
     Arena *arena = arena_new();
     const MirProgram *program = plan->program;
-    LLVMContextRef context = llvm.ContextCreate();
     Module *module = NEW(arena, Module);
     *module = (Module){
         .arena = arena,
         .program = program,
         .options = plan->options,
-        .conventions = plan->conventions,
-        .efforts = plan->efforts,
+        .plan = plan,
         .part = part,
         .level = part == QUICK_PART ? 0 : plan->options->llvm_level,
         .context = context,
@@ -74,7 +72,7 @@ Module *module_open(const Plan *plan, Part part) {
         .i64 = llvm.IntTypeInContext(context, 64),
         .f64 = llvm.DoubleTypeInContext(context),
         .pointer = llvm.PointerTypeInContext(context, 0),
-        .functions = NEW_ARRAY(arena, LLVMValueRef, program->functions.count),
+        .pieces = NEW_ARRAY(arena, LLVMValueRef, plan->pieces.count),
         .statics = NEW_ARRAY(arena, LLVMValueRef, program->statics.count),
         .globals = NEW_ARRAY(arena, LLVMValueRef, program->globals.count),
         .types = survey_types(arena, program),
@@ -87,13 +85,15 @@ Module *module_open(const Plan *plan, Part part) {
 
 void module_close(Module *module) {
     llvm.DisposeBuilder(module->builder);
-    llvm.ContextDispose(module->context);
     arena_free(module->arena);
 }
 
-bool module_defines(const Module *module, const MirFunction *function) {
-    return module->part == WHOLE_PROGRAM ||
-           (module->part == QUICK_PART) == module->efforts[function->id].is_quick;
+bool module_defines(const Module *module, const Piece *piece) {
+    return module->part == WHOLE_PROGRAM || (module->part == QUICK_PART) == piece->is_quick;
+}
+
+LLVMValueRef module_function(const Module *module, const MirFunction *function) {
+    return module->pieces[plan_first_piece(module->plan, function)->id];
 }
 
 LLVMTypeRef ir_word_type(const Module *module, const MirType *type) {
@@ -141,7 +141,7 @@ static const char *symbol_name(const Module *module, const char *name) {
     return g_strcanon(symbol, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '_');
 }
 
-void module_share(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number) {
+void module_export(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number) {
     if (module->part == WHOLE_PROGRAM) return;
     const char *unique = arena_printf(module->arena, "%s$%u", symbol_name(module, name), number);
     llvm.SetValueName2(symbol, unique, strlen(unique));
@@ -178,7 +178,7 @@ void ir_enter(const Module *module, LLVMBasicBlockRef block) {
 }
 
 void ir_begin_function(Module *module, LLVMValueRef function) {
-    module->inlines_runtime = true;
+    module->is_hot = true;
     llvm.SetCurrentDebugLocation2(module->builder, NULL);
     ir_enter(module, llvm.AppendBasicBlockInContext(module->context, function, ""));
 }
@@ -221,7 +221,7 @@ LLVMValueRef ir_call(const Module *module, LLVMValueRef function, IrValues args)
 
 LLVMValueRef ir_runtime(const Module *module, const char *name, IrValues args) {
     LLVMValueRef call = ir_call(module, llvm.GetNamedFunction(module->ir, name), args);
-    if (!module->inlines_runtime)
+    if (!module->is_hot)
         llvm.AddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir_attribute(module, "noinline"));
     return call;
 }

@@ -1,27 +1,16 @@
-/* The LLVM module of one program: its state, and the small pieces of IR that every part of the back end
- * builds.
+/* One LLVM module: its state, and the helpers with which all of the back end builds IR.
  *
  * The module starts as the bitcode of the runtime's fast paths, so each of them is there to call by name.
  */
 #ifndef AOT_MODULE_H
 #define AOT_MODULE_H
 
-#include "aot/aot.h"
-#include "aot/convention.h"
-#include "aot/effort.h"
 #include "aot/llvm.h"
+#include "aot/plan.h"
 
 typedef struct DebugInfo DebugInfo;
 
-/* What is decided for the program as a whole. */
-typedef struct {
-    const MirProgram *program;
-    const AotOptions *options;
-    Conventions conventions;
-    const Effort *efforts;
-} Plan;
-
-/* LLVM generates a module's code at one level, so quick functions get a module of their own. */
+/* LLVM generates a module's code at one level, so the quick pieces get a module of their own. */
 typedef enum { WHOLE_PROGRAM, OPTIMISED_PART, QUICK_PART } Part;
 
 /* What the back end knows of a MIR type. */
@@ -35,8 +24,7 @@ typedef struct {
     Arena *arena;
     const MirProgram *program;
     const AotOptions *options;
-    Conventions conventions;
-    const Effort *efforts;
+    const Plan *plan;
     Part part;
     unsigned level; /* as `llvm_level` */
 
@@ -44,11 +32,11 @@ typedef struct {
     LLVMModuleRef ir;
     LLVMBuilderRef builder;
     LLVMTypeRef i1, i8, i32, i64, f64, pointer;
-    DebugInfo *debug;     /* NULL without `debug_info` */
-    bool inlines_runtime; /* in the block that is being built */
+    DebugInfo *debug; /* NULL without `debug_info` */
+    bool is_hot;      /* whether the block that is being built inlines the runtime's fast paths */
 
     /* By id; statics are made on first use. */
-    LLVMValueRef *functions, *statics, *globals;
+    LLVMValueRef *pieces, *statics, *globals;
     TypeFacts *types;
     MirTypes destroyed;                      /* the types whose destroyer is declared */
     LLVMValueRef raisers[MIR_PRIM_COUNT][2]; /* by whether a panic ends the process; made on first use */
@@ -65,11 +53,14 @@ typedef struct {
 
 typedef enum { UNLIKELY, EVEN_ODDS, LIKELY } Odds;
 
-Module *module_open(const Plan *plan, Part part);
+/* The module lives in the context. Closing it leaves `ir` to the caller. */
+Module *module_open(const Plan *plan, Part part, LLVMContextRef context);
 void module_close(Module *module);
-bool module_defines(const Module *module, const MirFunction *function);
+bool module_defines(const Module *module, const Piece *piece);
+/* What a call of the function goes to. */
+LLVMValueRef module_function(const Module *module, const MirFunction *function);
 /* In a program of two parts, makes a function or a global known to both, under a name made of the number. */
-void module_share(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number);
+void module_export(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number);
 
 LLVMTypeRef ir_word_type(const Module *module, const MirType *type);
 LLVMValueRef ir_int(const Module *module, int64_t n);

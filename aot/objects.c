@@ -1,4 +1,4 @@
-/* The MIR's operations on objects, elements and globals. mir.h defines each. */
+/* The MIR's operations on objects, elements and globals. mir/instructions.def defines each. */
 #include "aot/body.h"
 
 #include "aot/memory.h"
@@ -8,7 +8,7 @@ static void retain(const Module *module, LLVMValueRef reference) {
     ir_runtime(module, "rt_retain", IR(reference));
 }
 
-static LLVMValueRef emit_new(const Body *body, const MirInstr *instr) {
+LLVMValueRef objects_new(const Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     const MirLayout *layout = instr->layout;
     LLVMValueRef object =
@@ -35,7 +35,7 @@ static LLVMValueRef merge_from_here(const Module *module, LLVMBasicBlockRef merg
     return phi;
 }
 
-static void emit_unpack(const Body *body, const MirInstr *instr) {
+void objects_unpack(const Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     const MirLayout *layout = instr->layout;
     bool gives_token = instr->results.count > 0;
@@ -64,7 +64,7 @@ static const MirLayout *unpacked_layout(const MirValue *token) {
     return token->def->layout;
 }
 
-static LLVMValueRef emit_reuse(const Body *body, const MirInstr *instr) {
+LLVMValueRef objects_reuse(const Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     const MirLayout *layout = instr->layout;
     uint32_t last = instr->args.count - 1;
@@ -81,7 +81,7 @@ static LLVMValueRef emit_reuse(const Body *body, const MirInstr *instr) {
     return token;
 }
 
-static LLVMValueRef emit_read(const Body *body, const MirInstr *instr) {
+LLVMValueRef objects_read_field(const Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     LLVMValueRef object = body_arg(body, instr, 0);
     LLVMValueRef content = memory_load(module, instr->layout, instr->index, object);
@@ -100,7 +100,11 @@ static LLVMValueRef element_of(const Body *body, const MirInstr *instr) {
                       IR(collection, index, ir_int(module, instr->layout->size)));
 }
 
-static LLVMValueRef emit_take(const Body *body, const MirInstr *instr) {
+LLVMValueRef objects_read_element(const Body *body, const MirInstr *instr) {
+    return memory_load(body->module, instr->layout, instr->index, element_of(body, instr));
+}
+
+LLVMValueRef objects_take(const Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     LLVMValueRef element = element_of(body, instr);
     for (uint32_t i = 1, field = instr->index; i < instr->results.count; i++, field++) {
@@ -111,14 +115,18 @@ static LLVMValueRef emit_take(const Body *body, const MirInstr *instr) {
     return body_arg(body, instr, 0);
 }
 
-static LLVMValueRef emit_store(const Body *body, const MirInstr *instr) {
+LLVMValueRef objects_store(const Body *body, const MirInstr *instr) {
     LLVMValueRef element = element_of(body, instr);
     for (uint32_t i = 2, field = instr->index; i < instr->args.count; i++, field++)
         memory_store(body->module, instr->layout, field, element, body_arg(body, instr, i));
     return body_arg(body, instr, 0);
 }
 
-static LLVMValueRef emit_link(const Body *body, const MirInstr *instr) {
+LLVMValueRef objects_open(const Body *body, const MirInstr *instr) {
+    return memory_field_address(body->module, instr->layout, instr->index, body_arg(body, instr, 0));
+}
+
+LLVMValueRef objects_link(const Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     LLVMValueRef hole = body_arg(body, instr, 1);
     LLVMValueRef value = body_arg(body, instr, 2);
@@ -129,7 +137,7 @@ static LLVMValueRef emit_link(const Body *body, const MirInstr *instr) {
     return llvm.BuildSelect(module->builder, has_hole, body_arg(body, instr, 0), value, "");
 }
 
-static LLVMValueRef emit_global(const Body *body, const MirInstr *instr) {
+LLVMValueRef objects_read_global(const Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     LLVMValueRef global = module->globals[instr->global->id];
     LLVMValueRef content =
@@ -138,7 +146,11 @@ static LLVMValueRef emit_global(const Body *body, const MirInstr *instr) {
     return content;
 }
 
-static void emit_release(const Body *body, const MirInstr *instr) {
+void objects_retain(const Body *body, const MirInstr *instr) {
+    retain(body->module, body_arg(body, instr, 0));
+}
+
+void objects_release(const Body *body, const MirInstr *instr) {
     const MirValue *value = instr->args.items[0];
     if (value->type->kind == MIR_TOKEN && mir_is_lazy(value))
         ir_runtime(body->module, "rt_free_lazy",
@@ -147,33 +159,4 @@ static void emit_release(const Body *body, const MirInstr *instr) {
         release_emit_free(body->module, unpacked_layout(value), body_arg(body, instr, 0));
     else
         release_emit(body->module, value->type, body_arg(body, instr, 0));
-}
-
-static LLVMValueRef emit_first_result(const Body *body, const MirInstr *instr) {
-    switch (instr->op) {
-    case MIR_NEW: return emit_new(body, instr);
-    case MIR_REUSE: return emit_reuse(body, instr);
-    case MIR_FIELD:
-    case MIR_LOAD:
-    case MIR_SWAP: return emit_read(body, instr);
-    case MIR_ELEMENT: return memory_load(body->module, instr->layout, instr->index, element_of(body, instr));
-    case MIR_TAKE: return emit_take(body, instr);
-    case MIR_STORE: return emit_store(body, instr);
-    case MIR_OPEN:
-        return memory_field_address(body->module, instr->layout, instr->index, body_arg(body, instr, 0));
-    case MIR_LINK: return emit_link(body, instr);
-    case MIR_GLOBAL:
-    case MIR_SWAP_GLOBAL: return emit_global(body, instr);
-    default: g_assert_not_reached();
-    }
-}
-
-void objects_emit(const Body *body, const MirInstr *instr) {
-    switch (instr->op) {
-    case MIR_UNPACK: emit_unpack(body, instr); break;
-    case MIR_RETAIN: retain(body->module, body_arg(body, instr, 0)); break;
-    case MIR_RELEASE: emit_release(body, instr); break;
-    case MIR_MARK: break;
-    default: body_set_result(body, instr, 0, emit_first_result(body, instr));
-    }
 }

@@ -53,7 +53,7 @@ static LLVMValueRef call_raiser(Module *module, MirPrim prim, IrValues args, LLV
         LLVMBasicBlockRef block = llvm.GetInsertBlock(module->builder);
         LLVMMetadataRef location = llvm.GetCurrentDebugLocation2(module->builder);
         *raiser = define_raiser(module, prim, args, ends);
-        module->inlines_runtime = false;
+        module->is_hot = false;
         ir_enter(module, block);
         llvm.SetCurrentDebugLocation2(module->builder, location);
     }
@@ -66,8 +66,8 @@ static LLVMValueRef call_raiser(Module *module, MirPrim prim, IrValues args, LLV
 static LLVMValueRef emit_fallible(Body *body, const MirInstr *instr, IrValues args) {
     Module *module = body->module;
     LLVMValueRef site = ir_int32(module, instr->site ? instr->site->id : 0);
-    bool ends = convention_ends_at_panic(&module->conventions, body->function, instr->unwind);
-    if (!module->inlines_runtime) {
+    bool ends = convention_ends_at_panic(&module->plan->conventions, body->function, instr->unwind);
+    if (!module->is_hot) {
         LLVMValueRef result = call_raiser(module, instr->prim, args, site, ends);
         if (ends) return result;
         LLVMValueRef fault = llvm.BuildExtractValue(module->builder, result, 1, "");

@@ -3,9 +3,8 @@
  * that the stack stays bounded. */
 #include "aot/release.h"
 
+#include "aot/budgets.h"
 #include "aot/memory.h"
-
-enum { DEEPEST_DESTROYER = 200, MOST_LAYOUTS = 32, MOST_REFERENCES = 8 };
 
 typedef struct {
     const MirType *type;
@@ -15,12 +14,12 @@ typedef struct {
 } Destroyer;
 
 static bool has_destroyer(const Module *module, const MirType *type) {
-    if (!module->inlines_runtime) return false;
+    if (!module->is_hot) return false;
     if (type->kind == MIR_LIST)
         return type->layouts.items[0]->references > 0 &&
-               type->layouts.items[0]->references <= MOST_REFERENCES;
+               type->layouts.items[0]->references <= DESTROYER_REFERENCES;
     return type->kind != MIR_STR && type->kind != MIR_MAP &&
-           module->types[type->id].boxed.count <= MOST_LAYOUTS;
+           module->types[type->id].boxed.count <= DESTROYER_LAYOUTS;
 }
 
 static LLVMValueRef destroyer_of(Module *module, const MirType *type) {
@@ -52,7 +51,7 @@ static void release_at_depth(Module *module, const MirType *type, LLVMValueRef r
  */
 void release_emit(Module *module, const MirType *type, LLVMValueRef reference) {
     bool is_traced = module->options->runtime.heap == RT_WATCHED;
-    release_at_depth(module, type, reference, ir_int32(module, is_traced ? 1 : DEEPEST_DESTROYER));
+    release_at_depth(module, type, reference, ir_int32(module, is_traced ? 1 : DESTROYER_DEPTH));
 }
 
 void release_emit_free(const Module *module, const MirLayout *layout, LLVMValueRef object) {
@@ -67,8 +66,8 @@ static void hand_over(const Module *module, const Destroyer *destroyer) {
 /* The object goes first and then its fields from the last, so that the free list hands the cells back in
  * the order that built the structure. */
 static void destroy_fields(Module *module, const Destroyer *destroyer, const MirLayout *layout) {
-    LLVMValueRef children[MOST_REFERENCES];
-    const MirType *types[MOST_REFERENCES];
+    LLVMValueRef children[DESTROYER_REFERENCES];
+    const MirType *types[DESTROYER_REFERENCES];
     uint32_t count = 0;
     LLVMValueRef next = NULL;
     EACH (i, layout->fields) {
@@ -103,7 +102,7 @@ static void destroy_constructor(Module *module, const Destroyer *destroyer) {
         LLVMBasicBlockRef arm = ir_block(module);
         llvm.AddCase(choice, ir_int(module, layout->id), arm);
         ir_enter(module, arm);
-        if (layout->references <= MOST_REFERENCES)
+        if (layout->references <= DESTROYER_REFERENCES)
             destroy_fields(module, destroyer, layout);
         else
             hand_over(module, destroyer);

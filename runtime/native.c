@@ -1,7 +1,7 @@
 /* The start and the end of a native program. */
 #include "runtime/process.h"
 
-#include "runtime/heap.h"
+#include "runtime/frame.h"
 #include "runtime/output.h"
 #include "runtime/pages.h"
 #include "runtime/stack.h"
@@ -10,6 +10,8 @@
 #include <malloc.h>
 
 enum { NATIVE_STACK_BYTES = 1 << 30 };
+
+RtFrames rt_frames;
 
 typedef struct {
     bool (*run_main)(void);
@@ -38,6 +40,7 @@ int rt_main(int argc, char *const *argv, bool (*run_main)(void), bool (*finish)(
     mallopt(M_TRIM_THRESHOLD, 4 * RT_HUGE_PAGE_BYTES);
     rt_start(argc - 1, argv + 1);
 
+    rt_frames.bytes_left = (int64_t)rt_stack_allowance(NATIVE_STACK_BYTES);
     NativeRun run = {.run_main = run_main, .finish = finish};
     if (!rt_run_on_stack(&(RtStackJob){run_native, &run, NATIVE_STACK_BYTES, rt_out_of_stack}))
         rt_out_of_memory();

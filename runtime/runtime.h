@@ -4,6 +4,7 @@
 
 #include "runtime/file.h"
 #include "runtime/format.h"
+#include "runtime/frame.h"
 #include "runtime/hash.h"
 #include "runtime/input.h"
 #include "runtime/list.h"

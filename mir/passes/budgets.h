@@ -110,8 +110,10 @@ enum {
     /* How many empty blocks may lie between a constructor and its `return`. A cycle of them has no end, and
      * tidying leaves far fewer. Past it, the recursion stays a recursion, as at -O0. */
     CONS_JUMPS = 8,
-    /* The size of all the copies that a function gets of itself. A larger one makes all its calls. */
-    UNROLL_GROWTH = 160,
+    /* The size of all the copies that a function gets of itself, in each of two rounds. So the smallest are
+     * unrolled twice, the next once, and a larger one makes all its calls. */
+    UNROLL_FIRST_GROWTH = 160,
+    UNROLL_SECOND_GROWTH = 400,
 };
 
 /* ---- The ownership passes ---- */

@@ -59,14 +59,14 @@ static void a_recursive_apply_tests_for_the_leaves_and_inlines_them(G_GNUC_UNUSE
     assert_int_equal(count_of(f, MIR_FIELD), 2);
 }
 
-static void a_small_recursion_is_unrolled_once(G_GNUC_UNUSED void **state) {
+static void a_small_recursion_is_unrolled_twice(G_GNUC_UNUSED void **state) {
     const MirFunction *f = optimised_function(
         "unroll",
         PANICKING_FN("(%c Chain)", "int",
                      "(switch %c (End a) (else b)) a: (return 0)"
                      "b: (%t = field Link 1 %c) (%n = call f %t) (%m = wrap_add %n 1) (return %m)"));
     assert_int_equal(count_of(f, MIR_CALL), 1);
-    assert_int_equal(count_of(f, MIR_SWITCH), 2);
+    assert_int_equal(count_of(f, MIR_SWITCH), 4);
 }
 
 int test_inline(void) {
@@ -77,7 +77,7 @@ int test_inline(void) {
         cmocka_unit_test(a_recursive_function_is_copied_for_a_known_closure),
         cmocka_unit_test(but_not_one_that_keeps_the_closure),
         cmocka_unit_test(a_recursive_apply_tests_for_the_leaves_and_inlines_them),
-        cmocka_unit_test(a_small_recursion_is_unrolled_once),
+        cmocka_unit_test(a_small_recursion_is_unrolled_twice),
     };
     return cmocka_run_group_tests_name("inline", tests, NULL, forget_texts);
 }

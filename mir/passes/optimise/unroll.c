@@ -1,4 +1,4 @@
-/* Unrolling: a small recursive function is inlined into itself once, which saves about half of its calls.
+/* Unrolling: a small recursive function is inlined into itself once or twice, which saves most of its calls.
  *
  * Needs:  MIR in which constructor recursion is already a loop, since a copy would hide that pattern. Nothing
  *         is folded here, for an object with an open field is not what its `new` says.
@@ -22,13 +22,13 @@ static MirFunction *copy_of(MirProgram *program, const MirFunction *function) {
     return copy;
 }
 
-static void unroll(MirProgram *program, MirFunction *function) {
-    uint32_t size = mir_function_size(function, UNROLL_GROWTH);
-    if (size > UNROLL_GROWTH) return;
+static void unroll(MirProgram *program, MirFunction *function, uint32_t most_growth) {
+    uint32_t size = mir_function_size(function, most_growth);
+    if (size > most_growth) return;
     uint32_t calls = 0;
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block) calls += is_self_call(function, instr);
-    if (calls == 0 || calls * size > UNROLL_GROWTH) return;
+    if (calls == 0 || calls * size > most_growth) return;
     mir_tidy(program, function);
     MirFunction *body = copy_of(program, function);
     EACH_BLOCK (block, function) {
@@ -44,6 +44,9 @@ static void unroll(MirProgram *program, MirFunction *function) {
 
 void mir_unroll_recursion(MirProgram *program) {
     uint32_t count = program->functions.count;
-    for (uint32_t i = 0; i < count; i++) unroll(program, program->functions.items[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        unroll(program, program->functions.items[i], UNROLL_FIRST_GROWTH);
+        unroll(program, program->functions.items[i], UNROLL_SECOND_GROWTH);
+    }
     if (program->functions.count > count) mir_settle(program);
 }

@@ -1,0 +1,55 @@
+/* Every limit on how much work the back end does, with its reason and what happens past it.
+ *
+ * The limits keep the time of a build linear in the size of the program. Past one, the code is slower by a
+ * constant factor, and its results are the same. A "weight" is what piece_weigh gives: about one for each
+ * instruction.
+ */
+#ifndef AOT_BUDGETS_H
+#define AOT_BUDGETS_H
+
+/* ---- Pieces ---- */
+enum {
+    /* LLVM's time for each instruction grows with the function, and so does its stack frame. A heavier
+     * function is cut into pieces, and a jump between two of them costs about as much as a call. */
+    WHOLE_FUNCTION_WEIGHT = 2000,
+    /* The weight at which a piece is full, and the next one starts. */
+    PIECE_WEIGHT = 500,
+    /* Stands for both of the above under `cuts_finely`, so that small test programs have many pieces. */
+    FINE_PIECE_WEIGHT = 12,
+    /* Code this light costs LLVM no more than a jump to another piece would, so it joins even a full piece.
+     */
+    TRIVIAL_WEIGHT = 6,
+    /* LLVM is quadratic in the edges into one block. A block of a cut function with more starts a piece. */
+    JOINED_EDGES = 128,
+    /* How many words a piece takes as arguments, which is what fits in registers. Its other variables from
+     * earlier pieces are read from the function's frame. */
+    PIECE_ARGUMENTS = 6,
+};
+
+/* ---- Effort ---- */
+enum {
+    /* A program up to this weight is optimised whole, which takes about half a second. In a heavier one, only
+     * hot code is optimised. */
+    WHOLE_PROGRAM_WEIGHT = 4000,
+    /* Code that may run this often is hot. Code that cannot would not win back the time to optimise it. */
+    HOT_RUNS = 32,
+};
+
+/* ---- Applying a closure ---- */
+enum {
+    /* How many functions an `apply` tests for and calls directly. It calls the others through a table. */
+    APPLY_DIRECT_TARGETS = 4,
+    /* If a closure type has more functions, a test would seldom succeed, so all go through the table. */
+    APPLY_CANDIDATES = 32,
+    /* A direct target without calls and with this many instructions is inlined. A larger one is called. */
+    APPLY_INLINED_INSTRS = 30,
+};
+
+/* ---- Destroyers: past any of these, the runtime's worklist frees the object, about half as fast ---- */
+enum {
+    DESTROYER_DEPTH = 200,    /* of destroyers calling each other, which bounds the stack */
+    DESTROYER_LAYOUTS = 32,   /* of one type, since each is a case of the destroyer */
+    DESTROYER_REFERENCES = 8, /* in one object or element, since each release is written out */
+};
+
+#endif

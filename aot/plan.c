@@ -1,0 +1,68 @@
+#include "aot/plan.h"
+
+#include "aot/budgets.h"
+#include "aot/crossing.h"
+#include "aot/effort.h"
+
+static CutWeights cut_weights(const AotOptions *options) {
+    return options->cuts_finely ? (CutWeights){FINE_PIECE_WEIGHT, FINE_PIECE_WEIGHT}
+                                : (CutWeights){WHOLE_FUNCTION_WEIGHT, PIECE_WEIGHT};
+}
+
+static void plan_function(Arena *arena, Plan *plan, MirFunction *function) {
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    plan->is_hot[function->id] = effort_find_loops(arena, graph);
+    Partition *partition = &plan->partitions[function->id];
+    *partition = pieces_cut(arena, graph, &plan->conventions, cut_weights(plan->options));
+    crossing_decide(arena, graph, partition);
+    if (partition->pieces.count > 1)
+        convention_of_function(&plan->conventions, function)->has_tail_calls = true;
+    EACH (i, partition->pieces) {
+        partition->pieces.items[i]->id = plan->pieces.count;
+        PUSH(arena, plan->pieces, partition->pieces.items[i]);
+    }
+}
+
+static bool has_hot_block(const Plan *plan, const Piece *piece) {
+    EACH (i, piece->blocks)
+        if (plan->is_hot[piece->function->id][piece->blocks.items[i]->id]) return true;
+    return false;
+}
+
+static void export_callees(const Plan *plan, const Piece *piece) {
+    EACH (i, piece->blocks)
+        EACH_INSTR (instr, piece->blocks.items[i])
+            if (mir_is_direct_call(instr)) plan_first_piece(plan, instr->callee)->is_exported = true;
+}
+
+/* An optimised function stays private to its part where it can, so that LLVM may inline it and drop it. */
+static void choose_quick_pieces(Plan *plan) {
+    EACH (i, plan->pieces) {
+        Piece *piece = plan->pieces.items[i];
+        piece->is_quick = !has_hot_block(plan, piece);
+        piece->is_exported |= piece->is_quick || plan->partitions[piece->function->id].pieces.count > 1;
+        if (piece->is_quick) export_callees(plan, piece);
+        plan->has_quick_part |= piece->is_quick && plan->options->llvm_level > 0;
+    }
+    EACH (i, plan->program->layouts) {
+        const MirFunction *applied = plan->program->layouts.items[i]->function;
+        if (applied) plan_first_piece(plan, applied)->is_exported = true;
+    }
+}
+
+Plan plan_decide(Arena *arena, const MirProgram *program, const AotOptions *options) {
+    MirFunctions functions = program->functions;
+    EACH (i, functions) {
+        pieces_split_heavy_blocks((MirProgram *)program, functions.items[i], cut_weights(options));
+        mir_order_blocks(functions.items[i]);
+    }
+    Plan plan = {.program = program,
+                 .options = options,
+                 .conventions = conventions_decide(arena, program, !aot_is_release(options)),
+                 .partitions = NEW_ARRAY(arena, Partition, functions.count),
+                 .is_hot = NEW_ARRAY(arena, bool *, functions.count)};
+    EACH (i, functions) plan_function(arena, &plan, functions.items[i]);
+    effort_mark_hot_functions(program, plan.is_hot);
+    choose_quick_pieces(&plan);
+    return plan;
+}

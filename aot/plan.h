@@ -1,0 +1,26 @@
+/* What the back end decides for the whole program, before it builds any IR. */
+#ifndef AOT_PLAN_H
+#define AOT_PLAN_H
+
+#include "aot/aot.h"
+#include "aot/pieces.h"
+
+typedef struct {
+    const MirProgram *program;
+    const AotOptions *options;
+    Conventions conventions;
+    Partition *partitions; /* by function id */
+    Pieces pieces;         /* of all functions */
+    bool **is_hot;         /* by function and block id: whether to inline the runtime's fast paths there */
+    bool has_quick_part;   /* whether some pieces are compiled apart, without optimisation */
+} Plan;
+
+/* Puts the program's blocks in order, and splits the heaviest. Neither changes what the program does. */
+Plan plan_decide(Arena *arena, const MirProgram *program, const AotOptions *options);
+
+/* The piece that a call of the function enters. */
+static inline Piece *plan_first_piece(const Plan *plan, const MirFunction *function) {
+    return plan->partitions[function->id].pieces.items[0];
+}
+
+#endif
