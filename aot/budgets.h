@@ -11,19 +11,23 @@
 enum {
     /* LLVM's time for each instruction grows with the function, and so does its stack frame. A heavier
      * function is cut into pieces, and a jump between two of them costs about as much as a call. */
-    WHOLE_FUNCTION_WEIGHT = 2000,
+    WHOLE_FUNCTION_WEIGHT = 5000,
     /* The weight at which a piece is full, and the next one starts. */
     PIECE_WEIGHT = 500,
-    /* Stands for both of the above under `cuts_finely`, so that small test programs have many pieces. */
-    FINE_PIECE_WEIGHT = 12,
     /* Code this light costs LLVM no more than a jump to another piece would, so it joins even a full piece.
      */
     TRIVIAL_WEIGHT = 6,
     /* LLVM is quadratic in the edges into one block. A block of a cut function with more starts a piece. */
     JOINED_EDGES = 128,
+    /* LLVM is quadratic in the cases of one function. A switch with more arms first chooses among groups of
+     * this many, which costs a second jump. */
+    SWITCH_ARMS = 1000,
     /* How many words a piece takes as arguments, which is what fits in registers. Its other variables from
      * earlier pieces are read from the function's frame. */
     PIECE_ARGUMENTS = 6,
+    /* These replace the limits above under `cuts_finely`, so that small test programs have many pieces. */
+    FINE_PIECE_WEIGHT = 12,
+    FINE_SWITCH_ARMS = 3,
 };
 
 /* ---- Effort ---- */

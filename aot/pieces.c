@@ -10,7 +10,7 @@
 typedef struct {
     Arena *arena;
     const MirGraph *graph;
-    CutWeights limits;
+    CutLimits limits;
     Partition partition;
     bool *can_run;             /* by block id */
     uint32_t *subtree_weights; /* by block id: of the blocks that it dominates */
@@ -42,12 +42,28 @@ static void split_block(MirBuilder *builder, MirBlock *block, uint32_t piece_wei
     }
 }
 
-void pieces_split_heavy_blocks(MirProgram *program, MirFunction *function, CutWeights limits) {
+/* Sends each run of arms to a new block, which switches again among them. The default arm stays. */
+static void split_switch(MirBuilder *builder, MirInstr *wide, uint32_t most_arms) {
+    uint32_t keyed = wide->arms.count - 1;
+    for (uint32_t first = 0; first < keyed; first += most_arms) {
+        builder->block = mir_block_new(builder);
+        MirInstr *narrow = mir_emit(builder, MIR_SWITCH, wide->args);
+        for (uint32_t i = first; i < MIN(first + most_arms, keyed); i++) {
+            mir_add_arm(builder, narrow, wide->arms.items[i].key, wide->arms.items[i].target);
+            wide->arms.items[i].target = builder->block;
+        }
+    }
+}
+
+void pieces_prepare(MirProgram *program, MirFunction *function, CutLimits limits) {
     uint64_t weight = 0;
     EACH_BLOCK (block, function) weight += piece_weigh(block);
     if (weight <= limits.whole) return;
     MirBuilder builder = {.program = program, .function = function};
-    EACH_BLOCK (block, function) split_block(&builder, block, limits.piece);
+    EACH_BLOCK (block, function) {
+        if (block->last->arms.count > limits.arms + 1) split_switch(&builder, block->last, limits.arms);
+        split_block(&builder, block, limits.piece);
+    }
 }
 
 /* Where a panic ends the process, the cleanup blocks are left out. */
@@ -147,7 +163,7 @@ static void place_with_light_children(Cutter *cutter, const MirBlock *block) {
     }
 }
 
-Partition pieces_cut(Arena *arena, const MirGraph *graph, const Conventions *conventions, CutWeights limits) {
+Partition pieces_cut(Arena *arena, const MirGraph *graph, const Conventions *conventions, CutLimits limits) {
     const MirFunction *function = graph->function;
     Cutter cutter = {.arena = arena,
                      .graph = graph,

@@ -34,14 +34,15 @@ typedef struct {
 typedef struct {
     uint32_t whole; /* the heaviest function that is not cut */
     uint32_t piece; /* the weight of a full piece */
-} CutWeights;
+    uint32_t arms;  /* of the widest switch */
+} CutLimits;
 
 /* About one for each instruction, and more for one with many operands. */
 uint32_t piece_weigh(const MirBlock *block);
 
-/* Splits the blocks of a large function that are too heavy for one piece. */
-void pieces_split_heavy_blocks(MirProgram *program, MirFunction *function, CutWeights limits);
+/* Splits those blocks and switches of a large function that are too much for one piece. */
+void pieces_prepare(MirProgram *program, MirFunction *function, CutLimits limits);
 /* Gives each block its piece. The pieces' other members are left for the caller to fill in. */
-Partition pieces_cut(Arena *arena, const MirGraph *graph, const Conventions *conventions, CutWeights limits);
+Partition pieces_cut(Arena *arena, const MirGraph *graph, const Conventions *conventions, CutLimits limits);
 
 #endif

@@ -4,16 +4,16 @@
 #include "aot/crossing.h"
 #include "aot/effort.h"
 
-static CutWeights cut_weights(const AotOptions *options) {
-    return options->cuts_finely ? (CutWeights){FINE_PIECE_WEIGHT, FINE_PIECE_WEIGHT}
-                                : (CutWeights){WHOLE_FUNCTION_WEIGHT, PIECE_WEIGHT};
+static CutLimits cut_limits(const AotOptions *options) {
+    return options->cuts_finely ? (CutLimits){FINE_PIECE_WEIGHT, FINE_PIECE_WEIGHT, FINE_SWITCH_ARMS}
+                                : (CutLimits){WHOLE_FUNCTION_WEIGHT, PIECE_WEIGHT, SWITCH_ARMS};
 }
 
 static void plan_function(Arena *arena, Plan *plan, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     plan->is_hot[function->id] = effort_find_loops(arena, graph);
     Partition *partition = &plan->partitions[function->id];
-    *partition = pieces_cut(arena, graph, &plan->conventions, cut_weights(plan->options));
+    *partition = pieces_cut(arena, graph, &plan->conventions, cut_limits(plan->options));
     crossing_decide(arena, graph, partition);
     if (partition->pieces.count > 1)
         convention_of_function(&plan->conventions, function)->has_tail_calls = true;
@@ -53,7 +53,7 @@ static void choose_quick_pieces(Plan *plan) {
 Plan plan_decide(Arena *arena, const MirProgram *program, const AotOptions *options) {
     MirFunctions functions = program->functions;
     EACH (i, functions) {
-        pieces_split_heavy_blocks((MirProgram *)program, functions.items[i], cut_weights(options));
+        pieces_prepare((MirProgram *)program, functions.items[i], cut_limits(options));
         mir_order_blocks(functions.items[i]);
     }
     Plan plan = {.program = program,

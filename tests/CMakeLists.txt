@@ -1,7 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_compile_definitions(AIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIL_BINARY="${PROJECT_BINARY_DIR}/ail")
 
-add_library(support STATIC support.c)
+add_library(support STATIC support.c shapes.c)
 target_include_directories(support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(support PUBLIC ail_base PkgConfig::CMOCKA)
 

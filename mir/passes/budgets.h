@@ -43,6 +43,10 @@ enum {
     BYPASS_ARGS = 24,
     /* Unboxing gives a block a parameter for each field. A wider object is still allocated. */
     UNBOX_FIELDS = 24,
+    /* Each cell that becomes a local may add a parameter to every block of its loop, which is quadratic for a
+     * long chain of iterators. The cells of a longer chain stay on the heap, and are read and written there.
+     */
+    PROMOTED_CELLS = 48,
     /* How many appends to a temporary Str move onto the Str that it is added to. The earlier ones of a longer
      * chain still build a temporary. */
     APPEND_CHAIN = 16,
@@ -142,6 +146,9 @@ enum {
     /* How many releases an early exit lists by itself. Many exits with long lists would make the code
      * quadratic, so one with more jumps to a chain of releases that it has in common with other exits. */
     LISTED_RELEASES = 24,
+    /* How many instructions such an exit may have, as they are searched for updates. A longer one lists its
+     * releases. */
+    CROWDED_EXIT_INSTRS = 200,
 };
 
 #endif

@@ -8,13 +8,14 @@
 typedef struct ReleaseChain {
     MirValue *variable;
     struct ReleaseChain *rest;
-    MirBlock *block; /* once a panic needs it */
+    MirBlock *block;                /* once a panic needs it */
+    struct ReleaseChain *returning; /* the same releases and then a return, once an exit needs them */
 } ReleaseChain;
 
 typedef struct {
     MirValue *owned;    /* the variable itself, while it is owned */
     ReleaseChain *link; /* its link in the current chain, if any */
-    uint32_t last_use;  /* counting instructions in the order of the blocks */
+    uint32_t last_use;  /* as note_last_uses counts */
 } CleanupVariable;
 
 typedef struct Unchained {
@@ -47,6 +48,39 @@ static gboolean equal_chains(gconstpointer first, gconstpointer second) {
     return a->variable == b->variable && a->rest == b->rest;
 }
 
+static uint32_t note_uses(Cleanup *cleanup, const MirBlock *block, uint32_t clock) {
+    EACH_INSTR (instr, block) {
+        clock++;
+        EACH (i, instr->args)
+            if (mir_is_countable(instr->args.items[i]))
+                cleanup->variables[instr->args.items[i]->id].last_use = clock;
+    }
+    return clock;
+}
+
+/* Counts instructions down the dominator tree, and takes the largest subtree of each block last. A use in an
+ * early exit then counts where the exit branches off, and not after the rest of the function. */
+static void note_last_uses(Cleanup *cleanup, const MirGraph *graph) {
+    MirBlocks pending = {0};
+    PUSH(cleanup->scratch, pending, graph->function->blocks.items[0]);
+    for (uint32_t clock = 0; pending.count > 0;) {
+        const MirBlock *block = pending.items[--pending.count];
+        clock = note_uses(cleanup, block, clock);
+        uint32_t bottom = pending.count;
+        uint32_t largest = 0;
+        for (uint32_t at = graph->nodes[block->id].enter + 1; at < graph->nodes[block->id].leave;) {
+            MirBlock *child = graph->preorder.items[at];
+            uint32_t size = graph->nodes[child->id].leave - at;
+            at += size;
+            PUSH(cleanup->scratch, pending, child);
+            if (size < largest) continue;
+            largest = size;
+            pending.items[pending.count - 1] = pending.items[bottom];
+            pending.items[bottom] = child;
+        }
+    }
+}
+
 Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph, Trail *trail) {
     Cleanup *cleanup = NEW(graph->scratch, Cleanup);
     *cleanup =
@@ -56,15 +90,7 @@ Cleanup *cleanup_new(MirProgram *program, const MirGraph *graph, Trail *trail) {
                   .chains = arena_table(graph->scratch, hash_chain, equal_chains),
                   .ends = arena_table(graph->scratch, NULL, NULL),
                   .variables = NEW_ARRAY(graph->scratch, CleanupVariable, graph->function->variable_count)};
-    uint32_t clock = 0;
-    EACH_BLOCK (block, graph->function) {
-        EACH_INSTR (instr, block) {
-            clock++;
-            EACH (i, instr->args)
-                if (mir_is_countable(instr->args.items[i]))
-                    cleanup->variables[instr->args.items[i]->id].last_use = clock;
-        }
-    }
+    note_last_uses(cleanup, graph);
     return cleanup;
 }
 
@@ -177,17 +203,22 @@ MirBlock *cleanup_block(Cleanup *cleanup) {
     return block_of(cleanup, cleanup->chain, NO_VALUES);
 }
 
-MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *target) {
+static ReleaseChain *end_of_chains(Cleanup *cleanup, MirBlock *target) {
     ReleaseChain *chain = g_hash_table_lookup(cleanup->ends, target);
     if (!chain) {
         chain = arena_copy(cleanup->scratch, &(ReleaseChain){.block = target}, sizeof(ReleaseChain));
         g_hash_table_insert(cleanup->ends, target, chain);
     }
+    return chain;
+}
+
+MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *target) {
+    ReleaseChain *chain = end_of_chains(cleanup, target);
     for (uint32_t i = variables.count; i-- > 0;) chain = link_before(cleanup, variables.items[i], chain);
     return block_of(cleanup, chain, target->params);
 }
 
-MirBlock *cleanup_returning(Cleanup *cleanup) {
+static MirBlock *returning_block(Cleanup *cleanup) {
     if (cleanup->returning) return cleanup->returning;
     MirBuilder *builder = &cleanup->builder;
     MirTypes results = builder->function->signature.results;
@@ -195,4 +226,17 @@ MirBlock *cleanup_returning(Cleanup *cleanup) {
     EACH (i, results) mir_block_param(builder, builder->block, results.items[i]);
     mir_emit(builder, MIR_RETURN, builder->block->params);
     return builder->block;
+}
+
+/* Takes time only for the links that no earlier exit had. */
+MirBlock *cleanup_returning(Cleanup *cleanup) {
+    cleanup_settle(cleanup);
+    MirBlock *target = returning_block(cleanup);
+    VEC(ReleaseChain *) fresh = {0};
+    ReleaseChain *link = cleanup->chain;
+    for (; link && !link->returning; link = link->rest) PUSH(cleanup->scratch, fresh, link);
+    ReleaseChain *chain = link ? link->returning : end_of_chains(cleanup, target);
+    for (uint32_t i = fresh.count; i-- > 0;)
+        chain = fresh.items[i]->returning = link_before(cleanup, fresh.items[i]->variable, chain);
+    return block_of(cleanup, chain, target->params);
 }

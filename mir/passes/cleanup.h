@@ -27,7 +27,7 @@ void cleanup_settle(Cleanup *cleanup);
 MirBlock *cleanup_block(Cleanup *cleanup);
 /* Releases the variables in order, and passes its parameters on to the target. */
 MirBlock *cleanup_before(Cleanup *cleanup, MirValues variables, MirBlock *target);
-/* A target that returns its parameters. */
+/* Releases all that is owned now, and returns its parameters. */
 MirBlock *cleanup_returning(Cleanup *cleanup);
 
 #endif

@@ -8,6 +8,7 @@
 #include "mir/passes/call_graph.h"
 #include "mir/passes/calls.h"
 #include "mir/passes/cleanup.h"
+#include "mir/passes/exits.h"
 #include "mir/passes/lenders.h"
 #include "mir/passes/passes.h"
 
@@ -32,10 +33,12 @@ typedef struct {
     const bool *lasts; /* by variable id: usable throughout, so that it never holds a count */
     Trail trail;
     Cleanup *cleanup;
-    Borrowers *borrowers; /* by variable id */
-    bool *is_found;       /* by block id */
-    VEC(FirstEdge) edges; /* a stack, so that rewinding the trail always reaches the next edge's state */
-    MirValues unvisited;  /* a worklist */
+    Borrowers *borrowers;   /* by variable id */
+    bool *is_found;         /* by block id */
+    VEC(FirstEdge) edges;   /* a stack, so that rewinding the trail always reaches the next edge's state */
+    MirValues unvisited;    /* a worklist */
+    MirBlock *crowded_exit; /* the first block of the one that the walk is in, or NULL */
+    const MirBlock **defined_in; /* by variable id: `crowded_exit` as it was at the definition */
 } Counter;
 
 static void emit(Counter *counter, MirOp op, MirValue *variable) {
@@ -46,6 +49,7 @@ static void define(Counter *counter, MirValues variables) {
     EACH (i, variables) {
         MirValue *variable = variables.items[i];
         if (!mir_is_countable(variable) || counter->lasts[variable->id]) continue;
+        counter->defined_in[variable->id] = counter->crowded_exit;
         const MirValue *lender = mir_lender(variable);
         if (lender) {
             Borrowers *of_lender = &counter->borrowers[lender->id];
@@ -75,9 +79,17 @@ static void retain_live_borrowers(Counter *counter, MirValue *owner) {
     }
 }
 
+/* A crowded exit is one on which many variables die. If each listed its releases, the code would be
+ * quadratic. So it keeps all that it owns at its start up to its end, which makes its list like those of the
+ * other exits, and then jumps to a cleanup chain that they have in common. */
+static bool is_kept_through_exit(const Counter *counter, const MirValue *variable) {
+    return counter->crowded_exit && mir_is_reference(variable->type) &&
+           counter->defined_in[variable->id] != counter->crowded_exit;
+}
+
 static bool is_dead_owner(const Counter *counter, const MirValue *value) {
-    return mir_is_countable(value) && cleanup_owns(counter->cleanup, value) &&
-           !is_live(&counter->liveness, value);
+    if (!mir_is_countable(value) || !cleanup_owns(counter->cleanup, value)) return false;
+    return !is_kept_through_exit(counter, value) && !is_live(&counter->liveness, value);
 }
 
 static void release_dead(Counter *counter, MirValues values) {
@@ -151,37 +163,13 @@ static bool only_panics(const MirBlock *block) {
     return false;
 }
 
-/* Whether the block leaves without updating anything or recursing. Releasing late then causes no copy, and
- * keeps no dead values at each level of a recursion. */
-static bool is_plain_exit(const Counter *counter, const MirBlock *block) {
-    const MirValue *text = NULL; /* the Str that is being built */
-    EACH_INSTR (instr, block) {
-        if (instr == block->last || instr->op == MIR_NEW) continue;
-        if (mir_may_recurse(counter->calls, counter->builder.function, instr)) return false;
-        EACH (i, instr->args) {
-            const MirValue *arg = instr->args.items[i];
-            if (mir_is_countable(arg) && mir_consumes(instr, i) && arg != text) return false;
-        }
-        if (instr->op == MIR_PRIM && instr->results.count > 0 &&
-            instr->results.items[0]->type->kind == MIR_STR)
-            text = instr->results.items[0];
-    }
-    return block->last->op == MIR_RETURN || block->last->op == MIR_JUMP;
+static bool ends_crowded_exit(const Counter *counter, const MirInstr *instr) {
+    if (!counter->crowded_exit) return false;
+    if (instr->op != MIR_JUMP) return instr->op == MIR_RETURN;
+    return !mir_dominates(counter->liveness.graph, counter->crowded_exit, mir_jump_target(instr));
 }
 
-/* Counts an exit on which many variables die. If each such exit listed its releases, the code would be
- * quadratic. So it keeps all that it owns up to its end, which makes its list like those of the other exits,
- * and then jumps to a cleanup chain that they have in common. */
-static void count_crowded_exit(Counter *counter) {
-    MirInstr *exit = counter->builder.block->last;
-    MirValues owned = cleanup_owned(counter->cleanup);
-    EACH (i, owned)
-        if (mir_is_reference(owned.items[i]->type)) liveness_keep_to_end(&counter->liveness, owned.items[i]);
-    while (counter->builder.before != exit) count_instr(counter);
-
-    liveness_pass_consumed(&counter->liveness);
-    supply_arguments(counter, exit);
-    liveness_pass_borrowed(&counter->liveness);
+static MirValues give_up_dead_owners(Counter *counter) {
     MirValues dead = cleanup_owned(counter->cleanup);
     uint32_t kept = 0;
     EACH (i, dead) {
@@ -190,24 +178,35 @@ static void count_crowded_exit(Counter *counter) {
         dead.items[kept++] = dead.items[i];
     }
     dead.count = kept;
-    if (exit->op == MIR_JUMP) {
-        follow(counter, exit, exit->arms.items[0].target);
-    } else {
+    return dead;
+}
+
+static void leave_crowded_exit(Counter *counter) {
+    MirInstr *exit = counter->builder.before;
+    liveness_pass_consumed(&counter->liveness);
+    supply_arguments(counter, exit);
+    liveness_pass_borrowed(&counter->liveness);
+    trail_set(&counter->trail, (void *)&counter->crowded_exit, NULL);
+    if (exit->op == MIR_RETURN) {
         exit->op = MIR_JUMP;
         mir_add_arm(&counter->builder, exit, 0, cleanup_returning(counter->cleanup));
+    } else {
+        MirValues dead = give_up_dead_owners(counter);
+        follow(counter, exit, mir_jump_target(exit));
+        exit->arms.items[0].target = cleanup_before(counter->cleanup, dead, mir_jump_target(exit));
     }
-    exit->arms.items[0].target = cleanup_before(counter->cleanup, dead, exit->arms.items[0].target);
     counter->builder.before = NULL;
 }
 
-static uint32_t count_dead_owners(const Counter *counter, MirValues values) {
+static bool is_crowded(const Counter *counter, MirValues lost) {
     uint32_t count = 0;
-    EACH (i, values) count += is_dead_owner(counter, values.items[i]);
-    return count;
+    for (uint32_t i = 0; i < lost.count && count <= LISTED_RELEASES; i++)
+        count += is_dead_owner(counter, lost.items[i]);
+    return count > LISTED_RELEASES;
 }
 
 static void release_on_edge(Counter *counter, FirstEdge edge) {
-    const MirBlock *block = edge.target;
+    MirBlock *block = edge.target;
     define(counter, block->params);
     release_dead(counter, pass_marks(counter));
     release_dead(counter, block->params);
@@ -216,8 +215,9 @@ static void release_on_edge(Counter *counter, FirstEdge edge) {
     if (is_arm) release_dead(counter, edge.instr->args);
     MirValues lost =
         is_arm ? liveness_lost_on_arm(&counter->liveness, edge.from, block) : cleanup_owned(counter->cleanup);
-    if (count_dead_owners(counter, lost) > LISTED_RELEASES && is_plain_exit(counter, block))
-        count_crowded_exit(counter);
+    if (!counter->crowded_exit && is_crowded(counter, lost) &&
+        mir_is_plain_exit(counter->calls, counter->liveness.graph, block))
+        trail_set(&counter->trail, (void *)&counter->crowded_exit, block);
     else
         release_dead(counter, lost);
 }
@@ -229,7 +229,12 @@ static void count_block(Counter *counter, FirstEdge edge) {
     trail_rewind(&counter->trail, edge.trail_count);
     liveness_enter(&counter->liveness, edge.target);
     release_on_edge(counter, edge);
-    while (counter->builder.before) count_instr(counter);
+    while (counter->builder.before) {
+        if (ends_crowded_exit(counter, counter->builder.before))
+            leave_crowded_exit(counter);
+        else
+            count_instr(counter);
+    }
 }
 
 static void split_edge(MirBuilder *builder, const MirGraph *graph, MirBlock **target) {
@@ -263,6 +268,7 @@ static void count_function(MirProgram *program, const MirCallGraph *calls, MirFu
                        .liveness = liveness_of(graph),
                        .trail = {.arena = graph->scratch},
                        .borrowers = NEW_ARRAY(graph->scratch, Borrowers, function->variable_count),
+                       .defined_in = NEW_ARRAY(graph->scratch, const MirBlock *, function->variable_count),
                        .is_found = NEW_ARRAY(graph->scratch, bool, function->blocks.count)};
     counter.lasts = mir_choose_lenders(&counter.liveness);
     counter.cleanup = cleanup_new(program, graph, &counter.trail);

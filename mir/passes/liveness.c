@@ -161,10 +161,6 @@ void liveness_enter(Liveness *liveness, const MirBlock *block) {
     }
 }
 
-void liveness_keep_to_end(Liveness *liveness, const MirValue *variable) {
-    need(liveness, variable, liveness->end);
-}
-
 bool is_live(const Liveness *liveness, const MirValue *variable) {
     return liveness->until[variable->id] > liveness->now ||
            id_set_has(liveness->space, liveness->live_out[liveness->block->id], variable->id);

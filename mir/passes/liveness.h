@@ -57,9 +57,6 @@ static inline void liveness_skip_instruction(Liveness *liveness) {
     liveness->now += 2;
 }
 
-/* Keeps the variable live to the end of the current block, as if the terminator borrowed it. */
-void liveness_keep_to_end(Liveness *liveness, const MirValue *variable);
-
 /* Whether anything from now on needs the variable, which must be defined by now. */
 bool is_live(const Liveness *liveness, const MirValue *variable);
 /* Whether the value, or anything that it was read from, is live. */

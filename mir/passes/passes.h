@@ -82,7 +82,8 @@ void mir_let_lenders_linger(MirProgram *program);
  * Gives:  a `counted` program. An instruction that may panic while anything is owned has an unwind edge.
  *
  * A variable holds a count exactly where it is live and none of its lenders is. So a value is released right
- * after its last use, and a field is retained only when it is consumed or outlives its object.
+ * after its last use, and a field is retained only when it is consumed or outlives its object. The one
+ * exception is an exit on which very many variables die: it releases them at its end (exits.h).
  */
 void mir_insert_counts(MirProgram *program);
 

@@ -4,3 +4,4 @@ get_directory_property(llvm_soname DIRECTORY ${PROJECT_SOURCE_DIR}/aot DEFINITIO
 target_compile_definitions(test_aot PRIVATE AIL_LLVM_SONAME="${llvm_soname}")
 ail_test(aot_release SOURCES release_test.c LINKS ail_driver support)
 ail_test(aot_limits SOURCES limits_test.c LINKS support)
+ail_test(aot_pieces SOURCES pieces_test.c LINKS ail_driver support)

@@ -1,16 +1,13 @@
 /* Ten times the source gives about ten times the MIR, in shapes that generated programs have. */
 #include "tests/optimiser/optimised.h"
+#include "tests/shapes.h"
 
 /* FEW is more than an exit lists by itself. Quadratic growth would be 100, and n log n is about 16. */
 enum { FEW = 40, MANY = 400, MOST_GROWTH = 25 };
 
-/* In a shape, `[…]` is repeated with `#` as its number. A program's `k` runs over 0, 20, 30 and 99. */
 typedef struct {
     const char *name, *declarations, *body, *out;
 } Shape;
-
-#define FN_OF_K(result, body)                                                                                \
-    "(fn f (type (fn-type (params (con Int)) (ret " result "))) (params k) (body " body "))"
 
 static const Shape SHAPES[] = {
     {"returns",
@@ -27,6 +24,20 @@ static const Shape SHAPES[] = {
          "(con Option (con Int))",
          "[(let s# (try (if (app eq k #) None (app Some (str k)))))] (app Some (app list_len (list [s# ])))"),
      "(app print (app f k))", "None\nNone\nNone\nSome(40)\n"},
+    {"tries_of_an_inlined_call",
+     "(fn p (type (fn-type (params (con Str)) (ret (con Result (con Str) (con Str))))) (params s)"
+     "(body (if (app eq s \"20:35\") (app Err s) (app Ok (app str_upper s)))))" FN_OF_K(
+         "(con Result (con Int) (con Str))",
+         "[(let s# (try (app p (str k \":\" #))))] (app Ok (app list_len (list [s# ])))"),
+     "(app print (app f k))", "Ok(40)\nErr(\"20:35\")\nOk(40)\nOk(40)\n"},
+    {"returns_that_branch_and_build",
+     FN_OF_K("(con List (con Str))", "[(let s# (str k #)) (if (app eq k #) (return (if (app gt k 25) (app "
+                                     "list_push (list s#) s0) (list))))]"
+                                     "(list (str (app list_len (list [s# ]))))"),
+     "(app print (app f k))", "[]\n[]\n[\"3030\", \"300\"]\n[\"40\"]\n"},
+    {"chained_iterators", "",
+     "(let all (app range 0 k)) [(let all (app chain all (app range # k)))] (app print (app count all))",
+     "0\n230\n495\n3279\n"},
     {"continues", "",
      "[(let s# (str k #)) (if (app eq k #) (continue))] (app print (app list_len (list [s# ])))", "40\n"},
     {"arms_that_each_keep_one", "",
@@ -48,30 +59,8 @@ static const Shape SHAPES[] = {
      "falseGT\nfalseGT\nfalseLT\nfalseLT\n"},
 };
 
-static void append_expanded(GString *out, const char *text, int count) {
-    g_auto(GStrv) parts = g_strsplit_set(text, "[]", 0);
-    for (guint i = 0; parts[i]; i++) {
-        g_auto(GStrv) pieces = g_strsplit(parts[i], "#", 0);
-        for (int number = 0; number < (i % 2 ? count : 1); number++) {
-            g_autofree char *digits = g_strdup_printf("%d", number);
-            g_autofree char *numbered = g_strjoinv(digits, pieces);
-            g_string_append(out, numbered);
-        }
-    }
-}
-
-static void write_shape(const Shape *shape, int count) {
-    g_autofree char *program =
-        g_strdup_printf("(module shape %s (fn main (type (fn-type (params) (ret (con Unit)) (effects IO)))"
-                        "(params) (body (for k (list 0 20 30 99) %s))))",
-                        shape->declarations, shape->body);
-    g_autoptr(GString) text = g_string_new(NULL);
-    append_expanded(text, program, count);
-    write_file("shape.ail", text->str);
-}
-
 static size_t mir_length(const Shape *shape, int count, const char *level) {
-    write_shape(shape, count);
+    write_shape(shape->declarations, shape->body, count);
     g_auto(Finished) run = expect_status(0, AIL("mir", level, "shape.ail"));
     return run.out_length;
 }

@@ -1,5 +1,6 @@
 /* A cell that is made in this function and only ever loaded and swapped becomes mutable locals, one for each
  * field. That is how the state of an inlined iterator ends up in the parameters of its loop. */
+#include "mir/passes/budgets.h"
 #include "mir/passes/optimise/steps.h"
 #include "mir/ssa.h"
 
@@ -32,6 +33,27 @@ static void note_cells(Promotion *promotion, const MirInstr *instr) {
     promotion->cell_count++;
 }
 
+/* The cells that are made with no loop between them are those of one chain of iterators. If they are too
+ * many, they all stay: were a few promoted, the next round would promote a few more. */
+static void keep_if_crowded(Promotion *promotion, MirValues *cells) {
+    if (cells->count > PROMOTED_CELLS) {
+        EACH (i, *cells) promotion->first_local[cells->items[i]->id] = 0;
+        promotion->cell_count -= cells->count;
+    }
+    cells->count = 0;
+}
+
+static void keep_crowded_cells(Promotion *promotion, const MirGraph *graph) {
+    MirValues cells = {0};
+    EACH (i, graph->preorder) {
+        if (mir_is_loop_header(graph, graph->preorder.items[i])) keep_if_crowded(promotion, &cells);
+        EACH_INSTR (instr, graph->preorder.items[i])
+            if (instr->op == MIR_NEW && first_local_of(promotion, instr->results.items[0]))
+                PUSH(graph->scratch, cells, instr->results.items[0]);
+    }
+    keep_if_crowded(promotion, &cells);
+}
+
 static void promote(Promotion *promotion, MirBlock *block, MirInstr *instr) {
     if (instr->op != MIR_NEW && !is_access(instr)) return;
     const uint32_t *first =
@@ -59,6 +81,7 @@ bool mir_promote_cells(MirProgram *program, const MirGraph *graph) {
     Promotion promotion = {.builder = {.program = program, .function = function}, .first_local = first_local};
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block) note_cells(&promotion, instr);
+    if (promotion.cell_count > PROMOTED_CELLS) keep_crowded_cells(&promotion, graph);
     if (promotion.cell_count == 0) return false;
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block) promote(&promotion, block, instr);
