@@ -32,6 +32,8 @@ static bool read_flags(Invocation *call, const AotFlags *flags, CompileOptions *
     options->output = (AotOutput)output;
     options->llvm_level = native_llvm_level(compiling->level);
     options->debug_info = flags->debug_info;
+    /* gdb would break in only one of the copies that unrolling makes of a line. */
+    if (flags->debug_info) compiling->omitted_pass = "unroll";
     if (on_malloc && !flags->running.trace)
         options->runtime.heap = RT_MALLOC; /* a traced heap is on malloc too */
     return true;

@@ -72,8 +72,8 @@ static bool before_pass(void *context, const MirPass *pass) {
 static bool run_passes(Compilation *work) {
     const CompileOptions *options = work->options;
     return g_strcmp0(options->last_stage, STAGE_LOWER) == 0 ||
-           mir_run_passes(work->result.mir,
-                          &(MirPipeline){options->level, options->last_stage, before_pass, work});
+           mir_run_passes(work->result.mir, &(MirPipeline){options->level, options->last_stage, before_pass,
+                                                           work, options->omitted_pass});
 }
 
 static void run_stages(void *context) {

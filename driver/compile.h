@@ -24,8 +24,9 @@ typedef struct {
     const uint32_t *tests;
     uint32_t test_count;
     bool marks;
-    const char *last_stage; /* NULL for all of them */
-    const char **stage;     /* optional: kept at the name of the stage that is running */
+    const char *last_stage;   /* NULL for all of them */
+    const char **stage;       /* optional: kept at the name of the stage that is running */
+    const char *omitted_pass; /* as in MirPipeline */
 } CompileOptions;
 
 typedef enum {

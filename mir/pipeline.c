@@ -48,7 +48,7 @@ bool mir_run_passes(MirProgram *program, const MirPipeline *pipeline) {
     for (uint32_t i = 0; i < mir_pass_count; i++) {
         const MirPass *pass = &mir_passes[i];
         bool is_wanted = pass->required || ++optional <= pipeline->level;
-        if (is_wanted && start <= pass->latest) {
+        if (is_wanted && start <= pass->latest && g_strcmp0(pass->name, pipeline->omitted_pass) != 0) {
             if (pipeline->before_pass && !pipeline->before_pass(pipeline->context, pass)) return false;
             mir_run_pass(program, pass);
         }

@@ -23,6 +23,7 @@ typedef struct {
     /* Optional. Is called before each pass, and stops the run by giving false. */
     bool (*before_pass)(void *context, const MirPass *pass);
     void *context;
+    const char *omitted_pass; /* NULL, or an optional pass that does not run */
 } MirPipeline;
 
 /* Aborts if the program is not in a phase that the pass needs. */

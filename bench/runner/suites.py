@@ -112,7 +112,7 @@ def scale_shape(settings: Settings, shape: str) -> list[list[str]]:
         small, large = measure(jobs, settings.rounds).values()
         progress(f"{verb} {shape}: {small.seconds:.3f} s, then {large.seconds:.3f} s")
         time, memory = growth(small.seconds, large.seconds, 3), growth(small.mebibytes, large.mebibytes, 0)
-        rows.append([f"{shape}, `{verb}`", *time, *memory])
+        rows.append([f"{generate.title(shape)}, `{verb}`", *time, *memory])
     for source in sources:
         if output_of([source.with_suffix("")]) != output_of([settings.ail, "eval", source]):
             raise BenchError(f"the engines disagree on {source.name}")

@@ -12,6 +12,7 @@ typedef struct {
 } ExitInstrs;
 
 static bool is_made_in(const ExitInstrs *exit, const MirValue *value) {
+    if (value->kind != MIR_VARIABLE) return false;
     if (!value->def || mir_reads_part(value->def) || value->def->op == MIR_LOAD) return false;
     EACH (i, *exit)
         if (exit->items[i] == value->def) return true;
@@ -20,6 +21,8 @@ static bool is_made_in(const ExitInstrs *exit, const MirValue *value) {
 
 /* Passing a value on, or putting it into an object, takes a count of it but leaves it as it is. */
 static bool may_update(const MirInstr *instr, uint32_t arg) {
+    if (arg == 0 && mir_has_trait(instr, MIR_TRAIT_NEEDS_UNIQUE)) return true;
+    if (instr->op == MIR_LINK) return mir_is_countable(instr->args.items[arg]); /* it fills a hole */
     if (mir_is_terminator(instr->op) || mir_has_trait(instr, MIR_TRAIT_WRAPS)) return false;
     if (instr->op == MIR_STORE && arg > 0) return false;
     return mir_is_countable(instr->args.items[arg]) && mir_consumes(instr, arg);

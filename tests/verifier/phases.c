@@ -28,7 +28,8 @@ static bool note_pass(void *names, const MirPass *pass) {
 static void a_program_skips_the_passes_that_it_is_too_late_for(G_GNUC_UNUSED void **state) {
     g_autoptr(GString) names = g_string_new(NULL);
     MirProgram *program = read_whole("(mir)" REBUILDS);
-    assert_true(mir_run_passes(program, &(MirPipeline){UINT32_MAX, NULL, note_pass, names}));
+    assert_true(mir_run_passes(
+        program, &(MirPipeline){.level = UINT32_MAX, .before_pass = note_pass, .context = names}));
     assert_null(strstr(names->str, "simplify"));
     assert_contains(names->str, "borrow");
     assert_int_equal(program->phase, MIR_COUNTED);
