@@ -83,6 +83,7 @@ static AotOptions aot_options(const Task *task, AotOutput output) {
     return (AotOptions){.output = output,
                         .llvm_level = optimises ? native_llvm_level(plan.level) : 0,
                         .sanitize_address = plan.engine == ENGINE_SANITIZED,
+                        .cuts_finely = !optimises && plan.level != LEVEL_O0,
                         .runtime = runtime_options(plan)};
 }
 
