@@ -1,4 +1,4 @@
-/* Errors in a user's program, held as data and worded for a terminal in one place.
+/* Errors in a user's program, held as data and worded for a terminal by one module.
  *
  *     Diagnostic *error = diag_error(errors, ERROR_UNKNOWN_NAME, span, "unknown name `%s`", name);
  *     diag_help(error, "did you mean `%s`?", nearest);
@@ -29,7 +29,7 @@ typedef struct {
     Span span;
     const char *message;
     const char *help; /* or NULL */
-    VEC(Note) notes;  /* other places that explain it */
+    VEC(Note) notes;  /* other positions that explain it */
     VEC(Edit) edits;  /* together, one suggested fix; in source order */
 } Diagnostic;
 

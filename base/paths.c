@@ -24,8 +24,8 @@ bool write_bytes(FILE *stream, GBytes *bytes) {
     return size == 0 || fwrite(g_bytes_get_data(bytes, NULL), size, 1, stream) == 1;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
     remove(path);
     return 0;
 }

@@ -39,7 +39,8 @@ static bool at_name_character(const Scanner *scanner) {
            !at_space(scanner);
 }
 
-/* The span from `start` to the current place. Successive starts never go back, which keeps this linear. */
+/* The span from `start` to the current position. Lines and columns are counted on from the last span, so
+ * scanning stays linear. */
 static Span span_from(Scanner *scanner, uint32_t start) {
     scanner->latest = span_within(scanner->latest, start, scanner->at);
     return scanner->latest;
@@ -87,7 +88,8 @@ static gunichar scan_literal_character(Scanner *scanner) {
     return character;
 }
 
-/* Without its closing quote a Str swallows code up to the next Str, whose text then follows it directly. */
+/* A Str that lacks its closing quote runs on to the opening quote of the next Str. That Str's text then
+ * follows it with no space between, which gives the mistake away. */
 static bool ran_into_code(const Scanner *scanner, const GString *bytes) {
     const char *line_break = memchr(bytes->str, '\n', bytes->len);
     return line_break && (at_name_character(scanner) || (line_break > bytes->str && line_break[-1] == ')'));

@@ -146,16 +146,17 @@ static bool check_text(Span whole, Diagnostics *errors) {
     }
     const char *bad;
     if (g_utf8_validate_len(source->text, source->length, &bad)) return true;
-    Span place = span_within(whole, bad - source->text, bad - source->text + 1);
+    Span position = span_within(whole, bad - source->text, bad - source->text + 1);
     if (looks_like_utf16(source))
         diag_help(diag_error(errors, ERROR_ENCODING, start, "the file is UTF-16, not UTF-8"),
                   "save it as UTF-8, or convert it with `iconv -f UTF-16 -t UTF-8`");
     else if (memchr(source->text, '\0', source->length))
-        diag_error(errors, ERROR_ENCODING, place, "the file is binary, not UTF-8 text: it holds a NUL byte");
+        diag_error(errors, ERROR_ENCODING, position,
+                   "the file is binary, not UTF-8 text: it holds a NUL byte");
     else
-        diag_help(
-            diag_error(errors, ERROR_ENCODING, place, "byte 0x%02X is not valid UTF-8", (unsigned char)*bad),
-            "the file is binary or in another encoding; save it as UTF-8");
+        diag_help(diag_error(errors, ERROR_ENCODING, position, "byte 0x%02X is not valid UTF-8",
+                             (unsigned char)*bad),
+                  "the file is binary or in another encoding; save it as UTF-8");
     return false;
 }
 

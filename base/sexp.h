@@ -35,7 +35,7 @@ typedef struct {
 } SexpFile;
 
 /* The text is well formed if no error was added. Does not recurse, and refuses nesting beyond LIMIT_NESTING.
- * For AILang, parse_module places a missing or extra `)` better. */
+ * For AILang, parse_module is better at finding where a `)` is missing or extra. */
 SexpFile *sexp_read(Arena *arena, const Source *source, Diagnostics *errors);
 
 /* A correction that the reader makes as it goes. */

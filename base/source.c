@@ -1,4 +1,4 @@
-/* Reading source files, and showing places in them. */
+/* Reading source files, and showing positions in them. */
 #include "base/source.h"
 
 #include "base/limits.h"

@@ -1,4 +1,4 @@
-/* Source files, and places in them. */
+/* Source files, and positions in them. */
 #ifndef BASE_SOURCE_H
 #define BASE_SOURCE_H
 
@@ -28,7 +28,8 @@ Source *source_read_descriptor(Arena *arena, int descriptor, const char *path, G
 
 /* All of the text after any byte-order mark. */
 Span source_span(const Source *source);
-/* The bytes from `start` to `end`, neither of which lies before `from`. Takes time in the distance. */
+/* The bytes from `start` to `end`, neither of which lies before `from`. It counts lines from `from`, so pass
+ * a span that is near. */
 Span span_within(Span from, uint32_t start, uint32_t end);
 /* The empty spans just before and just after this one. */
 Span span_start(Span span);

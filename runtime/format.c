@@ -72,7 +72,7 @@ RtStr *rt_str_push_int(RtStr *text, int64_t n) {
     return push_digits(n < 0 ? rt_str_push_byte(text, '-') : text, magnitude(n));
 }
 
-/* printf shows a NaN's sign. */
+/* printf would show the sign of a NaN, which AILang does not. */
 static double without_nan_sign(double x) {
     return isnan(x) ? fabs(x) : x;
 }

@@ -1,4 +1,4 @@
-/* Hashing for Map keys. A key's hash is its words and Strs folded, one by one, into the seed. */
+/* Hashing for Map keys. The hash starts as the seed, and each word and Str of the key is mixed into it. */
 #ifndef RUNTIME_HASH_H
 #define RUNTIME_HASH_H
 

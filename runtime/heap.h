@@ -10,7 +10,7 @@
 
 RT_ALLOCATES void *rt_obtain_unpooled(size_t size);
 void rt_discard_unpooled(void *memory, size_t size);
-/* Gives an unshared object another size. It may move, but counts as the same object. */
+/* Gives a unique object another size. It may move, but counts as the same object. */
 RT_ALLOCATES void *rt_resize(void *object, size_t old_size, size_t new_size);
 /* realloc, for the runtime's own buffers. */
 RT_ALLOCATES void *rt_reallocate(void *buffer, size_t size);

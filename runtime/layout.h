@@ -4,8 +4,8 @@
  * nothing: the field-less constructors of a boxed type (0, -1, ...) and the null of an empty slot.
  *
  * An object starts with its count and its layout id. Ids below RT_FIRST_LAYOUT are Strs, and give their
- * capacity. The others index the program's table. References come first in an object or an element, so
- * a layout's pointer map is one number.
+ * capacity. The others index the program's table. References come first in an object or an element, so a
+ * layout only needs to say how many there are.
  */
 #ifndef RUNTIME_LAYOUT_H
 #define RUNTIME_LAYOUT_H
@@ -15,7 +15,7 @@
 #include <stdint.h>
 
 enum {
-    RT_IMMORTAL = 0,   /* the count of a static object; a count that overflows is negative, and sticks too */
+    RT_IMMORTAL = 0,   /* the count of a static object; one that overflows is negative, and immortal too */
     RT_STATIC_STR = 1, /* the layout id of a static Str */
     RT_FIRST_LAYOUT = 256,
 };

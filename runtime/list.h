@@ -6,7 +6,7 @@
 
 /* A List gives room back when it has this many more slots than four times its length. It then keeps twice its
  * length, so many pushes or pops lie between two changes of size. */
-enum { RT_SPARE_SLOTS = 32 };
+enum { RT_SPARE_SLOTS = 128 };
 
 /* The slow path of rt_list_reserve, and the same for the inner loops that update a List. */
 RT_ALLOCATES RtList *rt_list_make_room(RtList *list, int64_t extra);

@@ -22,7 +22,7 @@ RT_INLINE bool rt_map_is_tree(const RtMap *map) {
     return RT_UNLIKELY(map->capacity < 0);
 }
 
-/* Mixes once more, because keys in a regular pattern leave one product with a pattern too. */
+/* The 32 bits that a Map keeps. It multiplies once more, or evenly spaced keys would crowd into few slots. */
 RT_INLINE uint32_t rt_map_short_hash(int64_t hash) {
     return (uint32_t)((uint64_t)hash * 0xd6e8feb86659fd93 >> 32) | RT_HASH_MARK;
 }

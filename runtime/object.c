@@ -66,7 +66,8 @@ static __attribute__((noinline)) RtObject **destroy_collection(RtObject **top, R
     return top;
 }
 
-/* The last field goes first, so the free list hands cells back in the order that built the structure. */
+/* The last field is freed first. The free list then hands the cells out again in the order in which the
+ * structure was built, which keeps the next one close together in memory. */
 void rt_destroy(RtObject *object) {
     if (object->layout < RT_FIRST_LAYOUT) {
         rt_str_free(object);

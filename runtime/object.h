@@ -1,4 +1,4 @@
-/* Reference counts. Every function here takes immediates and immortal objects too, unless it says not. */
+/* Reference counts. Unless a function says otherwise, it also takes immediates and immortal objects. */
 #ifndef RUNTIME_OBJECT_H
 #define RUNTIME_OBJECT_H
 
@@ -37,7 +37,7 @@ RT_INLINE void rt_retain(RtObject *reference) {
         reference->count = (int32_t)((uint32_t)reference->count + 1);
 }
 
-/* Gives up a reference, but leaves an object that it was the last one of to the caller. */
+/* Releases a reference. If it was the last one, this gives true, and the caller must free the object. */
 RT_INLINE bool rt_release_is_last(RtObject *reference) {
     if (!rt_is_object(reference)) return false;
     rt_note(RT_RELEASE, reference);

@@ -16,7 +16,7 @@ typedef enum {
 
 typedef struct {
     const RtLayout *layouts; /* by layout id, from RT_FIRST_LAYOUT */
-    const RtSite *sites;     /* by site number; number 0 is no place at all */
+    const RtSite *sites;     /* by site number; number 0 is no site at all */
     const char *overlay;     /* NULL, or the folder in which written files go, under their absolute paths */
     int64_t heap;            /* an RtHeap */
     int64_t counts;          /* whether to keep `rt_counters` */

@@ -17,7 +17,7 @@ typedef struct {
     char bytes[OUTPUT_BUFFER_BYTES];
 } Stream;
 
-/* The log is whichever descriptor rt_print wrote last. */
+/* `log_out` buffers for the descriptor that rt_print wrote to last, other than stderr. */
 static Stream standard_out, log_out;
 static bool out_is_terminal;
 

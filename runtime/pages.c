@@ -42,7 +42,7 @@ void *rt_obtain_pages(size_t size) {
 
 void *rt_resize_pages(void *memory, size_t old_size, size_t new_size) {
     drop_spare();
-    /* What the object left in malloc's heap while it was small would add to the peak. */
+    /* While it was small, the object grew through malloc's heap. Those freed blocks would add to the peak. */
     if (old_size < TRIMMING_BYTES && new_size >= TRIMMING_BYTES) malloc_trim(0);
     return mapped(mremap(memory, whole_pages(old_size), whole_pages(new_size), MREMAP_MAYMOVE));
 }

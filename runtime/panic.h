@@ -27,7 +27,7 @@ typedef struct {
     int64_t fault; /* an RtFault */
 } RtChecked;
 
-/* The last three are the arguments of a primitive that QUOTES. */
+/* If the primitive's effect is QUOTES, the last three are its arguments, which the message shows. */
 __attribute__((cold)) void rt_raise(int64_t fault, uint32_t site, int64_t a, int64_t b, int64_t c);
 /* For a panic that nothing can catch, in a program that need not release what it holds. */
 __attribute__((cold, noreturn)) void rt_raise_and_end(int64_t fault, uint32_t site, int64_t a, int64_t b,
@@ -43,7 +43,7 @@ __attribute__((cold, noreturn)) void rt_out_of_stack(void);
 
 RtChecked rt_panic(RtStr *message);
 RtChecked rt_exit(int64_t status);
-/* Faults again if what is pending cannot be caught. */
+/* Gives a fault if what is pending is `io/exit`, which no `catch` stops. */
 RtChecked rt_catch(void);
 RtStr *rt_caught_message(void);
 

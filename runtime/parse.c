@@ -21,7 +21,7 @@ static bool skip_signed_digits(const RtStr *text, int64_t *at) {
     return skip_digits(text, at);
 }
 
-/* Sums downward, because the lowest Int has no positive twin. */
+/* Builds the number as a negative one, because the lowest Int cannot be negated. */
 int64_t rt_parse_int_or(const RtStr *text, int64_t otherwise) {
     int64_t at = 0;
     skip_either(text, &at, '+', '-');

@@ -9,8 +9,8 @@ enum { BATCH_BYTES = 16 << 10, FIRST_REGION_BYTES = 1 << 20, REGION_BYTES = 32 <
 /* A smaller pool is not worth shrinking, and a shorter run of batches not worth a hole in its mapping. */
 enum { SMALLEST_SHRUNK_POOL = 16 << 20, SHORTEST_RETURNED_RUN = 16 };
 
-/* Aligned to its size, so that a cell's address gives its batch. The other members are zero but during a
- * sweep. */
+/* Aligned to its size, so that a cell's address gives its batch. `free_count` and `first_free` are zero
+ * except during a sweep. */
 typedef struct Batch {
     char cells[BATCH_BYTES - 4 * sizeof(void *)];
     size_t free_count;
@@ -110,14 +110,14 @@ static void return_empty_batches(void) {
     for (; pool.empty; pool.empty = pool.empty->next) batches[count++] = pool.empty;
     qsort((void *)batches, count, sizeof *batches, by_address);
     for (size_t start = 0, end = 0; start < count; start = end) {
-        while (++end < count && batches[end] == batches[end - 1] + 1) continue;
+        while (end < count && batches[end] == batches[start] + (end - start)) end++;
         return_run(batches[start], end - start);
     }
     free((void *)batches);
 }
 
-/* It waits until the other objects are a quarter of the pool's size, which pays for the sweep, and until all
- * of them together would be a quarter larger than they have had to be. */
+/* A sweep takes time for every free cell, so it waits until the other objects are a quarter of the pool's
+ * size. It also waits until the whole heap is a quarter larger than it had to be at the last one. */
 void rt_pool_make_way(size_t other_bytes) {
     size_t before = pool.batch_count * BATCH_BYTES;
     if (before < SMALLEST_SHRUNK_POOL || other_bytes < before / 4 ||

@@ -20,7 +20,7 @@ __attribute__((cold)) RT_SLOW_PATH RT_ALLOCATES RtFreeCell *rt_refill(size_t siz
 /* The cells that are on no free list. Negative if a free list is damaged, as by a double free. */
 int64_t rt_cells_in_use(void);
 
-/* The objects outside the pool are about to take this many bytes. May give empty batches back to the system.
+/* May give empty batches back to the system, since the other objects are growing to this many bytes.
  */
 void rt_pool_make_way(size_t other_bytes);
 
