@@ -59,7 +59,7 @@ static bool load_program(Invocation *call, ReduceRequest *request) {
 
     EACH (i, program->modules) {
         const char *input = program->modules.items[i]->source->path;
-        if (is_same_file(input, request->output))
+        if (!program->modules.items[i]->is_standard && is_same_file(input, request->output))
             return usage_error(call, "-o would overwrite the input %s", input);
     }
     g_autoptr(GError) error = NULL;

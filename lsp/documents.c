@@ -103,9 +103,9 @@ static const char *open_text(const char *path, void *server) {
     return document ? document->text->str : NULL;
 }
 
-/* The prelude is inside `ail`, so an editor is shown read-only copies of its files in the user's cache. */
-static char *path_of_copy(const Source *prelude_file) {
-    return g_build_filename(g_get_user_cache_dir(), "ail", prelude_file->path, NULL);
+/* An editor is shown the files inside `ail` as read-only copies in the user's cache. */
+static char *path_of_copy(const Source *source) {
+    return g_build_filename(g_get_user_cache_dir(), "ail", source->path, NULL);
 }
 
 static bool is_copy_of_prelude(const Document *document) {
@@ -155,22 +155,28 @@ void check_all_documents(Server *server) {
         check_document(server, document);
 }
 
-static char *export_prelude(const Source *prelude) {
-    g_autofree char *path = path_of_copy(prelude);
+static char *export_source(const Source *source) {
+    g_autofree char *path = path_of_copy(source);
     g_autofree char *folder = g_path_get_dirname(path), *existing = NULL;
-    bool current = g_file_get_contents(path, &existing, NULL, NULL) && strcmp(existing, prelude->text) == 0;
+    bool current = g_file_get_contents(path, &existing, NULL, NULL) && strcmp(existing, source->text) == 0;
     bool ready = current || (g_mkdir_with_parents(folder, S_IRWXU) == 0 &&
-                             g_file_set_contents_full(path, prelude->text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
+                             g_file_set_contents_full(path, source->text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
                                                       S_IRUSR, NULL));
     return ready ? g_steal_pointer(&path) : NULL;
 }
 
+static bool is_inside_ail(const Program *program, const Source *source) {
+    EACH (i, program->prelude->prelude_files)
+        if (program->prelude->prelude_files.items[i] == source) return true;
+    EACH (i, program->modules)
+        if (program->modules.items[i]->source == source) return program->modules.items[i]->is_standard;
+    return false;
+}
+
 /* That of the open document, if there is one, so that the editor shows the text that was checked. */
 static char *uri_of(const Document *document, const Source *source) {
-    const Module *prelude = document->program->prelude;
-    EACH (i, prelude->prelude_files) {
-        if (prelude->prelude_files.items[i] != source) continue;
-        g_autofree char *copy = export_prelude(source);
+    if (is_inside_ail(document->program, source)) {
+        g_autofree char *copy = export_source(source);
         return copy ? g_filename_to_uri(copy, NULL, NULL) : NULL;
     }
     const Document *open = document_of_file(document->server, source->path);

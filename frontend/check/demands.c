@@ -28,6 +28,7 @@ static Type *element_of(CheckedBody *body, Type *source) {
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:
     case BUILTIN_PAIR:
+    case BUILTIN_TRIPLE:
     case BUILTIN_COUNT: break;
     }
     return NULL;

@@ -21,6 +21,7 @@ static const struct {
     [BUILTIN_OPTION] = {.name = "Option"},
     [BUILTIN_RESULT] = {.name = "Result"},
     [BUILTIN_PAIR] = {.name = "Pair"},
+    [BUILTIN_TRIPLE] = {.name = "Triple"},
 };
 
 static const char *const builtin_classes[CLASS_COUNT] = {[CLASS_EQ] = "Eq",
@@ -120,7 +121,8 @@ static void check_everything(void *context) {
         declare_names(checker, program->modules.items[i]);
         resolve_module(checker, program->modules.items[i]);
     }
-    EACH (i, program->modules) check_bodies(checker, program->modules.items[i]);
+    EACH (i, program->modules)
+        if (!program->modules.items[i]->is_standard) check_bodies(checker, program->modules.items[i]);
     if (program->entry) find_entry_points(checker);
 }
 

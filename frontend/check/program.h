@@ -51,7 +51,7 @@ typedef struct {
 /* Never NULL. The program is valid if no error was added. All of it is freed with the arena. */
 Program *program_check(Arena *arena, const CheckOptions *options, Diagnostics *errors);
 
-/* Call this before reading a function's or a constant's body: the prelude's are checked on demand. */
+/* Call this before reading a function's or a constant's body: those inside `ail` are checked on demand. */
 void program_check_body(Program *program, Decl *decl);
 /* Checks all of the prelude, and so fills in every declaration of `program->prelude`. */
 void program_check_prelude(Program *program);

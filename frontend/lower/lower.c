@@ -62,9 +62,11 @@ MirProgram *lower_program(Program *program, const LowerOptions *options) {
                          .int_shape = shape_builtin(&shapes, BUILTIN_INT, NO_SHAPES)};
 
     mir->main = entry_function(&lowering, options);
-    EACH (i, program->modules)
-        EACH (j, program->modules.items[i]->decls)
-            request_unless_generic(&lowering, program->modules.items[i]->decls.items[j]);
+    EACH (i, program->modules) {
+        const Module *module = program->modules.items[i];
+        if (module->is_standard) continue; /* it has no errors to find, so only what is used is lowered */
+        EACH (j, module->decls) request_unless_generic(&lowering, module->decls.items[j]);
+    }
     run_jobs(&lowering);
     check_const_cycles(&lowering);
     mir->finish = build_finish(&lowering);

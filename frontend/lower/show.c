@@ -39,6 +39,7 @@ static MirValue *whole_text(LoweredBody *body, Shape *shape, MirValues value) {
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:
     case BUILTIN_PAIR:
+    case BUILTIN_TRIPLE:
     case BUILTIN_COUNT: break;
     }
     return NULL;

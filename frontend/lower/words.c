@@ -92,6 +92,7 @@ static void find_words(ShapeTable *table, Shape *shape) {
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:
     case BUILTIN_PAIR:
+    case BUILTIN_TRIPLE:
     case BUILTIN_COUNT:
         shape->is_boxed =
             shape->decl && (data_facts(table, shape->decl)->is_recursive || !spread_inline(table, shape));

@@ -1,5 +1,6 @@
 /* Modules and their declarations. The parser builds them, and the checker fills in the fields that are marked
- * "checked". Every declaration that a checked tree leads to is checked too, apart from the prelude's bodies.
+ * "checked". Every declaration that a checked tree leads to is checked too, apart from the bodies of the
+ * prelude and the standard library.
  */
 #ifndef FRONTEND_SYNTAX_MODULE_H
 #define FRONTEND_SYNTAX_MODULE_H
@@ -26,6 +27,7 @@ typedef enum {
     BUILTIN_OPTION,
     BUILTIN_RESULT,
     BUILTIN_PAIR,
+    BUILTIN_TRIPLE,
     BUILTIN_COUNT,
 } BuiltinType;
 
@@ -124,8 +126,10 @@ struct Decl {
 };
 
 typedef struct {
-    Ident name, alias; /* without `as`, the two are the same */
-    Module *module;    /* checked; NULL after an error */
+    Ident name;     /* the whole path: `a/b` */
+    Name last_part; /* `b`, which the file must declare */
+    Ident alias;    /* the last part, if there is no `as` */
+    Module *module; /* checked; NULL after an error */
 } Import;
 
 typedef enum { SPACE_VALUE, SPACE_CTOR, SPACE_TYPE, SPACE_CLASS, SPACE_COUNT } NameSpace;
@@ -135,6 +139,7 @@ struct Module {
     const Source *source; /* NULL for the built-in prelude, which has `prelude_files` */
     VEC(const Source *) prelude_files;
     bool is_prelude;
+    bool is_standard;   /* one of `std/`, whose text is inside `ail` */
     bool is_damaged;    /* a declaration may be missing because its text is broken */
     bool may_lack_ctor; /* likewise, but only a constructor */
     VEC(Import) imports;

@@ -258,11 +258,27 @@ static void parse_test(Parser *parser, const Sexp *form) {
     parser->decl->body = parse_block(parser, form, 2);
 }
 
-/* (import name (as name)?) */
+/* A path names a file below a folder that is searched. Its name is NULL if it does not. */
+static Ident parse_module_path(Parser *parser, const Sexp *item) {
+    Ident path = parse_name(parser, item, NAME_EITHER, "a module's name");
+    g_auto(GStrv) parts = g_strsplit(path.name ? path.name : "", "/", -1);
+    for (char **part = parts; *part; part++) {
+        if (**part && strcmp(*part, ".") != 0 && strcmp(*part, "..") != 0) continue;
+        diag_help(diag_error(parser->errors, ERROR_IMPORT, path.span,
+                             "no part of an import's path may be empty, `.` or `..`"),
+                  "write the path from this file's folder, the entry file's, or one given with `-I`");
+        return (Ident){NULL, path.span};
+    }
+    return path;
+}
+
+/* (import path (as name)?) */
 static void parse_import(Parser *parser, const Sexp *form) {
     static const ClauseForm rules = {"(import name (as name))", 2, {{"as", .rank = 0}}};
-    Import import = {.name = parse_name(parser, &form->items[1], NAME_EITHER, "a module's name")};
-    import.alias = import.name;
+    Import import = {.name = parse_module_path(parser, &form->items[1])};
+    const char *slash = import.name.name ? strrchr(import.name.name, '/') : NULL;
+    import.last_part = slash ? arena_intern(parser->arena, slash + 1) : import.name.name;
+    import.alias = (Ident){import.last_part, import.name.span};
     bool whole = check_clauses(parser, form, &rules);
     const Sexp *as = find_clause(form, &rules, "as");
     if (as && has_operands(parser, as, 1, 1, "(as name)"))

@@ -101,6 +101,7 @@ static Traits builtin_traits(BuiltinType builtin) {
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:
     case BUILTIN_PAIR:
+    case BUILTIN_TRIPLE:
     case BUILTIN_COUNT: break;
     }
     return TRAITS_STRUCTURAL;

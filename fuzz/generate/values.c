@@ -41,6 +41,7 @@ void emit_literal(Generator *g, BuiltinType builtin) {
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:
     case BUILTIN_PAIR:
+    case BUILTIN_TRIPLE:
     case BUILTIN_COUNT: emit(g, "unit");
     }
 }
@@ -178,6 +179,7 @@ bool emit_construction(Generator *g, GenContext context, const GenType *type) {
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:
     case BUILTIN_PAIR:
+    case BUILTIN_TRIPLE:
     case BUILTIN_COUNT:
         if (type->data->ctors.count > 0)
             emit_ctor(g, context, type);

@@ -31,16 +31,29 @@ static bool test_candidate(const char *text, void *context) {
     return result.end == CHILD_EXITED && result.code == 0;
 }
 
-/* Beside the candidate, where a command that compiles it looks for them. */
-static bool copy_imports(Arena *arena, const CheckOptions *options, const char *folder, GError **error) {
-    const Program *program = program_check(arena, options, diagnostics_new(arena));
-    EACH (i, program->modules) {
-        const Module *module = program->modules.items[i];
-        const char *path = arena_printf(arena, "%s/%s.ail", folder, module->ident.name);
-        if (module != program->entry && !g_file_set_contents(path, module->source->text, -1, error))
-            return false;
+/* Writes what a module imports below its folder, where a command that compiles the candidate looks first.
+ * A module that is reached by a second path is linked, so that it stays one module. */
+static bool copy_imports_of(Arena *arena, const Module *module, const char *folder, GHashTable *copies,
+                            GError **error) {
+    EACH (i, module->imports) {
+        const Import *import = &module->imports.items[i];
+        char *path = arena_printf(arena, "%s/%s.ail", folder, import->name.name);
+        if (!import->module || import->module->is_standard || g_file_test(path, G_FILE_TEST_EXISTS)) continue;
+        g_autofree char *parent = g_path_get_dirname(path);
+        g_mkdir_with_parents(parent, 0700);
+        const char *copy = g_hash_table_lookup(copies, import->module);
+        if (!copy) g_hash_table_insert(copies, import->module, path);
+        bool is_linked = copy && symlink(copy, path) == 0;
+        if (!is_linked && !g_file_set_contents(path, import->module->source->text, -1, error)) return false;
+        if (!copy_imports_of(arena, import->module, parent, copies, error)) return false;
     }
     return true;
+}
+
+static bool copy_imports(Arena *arena, const CheckOptions *options, const char *folder, GError **error) {
+    const Program *program = program_check(arena, options, diagnostics_new(arena));
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    return copy_imports_of(arena, program->entry, absolute, arena_table(arena, NULL, NULL), error);
 }
 
 static bool accepts_original(Judge *judge, const CheckOptions *program, GError **error) {

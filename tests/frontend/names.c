@@ -91,6 +91,21 @@ static void a_module_is_sought_beside_its_importer_and_then_in_each_folder(G_GNU
     assert_int_equal(program->modules.count, 5); /* first/b.ail is loaded once, and so is the other `b` */
 }
 
+static void a_path_is_searched_last_beside_the_entry_file(G_GNUC_UNUSED void **state) {
+    provide_file("deep/down/user.ail", MODULE("user", "(import top/shared)"));
+    provide_file("top/shared.ail", MODULE("shared", ""));
+    const Program *program = check_declarations("(import deep/down/user) (import top/shared)");
+    assert_no_error(program->errors);
+    assert_int_equal(program->modules.count, 3);
+}
+
+static void std_never_means_a_folder(G_GNUC_UNUSED void **state) {
+    provide_file("std/path.ail", "broken");
+    provide_file("std/mine.ail", MODULE("mine", ""));
+    assert_accepted("(import std/path)" MAIN("(app print (app path.join \"a\" \"b\"))"));
+    assert_refused("(import std/mine)", ERROR_IMPORT, "std/mine", "always means the standard library");
+}
+
 static void a_bad_import_is_explained(G_GNUC_UNUSED void **state) {
     provide_file("ping.ail", MODULE("ping", "(import pong)"));
     provide_file("pong.ail", MODULE("pong", "(import ping)"));
@@ -98,7 +113,13 @@ static void a_bad_import_is_explained(G_GNUC_UNUSED void **state) {
     provide_file("lib.ail", LIBRARY);
     assert_refused("(import ping)", ERROR_IMPORT, "ping)", "ping -> pong -> ping");
     assert_refused("(import misnamed)", ERROR_IMPORT, "misnamed", "declares the module `other`");
-    assert_refused("(import ./lib)", ERROR_IMPORT, "./lib", "without a folder");
+    assert_refused("(import ./lib)", ERROR_IMPORT, "./lib", "may be empty, `.` or `..`");
+    assert_refused("(import /lib)", ERROR_IMPORT, "/lib", "may be empty");
+    assert_refused("(import a//lib)", ERROR_IMPORT, "a//lib", "may be empty");
+    assert_refused("(import lib.ail)", ERROR_IMPORT, "lib.ail", "without `.ail`");
+    assert_refused("(import path)", ERROR_IMPORT, "path)", "`std/path`");
+    provide_file("more/lib.ail", LIBRARY);
+    assert_refused("(import lib) (import more/lib)", ERROR_DUPLICATE_NAME, "more/lib", "twice");
     assert_refused("(import lib) (import lib)", ERROR_DUPLICATE_NAME, "lib))", "twice");
 }
 
@@ -118,6 +139,8 @@ int test_names(void) {
         cmocka_unit_test(shadowing_the_prelude_leaves_its_own_uses_alone),
         cmocka_unit_test(imported_names_are_qualified_and_private_ones_hidden),
         cmocka_unit_test(a_module_is_sought_beside_its_importer_and_then_in_each_folder),
+        cmocka_unit_test(a_path_is_searched_last_beside_the_entry_file),
+        cmocka_unit_test(std_never_means_a_folder),
         cmocka_unit_test(a_bad_import_is_explained),
         cmocka_unit_test(main_takes_nothing_and_gives_unit),
     };
