@@ -29,7 +29,10 @@ static void restore_library(const GenLibrary *library) {
 static void choose_swarm(Generator *g, uint32_t library_count) {
     static const uint32_t MODE_PERCENTS[] = {0, 25, 70};
     Swarm *swarm = &g->swarm;
-    swarm->catches = gen_chance(g, 85);
+    swarm->has_structure = gen_chance(g, 35);
+    /* `cons` leaves alone what may panic under a `catch`, so half of the structural recursions run without.
+     */
+    swarm->catches = gen_chance(g, swarm->has_structure ? 50 : 90);
     swarm->panics = gen_chance(g, swarm->catches ? 65 : 25);
     swarm->extremes = swarm->panics && gen_chance(g, 30);
     swarm->few_literals = gen_chance(g, 40);
@@ -58,11 +61,10 @@ static void emit_declarations(Generator *g) {
         PUSH(g->arena, g->favourites, gen_new_type(g, 0, 2));
     if (gen_chance(g, 20)) emit_alias(g);
     if (gen_chance(g, 15)) emit_class(g);
-    bool has_structure = gen_chance(g, 35);
-    if (has_structure) emit_structure_functions(g);
+    if (g->swarm.has_structure) emit_structure_functions(g);
     if (gen_chance(g, 15)) emit_tail_call_group(g);
     if (gen_chance(g, 10)) emit_map_versions(g);
-    for (uint32_t left = gen_between(g, 1, has_structure ? 1 : 3); left > 0; left--) {
+    for (uint32_t left = gen_between(g, 1, g->swarm.has_structure ? 1 : 3); left > 0; left--) {
         if (gen_chance(g, 15)) emit_const(g);
         if (gen_chance(g, 35))
             emit_recursive_group(g);

@@ -59,8 +59,9 @@ typedef struct {
     uint32_t variable_percent; /* how often a term is just a variable */
     uint32_t mode_percent;     /* how often a parameter is marked `own` or `borrow` */
     bool panics, catches, exits, extremes, checks_places;
-    bool few_literals; /* so that keys are found and patterns fit */
-    bool large;        /* some collections and loops pass the sizes at which tables grow and sorts merge */
+    bool has_structure; /* it has the functions of structures.c */
+    bool few_literals;  /* so that keys are found and patterns fit */
+    bool large;         /* some collections and loops pass the sizes at which tables grow and sorts merge */
 } Swarm;
 
 typedef struct {

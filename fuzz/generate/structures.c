@@ -48,6 +48,12 @@ static bool is_available(const Structure *s, uint32_t index) {
     return !(s->spent & (s->parts.items[index].lineage | parts_inside(s, index)));
 }
 
+/* A part that has been matched and is then passed on whole gets matched twice once the call is inlined. */
+static uint32_t weight_of(const Structure *s, uint32_t index) {
+    if (!s->parts.items[index].is_inner) return 1;
+    return parts_inside(s, index) ? 16 : 4;
+}
+
 /* NULL if there is none. With NO_PARAM, a part of anything will do. */
 static const StructurePart *choose_part(const Structure *s, int param, bool must_be_inner) {
     Lottery lottery = {0};
@@ -55,7 +61,7 @@ static const StructurePart *choose_part(const Structure *s, int param, bool must
         const StructurePart *part = &s->parts.items[i];
         if (is_available(s, i) && (param == NO_PARAM || part->param == param) &&
             (part->is_inner || !must_be_inner))
-            lottery_offer(&lottery, &s->g->random, part, part->is_inner ? 4 : 1);
+            lottery_offer(&lottery, &s->g->random, part, weight_of(s, i));
     }
     return lottery.winner;
 }
@@ -72,6 +78,9 @@ static void emit_element(Structure *s, GenContext context, const GenType *type) 
     const GenVariable *old = gen_find_typed(g, context, type);
     if (old && s->mapper && gen_same(type, s->element) && !old->is_multiple && gen_chance(g, 50))
         emit(g, "(app %s %s)", s->mapper, old->name);
+    else if (old && (gen_is(type, BUILTIN_STR) || gen_is(type, BUILTIN_INT)) && !old->is_multiple &&
+             gen_chance(g, 15))
+        emit(g, "(app trace %s)", old->name); /* shows whether it runs before or after a recursive call */
     else if (old && gen_chance(g, 65))
         emit_use(g, old);
     else
@@ -221,7 +230,7 @@ static void emit_tree(Structure *s, GenContext context) {
     static bool (*const FORMS[])(Structure *, GenContext) = {
         emit_descent,    emit_part,        emit_node,           emit_choice,
         emit_inspection, emit_helper_call, emit_with_statement, emit_inspected_result};
-    static const uint32_t AT_ROOT[] = {3, 1, 10, 4, 4, 3, 1, 1}, BELOW[] = {12, 6, 3, 0, 1, 1, 0, 0};
+    static const uint32_t AT_ROOT[] = {3, 1, 10, 4, 4, 3, 1, 1}, BELOW[] = {12, 6, 3, 0, 3, 1, 0, 0};
     enum { LEAF_FORMS = 2 };
     bool may_nest = context.depth > 0 && s->parts.count < MOST_PARTS / 2;
     for (int attempt = 0; attempt < 4; attempt++) {
@@ -279,7 +288,8 @@ static void emit_walk(Structure *s) {
 
 /* In a shape, `e` is an element, `n` an Int and `t` the type itself. */
 static const GenType *emit_tree_type(Generator *g, const GenType *element) {
-    static const char *const SHAPES[] = {"et", "et", "tet", "tet", "tt", "e", "te", "ntet", "t", "eet"};
+    static const char *const SHAPES[] = {"et", "et",   "tet", "tet", "tt", "e",
+                                         "te", "ntet", "t",   "eet", "ete"};
     GenData *data = NEW(g->arena, GenData);
     data->name = gen_global_name(g, "Tree");
     const GenType *type = gen_con(g->arena, data, NULL, NULL);
@@ -320,7 +330,7 @@ static const char *emit_builder(Structure *s) {
             if (gen_same(ctor->fields.items[i], s->type))
                 emit(g, "(app %s (app - %s %u))", name, depth.name, gen_between(g, 1, 2));
             else if (gen_is(ctor->fields.items[i], BUILTIN_STR))
-                emit(g, "(str %s)", depth.name);
+                emit(g, gen_chance(g, 40) ? "(app trace (str %s))" : "(str %s)", depth.name);
             else
                 emit_leaf(g, context, ctor->fields.items[i]);
         }
