@@ -20,27 +20,29 @@ target_compile_definitions(ail_aot PRIVATE AIL_LLVM_SONAME="${llvm_soname}" AIL_
 # Compiles SOURCE for native programs, whatever flags `ail` itself is built with, and embeds the result.
 function(embed_runtime symbol source)
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.bin)
-  add_custom_command(OUTPUT ${output} DEPENDS ${source} DEPFILE ${output}.d VERBATIM
+  add_custom_command(OUTPUT ${output} DEPENDS ${source} ail_runtime_decimal ${AIL_DECIMAL_OBJECT} DEPFILE ${output}.d VERBATIM
     COMMAND ${CMAKE_C_COMPILER} -std=gnu17 -O2 -fPIE -fvisibility=hidden -ffp-contract=off -fno-math-errno
             -ffunction-sections -fdata-sections -fstack-clash-protection -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR}
-            ${ARGN} -MD -MF ${output}.d -c ${source} -o ${output})
+            ${ARGN} -MD -MF ${output}.d ${source} -o ${output})
   ail_embed(ail_aot ${symbol} ${output})
 endfunction()
 
 set(fast_paths ${PROJECT_SOURCE_DIR}/runtime/inline.c)
-embed_runtime(aot_release_bitcode ${fast_paths} -emit-llvm -DRT_RELEASE_BUILD)
-embed_runtime(aot_instrumented_bitcode ${fast_paths} -emit-llvm)
+embed_runtime(aot_release_bitcode ${fast_paths} -c -emit-llvm -DRT_RELEASE_BUILD)
+embed_runtime(aot_instrumented_bitcode ${fast_paths} -c -emit-llvm)
 
-# The rest is one translation unit, compiled here once rather than with every program.
+# The rest is one translation unit, compiled here once rather than with every program, and joined with the
+# object that converts Floats.
 file(GLOB includes CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/*.c)
 list(REMOVE_ITEM includes runtime/inline.c)
 list(TRANSFORM includes REPLACE ".+" "#include \"\\0\"\n")
 string(JOIN "" includes ${includes})
 set(slow_paths ${CMAKE_CURRENT_BINARY_DIR}/whole_runtime.c)
 file(CONFIGURE OUTPUT ${slow_paths} CONTENT "${includes}")
-embed_runtime(aot_release_object ${slow_paths} -DRT_RELEASE_BUILD)
-embed_runtime(aot_instrumented_object ${slow_paths})
-embed_runtime(aot_sanitized_object ${slow_paths} -O1 -fsanitize=address)
+set(joined -r ${AIL_DECIMAL_OBJECT})
+embed_runtime(aot_release_object ${slow_paths} ${joined} -DRT_RELEASE_BUILD)
+embed_runtime(aot_instrumented_object ${slow_paths} ${joined})
+embed_runtime(aot_sanitized_object ${slow_paths} ${joined} -O1 -fsanitize=address -fno-sanitize-link-runtime)
 
 # Here not even a `default` may stand in for the cases that a switch leaves out.
 target_compile_options(ail_aot PRIVATE -Werror=switch-enum)

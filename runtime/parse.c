@@ -1,8 +1,8 @@
 #include "runtime/parse.h"
 
-#include <float.h>
+#include "runtime/decimal.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 static bool skip_either(const RtStr *text, int64_t *at, char one, char other) {
     bool found = *at < text->length && (text->bytes[*at] == one || text->bytes[*at] == other);
@@ -37,29 +37,11 @@ int64_t rt_parse_int_or(const RtStr *text, int64_t otherwise) {
     return negated == INT64_MIN ? otherwise : -negated;
 }
 
-/* With few digits and no exponent, both sides of the division are exact, so it rounds as strtod would. */
-static double parse_short_decimal(const RtStr *text) {
-    double digits = 0;
-    double scale = 1;
-    bool is_after_point = false;
-    for (int64_t at = 0; at < text->length; at++) {
-        char byte = text->bytes[at];
-        if (is_after_point) scale *= 10;
-        if (byte >= '0') digits = digits * 10 + (byte - '0');
-        is_after_point |= byte == '.';
-    }
-    return (text->bytes[0] == '-' ? -digits : digits) / scale;
-}
-
 double rt_parse_float_or_nan(const RtStr *text) {
     int64_t at = 0;
     if (!skip_signed_digits(text, &at)) return NAN;
     if (skip_either(text, &at, '.', '.') && !skip_digits(text, &at)) return NAN;
-    if (at == text->length && at <= DBL_DIG) return parse_short_decimal(text);
     if (skip_either(text, &at, 'e', 'E') && !skip_signed_digits(text, &at)) return NAN;
     if (at != text->length) return NAN;
-    char *terminated = rt_str_terminated(text);
-    double x = strtod(terminated, NULL);
-    free(terminated);
-    return x;
+    return rt_nearest_float(text->bytes + (text->bytes[0] == '+'), text->bytes + text->length);
 }

@@ -18,6 +18,8 @@ provided() {
   libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
   libgc-dev) pkg-config --exists bdw-gc 2>/dev/null ;;
   libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
+  libdragonbox-dev) compgen -G "/usr/include/dragonbox*" >/dev/null ;;
+  libfast-float-dev) [[ -d /usr/include/fast_float ]] ;;
   libxml2-utils) has_program xmllint ;;
   ninja-build) has_program ninja ;;
   neovim) has_program nvim ;;
@@ -44,7 +46,7 @@ require() {
 # The packages that every build needs.
 require_for_build() {
   require cmake ninja-build pkg-config "clang-$LLVM" "llvm-$LLVM-dev" "libclang-rt-$LLVM-dev" \
-    libglib2.0-dev libjansson-dev libgc-dev libcmocka-dev
+    libglib2.0-dev libjansson-dev libgc-dev libcmocka-dev libdragonbox-dev libfast-float-dev
 }
 
 # configure FOLDER [CMAKE-OPTION...]

@@ -34,6 +34,7 @@ int main(int argc, char **argv) {
     int failures = run_save_tests();
     /* On malloc, a sanitizer sees the bounds of each object. */
     for (rt_options.heap = RT_POOLED; rt_options.heap <= RT_MALLOC; rt_options.heap++)
-        failures += run_str_tests() + run_collection_tests() + run_map_tests() + run_file_tests();
+        failures +=
+            run_str_tests() + run_float_tests() + run_collection_tests() + run_map_tests() + run_file_tests();
     return failures != 0;
 }

@@ -17,6 +17,7 @@ int expect_empty_heap(void **state);
 #define HEAP_TEST(name) cmocka_unit_test_teardown(name, expect_empty_heap)
 
 int run_str_tests(void);
+int run_float_tests(void);
 int run_collection_tests(void);
 int run_map_tests(void);
 int run_file_tests(void);

@@ -86,39 +86,6 @@ static void only_the_stated_grammar_parses_as_a_number(void **state) {
     assert_true(rt_parse_float_or_nan(STR("-2.5E+2")) == -250);
 }
 
-static void floats_show_as_printf_but_for_the_sign_of_nan(void **state) {
-    (void)state;
-    expect_str(rt_str_push_float(STR(""), 999999), "999999");
-    expect_str(rt_str_push_float(STR(""), 1e6), "1e+06");
-    expect_str(rt_str_push_float(STR(""), -0.0), "-0");
-    expect_str(rt_str_push_float(STR(""), -NAN), "nan");
-    expect_str(rt_float_repr(0.1 + 0.2), "0.30000000000000004");
-    expect_str(rt_float_digits(-INFINITY, INT64_MAX), "-inf");
-    g_autofree char *long_text = g_strdup_printf("%.2000f", -1.7e308);
-    expect_str(rt_float_digits(-1.7e308, 2000), long_text);
-}
-
-static void expect_as_libc(double x, int digits) {
-    g_autofree char *shown = g_strdup_printf("%g", x);
-    g_autofree char *fixed = g_strdup_printf("%.*f", digits, x);
-    expect_str(rt_str_push_float(STR(""), x), shown);
-    RtStr *text = rt_float_digits(x, digits);
-    assert_memory_equal(&(double){rt_parse_float_or_nan(text)}, &(double){strtod(fixed, NULL)}, sizeof x);
-    expect_str(text, fixed);
-}
-
-/* Fractions with a power of two below the line hold the exact ties. */
-static void the_quick_paths_for_floats_round_as_libc_does(void **state) {
-    (void)state;
-    g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    for (int i = 0; i < 20000; i++) {
-        double power = pow(10, g_rand_int_range(random, -30, 12));
-        expect_as_libc(g_rand_double_range(random, -power, power), i % 12);
-        expect_as_libc(power * (1 - i % 20 * 1e-7), i % 12);
-        expect_as_libc(-ldexp(i >> 4, -(i % 16)), g_rand_int_range(random, 0, 12));
-    }
-}
-
 static void utf8_is_valid_exactly_when_glib_says_so(void **state) {
     (void)state;
     const char edges[] = "a\x7f\x80\x8f\x90\x9f\xa0\xbf\xc0\xc1\xc2\xdf\xe0\xed\xef\xf0\xf4\xf5\xff";
@@ -196,8 +163,6 @@ int run_str_tests(void) {
         HEAP_TEST(every_byte_counts_in_equality_order_and_hash),
         HEAP_TEST(ints_show_and_parse_at_every_width),
         HEAP_TEST(only_the_stated_grammar_parses_as_a_number),
-        HEAP_TEST(floats_show_as_printf_but_for_the_sign_of_nan),
-        HEAP_TEST(the_quick_paths_for_floats_round_as_libc_does),
         HEAP_TEST(utf8_is_valid_exactly_when_glib_says_so),
         HEAP_TEST(searching_agrees_with_memmem),
         HEAP_TEST(any_two_pieces_join_to_the_whole),
