@@ -46,6 +46,6 @@ fault(runtime-map-remove-leaks runtime/map.c
 fault(runtime-tree-page-copy-does-not-retain runtime/map_tree.c
       "if (page->hashes[i]) rt_retain_elements" "if (i && page->hashes[i]) rt_retain_elements")
 fault(runtime-tree-writes-a-shared-fork runtime/map_tree.c
-      "(RtFork *)*link;\n    if (old && rt_is_unique(&old->object))" "(RtFork *)*link;\n    if (old)" 30)
+      "(RtFork *)*link;\n    if (old && rt_is_unique(&old->object))" "(RtFork *)*link;\n    if (old)")
 fault(runtime-shared-list-reversed runtime/list.c
       "list = rt_list_unshare(list);" "")
