@@ -15,10 +15,10 @@ typedef struct {
     uint32_t fates[MUTATION_COUNT][FATE_COUNT];
     uint32_t programs;
     bool failed;
-} Campaign;
+} MutationRun;
 
 static json_t *work(uint64_t job, void *context) {
-    const Campaign *campaign = context;
+    const MutationRun *campaign = context;
     g_autoptr(GString) problems = g_string_new(NULL);
     Findings findings = {.problems = problems};
     bool runs = try_mutants(&campaign->plan, campaign->files.items[job].path, &findings);
@@ -29,7 +29,7 @@ static json_t *work(uint64_t job, void *context) {
 }
 
 static bool collect(uint64_t job, json_t *result, void *context) {
-    Campaign *campaign = context;
+    MutationRun *campaign = context;
     int runs = false;
     const char *problems = "the worker died\n";
     json_t *fates = NULL;
@@ -43,7 +43,7 @@ static bool collect(uint64_t job, json_t *result, void *context) {
 }
 
 /* Gives the number of mutants that `diff` caught. */
-static uint32_t print_table(const Campaign *campaign) {
+static uint32_t print_table(const MutationRun *campaign) {
     printf("%u programs\n\n| fate |", campaign->programs);
     for (int mutation = 0; mutation < MUTATION_COUNT; mutation++) printf(" %s |", mutation_names[mutation]);
     printf(" all |\n|---|--:|--:|--:|--:|\n");
@@ -59,7 +59,7 @@ static uint32_t print_table(const Campaign *campaign) {
     return sums[FATE_CAUGHT];
 }
 
-static int run_campaign(Campaign *campaign, char *const *paths, unsigned workers) {
+static int run_campaign(MutationRun *campaign, char *const *paths, unsigned workers) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Session) session = session_open(workers ? workers : usable_processors(), &error);
     if (!session) {
@@ -90,7 +90,7 @@ int main(int argc, char **argv) {
         fputs(help, stderr);
         return EXIT_USAGE;
     }
-    Campaign campaign = {
+    MutationRun campaign = {
         .plan = {.level = unoptimised ? LEVEL_O0 : LEVEL_O2, .sample = sample, .seed = seed}};
     return run_campaign(&campaign, argv + 1, workers);
 }

@@ -23,31 +23,31 @@ bool uses_directly(const MirInstr *instr, const MirValue *variable) {
 }
 
 /* The switch that is the only way into the block, if there is one. */
-static Place switch_into(const MirFunction *function, const MirBlock *target) {
-    Place found = {0};
+static MutationSite switch_into(const MirFunction *function, const MirBlock *target) {
+    MutationSite found = {0};
     uint32_t edges = 0;
     EACH_BLOCK (block, function) {
         EACH_INSTR (instr, block) edges += instr->unwind == target;
         EACH (i, block->last->arms) {
             if (block->last->arms.items[i].target != target) continue;
             edges++;
-            if (block->last->op == MIR_SWITCH) found = (Place){block, block->last};
+            if (block->last->op == MIR_SWITCH) found = (MutationSite){block, block->last};
         }
     }
-    return edges == 1 ? found : (Place){0};
+    return edges == 1 ? found : (MutationSite){0};
 }
 
-static Place find_anchor(const MirFunction *function, Place target) {
+static MutationSite find_anchor(const MirFunction *function, MutationSite target) {
     const MirValue *variable = target.instr->args.items[0];
     for (MirInstr *instr = target.instr->previous; instr; instr = instr->previous) {
-        if (instr == variable->def) return (Place){0};
-        if (depends_on(instr, variable) || mir_may_panic(instr)) return (Place){target.block, instr};
+        if (instr == variable->def) return (MutationSite){0};
+        if (depends_on(instr, variable) || mir_may_panic(instr)) return (MutationSite){target.block, instr};
     }
     return switch_into(function, target.block);
 }
 
-static void add_mutants(Arena *arena, Mutants *mutants, const MirFunction *function, Place target) {
-    Place anchor = find_anchor(function, target);
+static void add_mutants(Arena *arena, Mutants *mutants, const MirFunction *function, MutationSite target) {
+    MutationSite anchor = find_anchor(function, target);
     bool depends = anchor.instr && depends_on(anchor.instr, target.instr->args.items[0]);
     for (Mutation mutation = 0; mutation < MUTATION_COUNT; mutation++)
         if (mutation != MUTATION_EARLY || anchor.instr)
@@ -62,14 +62,14 @@ Mutants find_mutants(MirProgram *program) {
             EACH_INSTR (instr, block) {
                 bool counts = instr->op == MIR_RETAIN || instr->op == MIR_RELEASE;
                 if (counts && instr->args.items[0]->kind == MIR_VARIABLE)
-                    add_mutants(program->arena, &mutants, function, (Place){block, instr});
+                    add_mutants(program->arena, &mutants, function, (MutationSite){block, instr});
             }
         }
     }
     return mutants;
 }
 
-static Place insertion_place(const Mutant *mutant) {
+static MutationSite insertion_place(const Mutant *mutant) {
     return mutant->mutation == MUTATION_EARLY ? mutant->anchor : mutant->target;
 }
 
@@ -84,7 +84,7 @@ MirInstr *mutant_apply(MirProgram *program, const Mutant *mutant) {
 }
 
 void mutant_undo(const Mutant *mutant, MirInstr *inserted) {
-    Place target = mutant->target;
+    MutationSite target = mutant->target;
     if (mutant->mutation != MUTATION_DOUBLE) mir_insert(target.block, target.instr->next, target.instr);
     if (inserted) mir_remove(insertion_place(mutant).block, inserted);
 }

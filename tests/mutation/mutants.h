@@ -9,15 +9,15 @@ typedef enum { MUTATION_DELETE, MUTATION_DOUBLE, MUTATION_EARLY, MUTATION_COUNT 
 typedef struct {
     MirBlock *block;
     MirInstr *instr;
-} Place;
+} MutationSite;
 
 typedef struct {
     Mutation mutation;
     const MirFunction *function;
-    Place target;
+    MutationSite target;
     /* What an early one moves in front of: the nearest instruction before it that uses its variable or
      * something lent by that, or that can branch or panic. A shorter move changes nothing. */
-    Place anchor;
+    MutationSite anchor;
     bool anchor_depends; /* it is one of the first kind */
 } Mutant;
 

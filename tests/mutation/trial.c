@@ -17,10 +17,10 @@ typedef struct {
     DiffOptions options;
     size_t tally_bytes;
     GHashTable *usual; /* by instruction, its tally in the program as it was */
-} Subject;
+} Original;
 
 /* The oracle's run is the first of `diff`'s checks, so what fails it fails them all. */
-static Verdict *run_as_it_stands(const Subject *subject, InterpTally *tallies) {
+static Verdict *run_as_it_stands(const Original *subject, InterpTally *tallies) {
     g_autoptr(GString) text = g_string_new(NULL);
     mir_print(text, subject->program);
     DiffOptions options = subject->options;
@@ -32,7 +32,7 @@ static Verdict *run_as_it_stands(const Subject *subject, InterpTally *tallies) {
 }
 
 /* Gives a table from each instruction to its tally. */
-static GHashTable *run_tallied(const Subject *subject, Verdict **verdict) {
+static GHashTable *run_tallied(const Original *subject, Verdict **verdict) {
     InterpTally *tallies =
         mmap(NULL, subject->tally_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (tallies == MAP_FAILED) g_error("no memory for the tallies");
@@ -53,7 +53,7 @@ static InterpTally tally_of(GHashTable *table, const MirInstr *instr) {
 }
 
 /* One count too many or too few breaks ownership, on any path that can end. */
-static Fate judge_imbalance(const Subject *subject, const Mutant *mutant) {
+static Fate judge_imbalance(const Original *subject, const Mutant *mutant) {
     bool runs = tally_of(subject->usual, mutant->target.instr).on_heap > 0;
     if (!mir_verify(subject->program))
         return !runs && is_dead_end(subject->program->arena, mutant) ? FATE_HARMLESS
@@ -73,7 +73,7 @@ static Fate explain_survival(const Mutant *mutant, InterpTally before, InterpTal
 }
 
 /* A move may be harmless, so the verifier and the run are held against each other. */
-static Fate judge_move(const Subject *subject, const Mutant *mutant, const MirInstr *moved) {
+static Fate judge_move(const Original *subject, const Mutant *mutant, const MirInstr *moved) {
     bool rejected = mir_verify(subject->program) != NULL;
     if (tally_of(subject->usual, mutant->anchor.instr).runs == 0)
         return rejected ? FATE_NOT_RUN : FATE_HARMLESS;
@@ -84,7 +84,7 @@ static Fate judge_move(const Subject *subject, const Mutant *mutant, const MirIn
     return explain_survival(mutant, tally_of(subject->usual, mutant->target.instr), tally_of(tallies, moved));
 }
 
-static void try_mutant(const Subject *subject, const Mutant *mutant, Findings *findings) {
+static void try_mutant(const Original *subject, const Mutant *mutant, Findings *findings) {
     MirInstr *inserted = mutant_apply(subject->program, mutant);
     Fate fate = mutant->mutation == MUTATION_EARLY ? judge_move(subject, mutant, inserted)
                                                    : judge_imbalance(subject, mutant);
@@ -99,7 +99,7 @@ static void try_mutant(const Subject *subject, const Mutant *mutant, Findings *f
     mir_fault_append(findings->problems, subject->program, &place);
 }
 
-static void try_sample(const Subject *subject, Findings *findings) {
+static void try_sample(const Original *subject, Findings *findings) {
     Mutants mutants = find_mutants(subject->program);
     uint32_t wanted = subject->plan->sample ? subject->plan->sample : mutants.count;
     g_autoptr(GRand) random = g_rand_new_with_seed(subject->plan->seed ^ g_str_hash(subject->path));
@@ -110,7 +110,7 @@ static void try_sample(const Subject *subject, Findings *findings) {
     }
 }
 
-static void try_program(Subject *subject, Findings *findings) {
+static void try_program(Original *subject, Findings *findings) {
     subject->tally_bytes = interp_instruction_count(subject->program) * sizeof(InterpTally);
     g_autoptr(Verdict) verdict = NULL;
     g_autoptr(GHashTable) usual = run_tallied(subject, &verdict);
@@ -124,13 +124,13 @@ static void try_program(Subject *subject, Findings *findings) {
 
 bool try_mutants(const TrialPlan *plan, const char *path, Findings *findings) {
     Arena *arena = arena_new();
-    Subject subject = {.plan = plan,
-                       .path = path,
-                       .options = {.compile = {.source.path = path, .level = plan->level},
-                                   .limits = DEFAULT_LIMITS,
-                                   .skip_reference = true,
-                                   .skip_native = true,
-                                   .skip_diagnosis = true}};
+    Original subject = {.plan = plan,
+                        .path = path,
+                        .options = {.compile = {.source.path = path, .level = plan->level},
+                                    .limits = DEFAULT_LIMITS,
+                                    .skip_reference = true,
+                                    .skip_native = true,
+                                    .skip_diagnosis = true}};
     Compiled compiled = compile(arena, &subject.options.compile);
     subject.program = compiled.mir;
     g_autoptr(GError) error = NULL;

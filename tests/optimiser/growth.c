@@ -7,9 +7,9 @@ enum { FEW = 40, MANY = 400, MOST_GROWTH = 25 };
 
 typedef struct {
     const char *name, *declarations, *body, *out;
-} Shape;
+} GrowingShape;
 
-static const Shape SHAPES[] = {
+static const GrowingShape SHAPES[] = {
     {"returns",
      FN_OF_K("(con Str)",
              "[(let s# (str k #)) (if (app eq k #) (return s#))] (str (app list_len (list [s# ])))"),
@@ -59,14 +59,14 @@ static const Shape SHAPES[] = {
      "falseGT\nfalseGT\nfalseLT\nfalseLT\n"},
 };
 
-static size_t mir_length(const Shape *shape, int count, const char *level) {
+static size_t mir_length(const GrowingShape *shape, int count, const char *level) {
     write_shape(shape->declarations, shape->body, count);
     g_auto(Finished) run = expect_status(0, AIL("mir", level, "shape.ail"));
     return run.out_length;
 }
 
 static void grows_with_its_source(void **state) {
-    const Shape *shape = *state;
+    const GrowingShape *shape = *state;
     static const char *const LEVELS[] = {"-O0", "-O2"};
     write_file("shape.stdout", shape->out);
     for (size_t i = 0; i < G_N_ELEMENTS(LEVELS); i++) {

@@ -6,19 +6,19 @@ typedef struct {
     MirProgram *program;
     MirFunction *function;
     MirInstr *sum, *call, *jump;
-} Sample;
+} EditedProgram;
 
-static Sample sample(void) {
+static EditedProgram sample(void) {
     MirProgram *program = read_whole(
         with_preamble(FN("(%n int)", "", "(%x = wrap_add %n 1) (call look \"\") (jump a) a: (return)")));
     MirFunction *function = program->functions.items[program->main->id + 1];
     MirInstr *first = function->blocks.items[0]->first;
-    return (Sample){program, function, first, first->next, first->next->next};
+    return (EditedProgram){program, function, first, first->next, first->next->next};
 }
 
 #define ASSERT_CAUGHT(edit, message)                                                                         \
     do {                                                                                                     \
-        Sample it = sample();                                                                                \
+        EditedProgram it = sample();                                                                         \
         edit;                                                                                                \
         assert_contains(fault_of(it.program), message);                                                      \
     } while (0)

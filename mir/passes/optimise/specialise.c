@@ -22,30 +22,30 @@ typedef struct {
     size_t param;
     MirFunction *copy; /* NULL once it is given up */
     unsigned use;
-} Entry;
+} Specialisation;
 
 typedef struct {
     MirProgram *program;
     Arena *scratch;
     GHashTable *entries;
-    VEC(Entry *) copies; /* the entries that have a layout, oldest first */
-    int64_t room;        /* how much the program may still grow */
+    VEC(Specialisation *) copies; /* the entries that have a layout, oldest first */
+    int64_t room;                 /* how much the program may still grow */
 } Specialiser;
 
 static guint hash_entry(gconstpointer pointer) {
-    const Entry *entry = pointer;
+    const Specialisation *entry = pointer;
     return (entry->callee->id * 31 + (guint)entry->param) * 31 +
            (entry->layout ? (guint)entry->layout->id : 0);
 }
 
 static gboolean same_entry(gconstpointer left, gconstpointer right) {
-    const Entry *a = left;
-    const Entry *b = right;
+    const Specialisation *a = left;
+    const Specialisation *b = right;
     return a->callee == b->callee && a->layout == b->layout && a->param == b->param;
 }
 
-static Entry *remember(Specialiser *specialiser, Entry entry) {
-    Entry *kept = arena_copy(specialiser->scratch, &entry, sizeof entry);
+static Specialisation *remember(Specialiser *specialiser, Specialisation entry) {
+    Specialisation *kept = arena_copy(specialiser->scratch, &entry, sizeof entry);
     g_hash_table_add(specialiser->entries, kept);
     return kept;
 }
@@ -61,8 +61,8 @@ static unsigned use_of_arg(Specialiser *specialiser, const MirInstr *instr, uint
 /* A recursive call sees what has been found so far. That is only a guess, which copy_for checks. */
 static unsigned use_of_param(Specialiser *specialiser, const MirFunction *function, uint32_t param,
                              uint32_t depth) {
-    Entry key = {.callee = function, .param = param};
-    Entry *entry = g_hash_table_lookup(specialiser->entries, &key);
+    Specialisation key = {.callee = function, .param = param};
+    Specialisation *entry = g_hash_table_lookup(specialiser->entries, &key);
     if (entry) return entry->use;
     if (depth > SPECIALISE_DEPTH || mir_function_size(function, SPECIALISE_SIZE) > SPECIALISE_SIZE)
         return KEEPS;
@@ -121,8 +121,8 @@ static MirFunction *copy_for(Specialiser *specialiser, const MirInstr *call, uin
     const MirValue *closure = call->args.items[param];
     MirLayout *layout = closure->type->kind == MIR_CLOSURE ? mir_known_object(closure).layout : NULL;
     if (!layout || call->args.count + layout->fields.count > SPECIALISE_PARAMS) return NULL;
-    Entry key = {.callee = callee, .layout = layout, .param = param};
-    const Entry *entry = g_hash_table_lookup(specialiser->entries, &key);
+    Specialisation key = {.callee = callee, .layout = layout, .param = param};
+    const Specialisation *entry = g_hash_table_lookup(specialiser->entries, &key);
     if (entry) return entry->copy;
     unsigned use = use_of_param(specialiser, callee, param, 0);
     if (!(use & OPENS) || (use & KEEPS && layout->fields.count > 0)) return NULL;
