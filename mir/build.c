@@ -1,8 +1,22 @@
 #include "mir/build.h"
 
+#include <string.h>
+
+static guint hash_text(gconstpointer pointer) {
+    const MirValue *text = pointer;
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text->bytes, text->length);
+    return g_bytes_hash(bytes);
+}
+
+static gboolean same_text(gconstpointer left, gconstpointer right) {
+    const MirValue *a = left, *b = right;
+    return a->length == b->length && (a->length == 0 || memcmp(a->bytes, b->bytes, a->length) == 0);
+}
+
 MirProgram *mir_program_new(Arena *arena) {
     MirProgram *program = NEW(arena, MirProgram);
     program->arena = arena;
+    program->texts = arena_table(arena, hash_text, same_text);
     program->int_type = mir_type_new(program, MIR_INT, "int");
     program->float_type = mir_type_new(program, MIR_FLOAT, "float");
     program->hole_type = mir_type_new(program, MIR_HOLE, "hole");
@@ -99,8 +113,10 @@ static MirValue *add_static(MirProgram *program, MirValue contents) {
 }
 
 MirValue *mir_text(MirProgram *program, const char *bytes, size_t length) {
-    return add_static(
-        program, (MirValue){.kind = MIR_TEXT, .type = program->str_type, .bytes = bytes, .length = length});
+    MirValue wanted = {.kind = MIR_TEXT, .type = program->str_type, .bytes = bytes, .length = length};
+    MirValue *text = g_hash_table_lookup(program->texts, &wanted);
+    if (!text) g_hash_table_add(program->texts, text = add_static(program, wanted));
+    return text;
 }
 
 MirValue *mir_object(MirProgram *program, MirLayout *layout, MirValues fields) {

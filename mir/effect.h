@@ -65,6 +65,7 @@ typedef enum {
     MIR_TRAIT_SAME_TYPES = 1 << 17,   /* `a` and `b` must have one type */
 
     MIR_TRAIT_ONLY_STOPS = 1 << 18, /* its one action is to stop, so a function that has it can be pure */
+    MIR_TRAIT_TAKES_NULL = 1 << 19, /* `a` may be null */
 } MirTrait;
 
 #define MIR_FOUR_TRAITS(a, b, c, d, ...) (MIR_TRAIT_##a | MIR_TRAIT_##b | MIR_TRAIT_##c | MIR_TRAIT_##d)

@@ -191,7 +191,10 @@ struct MirFunction {
     MirBlocks blocks; /* the first is the entry: its parameters are the function's, and nothing jumps to it */
     uint32_t variable_count;
     bool is_adapter; /* a step of a prelude iterator, which only exists to be inlined */
-    bool is_pure;    /* set by `simplify`: it depends on nothing but its arguments, and does not act */
+    /* The prelude's comparison or hash of keys, or its search of a Map, whose arguments are the Map, the key
+     * and its hash. Each is pure and quick, ends, cannot panic, and looks at no Map's values. */
+    bool is_lookup;
+    bool is_pure; /* set by `simplify`: it depends on nothing but its arguments, and does not act */
 };
 
 typedef struct MirProgram {
@@ -200,6 +203,7 @@ typedef struct MirProgram {
     MirTypes types;
     VEC(MirLayout *) layouts;
     MirValues statics; /* an object comes after its fields; some may be unused */
+    GHashTable *texts; /* the static Strs, so that equal ones are one value */
     VEC(MirGlobal *) globals;
     VEC(MirSite *) sites; /* the first stands for "unknown" */
     MirFunctions functions;
@@ -258,6 +262,10 @@ static inline bool mir_is_prim(const MirInstr *instr, MirPrim prim) {
 /* This and the next hold in tail position too. */
 static inline bool mir_is_direct_call(const MirInstr *instr) {
     return instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;
+}
+
+static inline bool mir_is_lookup(const MirInstr *instr) {
+    return instr->op == MIR_CALL && instr->callee->is_lookup;
 }
 
 static inline bool mir_is_apply(const MirInstr *instr) {

@@ -20,6 +20,7 @@ typedef enum {
     WORD_STR,
     WORD_LIST,
     WORD_MAP,
+    WORD_REFERENCE,
     WORD_OWN_STR,
     WORD_OWN_LIST,
     WORD_OWN_MAP,
@@ -54,7 +55,8 @@ static inline bool mir_prim_consumes(MirPrim prim, uint32_t param) {
     case WORD_FLOAT:
     case WORD_STR:
     case WORD_LIST:
-    case WORD_MAP: break;
+    case WORD_MAP:
+    case WORD_REFERENCE: break;
     }
     return false;
 }

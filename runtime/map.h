@@ -48,11 +48,11 @@ RT_INLINE int64_t rt_map_probe(const RtMap *map, int64_t hash, int64_t after) {
     return map->capacity ? rt_tree_probe(map, rt_map_short_hash(hash), after) : -1;
 }
 
-/* Whether an entry has this number. Only the reference engine asks. */
-RT_INLINE bool rt_map_has_entry(const RtMap *map, int64_t entry) {
+/* Whether an entry has this number. */
+RT_INLINE int64_t rt_map_has_entry(const RtMap *map, int64_t entry) {
     if ((uint64_t)entry >= (uint64_t)map->end) return false;
     return rt_map_is_tree(map) ? rt_tree_next(map, entry) == entry
-                               : rt_table_hashes(map)[entry] & RT_HASH_MARK;
+                               : (rt_table_hashes(map)[entry] & RT_HASH_MARK) != 0;
 }
 
 /* Where an entry of `size` bytes lies. */

@@ -15,6 +15,7 @@
 #include "runtime/panic.h"
 #include "runtime/parse.h"
 #include "runtime/process.h"
+#include "runtime/slots.h"
 #include "runtime/str.h"
 #include "runtime/text.h"
 #include "runtime/utf8.h"

@@ -59,13 +59,22 @@ static bool is_better_called(const LoweredBody *body, const Decl *decl) {
            g_hash_table_contains(body->lowering->callable, decl);
 }
 
+/* Late reads and writing back look at one function, so they must see inside what is done with these. */
+static bool is_about_slots(LoweredBody *body, const Decl *decl, Shapes type_args) {
+    Shapes params = shape_of(body->shapes, decl->type, type_args)->args;
+    BuiltinType subject = shape_kind(params.items[0]);
+    return subject == BUILTIN_MAP || subject == BUILTIN_SET || subject == BUILTIN_REF ||
+           subject == BUILTIN_OPTION;
+}
+
 static MirValues expand(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args) {
     uint32_t checks = body->check_count;
     uint32_t variables = body->at.function->variable_count;
     MirBlock *join = new_join(body, result_of(body, decl, type_args));
     lower_decl_body(body, decl, type_args, args, (Destination){.join = join});
     move_to(body, join);
-    if (body->check_count == checks && body->at.function->variable_count - variables > BULKY_EXPANSION)
+    if (body->check_count == checks && body->at.function->variable_count - variables > BULKY_EXPANSION &&
+        !is_about_slots(body, decl, type_args))
         g_hash_table_add(body->lowering->callable, decl);
     return join->params;
 }

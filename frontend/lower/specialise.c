@@ -92,6 +92,9 @@ static void declare_function(Lowering *lowering, LoweringJob *job) {
     }
     job->function = mir_function_new(mir, name, site);
     if (decl->kind != DECL_FN) return;
+    job->function->is_lookup =
+        decl->module->is_prelude &&
+        g_strv_contains((const char *[]){"hash_of", "map_find", "compare_int", NULL}, decl->ident.name);
     EACH (i, decl->params)
         PUSH(lowering->arena, job->params,
              add_params(lowering, job->function, type->args.items[i], modes[decl->params.items[i]->passing]));

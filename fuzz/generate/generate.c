@@ -155,9 +155,11 @@ static void emit_place_checks(Generator *g, GenContext context) {
 
 static void emit_main(Generator *g, const GenLibrary *library, uint32_t first_function) {
     const char *large = gen_chance(g, 20) ? emit_large_value_functions(g) : NULL;
+    const char *write_backs = gen_chance(g, 25) ? emit_write_back_functions(g) : NULL;
     GenContext context = gen_begin_body(g, EFFECT_IO | EFFECT_MUT, 0);
     emit(g, "(fn main (type (fn-type (params) (ret (con Unit)) (effects IO Mut))) (params) (body");
     if (large) emit(g, " (app print (app %s))", large);
+    if (write_backs) emit(g, " (app print (app %s))", write_backs);
     for (uint32_t i = g->favourites.count - MIN(g->favourites.count, 4); i < g->favourites.count; i++) {
         GenVariable variable = gen_fresh(g, g->favourites.items[i], false);
         emit(g, " (let %s ", variable.name);

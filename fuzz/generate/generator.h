@@ -205,6 +205,10 @@ void emit_map_versions(Generator *g);
 /* Gives the name of a function without parameters that runs them, and gives an Int. */
 const char *emit_large_value_functions(Generator *g);
 
+/* write_backs.c */
+/* Likewise. */
+const char *emit_write_back_functions(Generator *g);
+
 /* tail_calls.c */
 void emit_tail_call_group(Generator *g);
 

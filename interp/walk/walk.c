@@ -229,7 +229,9 @@ INLINE const MirInstr *complete(Walker *walker, const MirInstr *instr, RtChecked
 }
 
 #define PLAIN_ARGUMENT(i) plain_operand(instr, i)
-#define OBJECT_ARGUMENT(i) ((void *)object_operand(walker, instr, i))
+#define OBJECT_ARGUMENT(i)                                                                                   \
+    ((void *)(mir_has_trait(instr, MIR_TRAIT_TAKES_NULL) ? reference_operand(walker, instr, i)               \
+                                                         : object_operand(walker, instr, i)))
 
 INLINE const MirInstr *run_primitive(Walker *walker, const MirInstr *instr) {
     switch (instr->prim) {

@@ -90,9 +90,6 @@ enum {
 enum {
     /* How far down the dominator tree a `new` may move; each use walks that far. Else it stays in place. */
     SCHEDULE_DISTANCE = 32,
-    /* How many instructions the search from one `take` may pass. An update that is further from its
-     * write-back finds the element still in its collection, and copies it. */
-    VACATE_STEPS = 200,
 };
 
 /* ---- loops ---- */
@@ -125,9 +122,6 @@ enum {
     /* How far a chain of lenders is followed, as that is done at many instructions. A more distant lender is
      * not used, so the part gets a count of its own. */
     LENDER_STEPS = 32,
-    /* How many records deep a field may lie and still have the reads of each gathered. A record further out
-     * stays alive during the field's update, which then copies. */
-    GATHER_DEPTH = 8,
     /* How many objects are tracked for reuse, as each is looked at for every instruction. The oldest is then
      * forgotten: it is freed, and a new one allocated. */
     REUSE_DONORS = 32,

@@ -9,6 +9,20 @@
 
 #include "mir/mir.h"
 
+/* Updates in place: let nothing hold a value during its update that only a read or a write-back needs.
+ *
+ * Needs:  pruned MIR.
+ * Gives:  each late read in front of the update, and each slot whose content is dead emptied before that
+ *         content is updated. Every check, action and branch stays where it is.
+ *
+ * Required: it has no budget, because the language promises its outcome. It holds no value for longer than
+ *           the collection that the value was read from was held, and it copies no collection.
+ *
+ *     ys = push xs; n = list_len xs                  =>   n = list_len xs; ys = push xs
+ *     a = load r; b = push a; swap r b               =>   a = load r; swap r null; b = push a; swap r b
+ */
+void mir_update_in_place(MirProgram *program);
+
 /* Tail recursion modulo cons: a call of itself whose result a function only wraps becomes a jump.
  *
  * Gives:  loops that make each object first, with one field null, and `link` the next into that field. They
@@ -19,15 +33,6 @@
  *     r = call f(t); return new Cons(h, r)   =>   c = new Cons(h, null); jump loop(t, link(.., c), open c.1)
  */
 void mir_loop_constructor_recursion(MirProgram *program);
-
-/* Gathering reads: let a record die before a field of it is updated, so that the update need not copy.
- *
- * Gives:  the same instructions, with some `field`s earlier.
- * Memory: a field that is read early was held by its record until then anyway.
- *
- *     xs = field r.0; ys = push(xs); n = field r.1   =>   n = field r.1; xs = field r.0; ys = push(xs)
- */
-void mir_gather_reads(MirProgram *program);
 
 /* Reuse: build a new object in the memory of one that has just died.
  *

@@ -77,7 +77,7 @@ static bool is_never_unique(const Reuser *reuser, const MirValue *value) {
     for (uint32_t step = 0; step < LENDER_STEPS && mir_lender(value); step++) value = mir_lender(value);
     if (value->kind != MIR_VARIABLE) return true;
     if (!value->def) return is_declared_borrowed(reuser->graph->function, value);
-    return value->def->op == MIR_GLOBAL || value->def->op == MIR_LOAD;
+    return value->def->op == MIR_GLOBAL;
 }
 
 static void learn_layout(Reuser *reuser, MirValue *object, MirLayout *layout) {

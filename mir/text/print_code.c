@@ -225,6 +225,7 @@ void print_function(MirPrinter *printer, const MirFunction *function) {
     put(printer, ")");
     print_results(printer, &function->signature);
     if (function->is_adapter) put(printer, " adapter");
+    if (function->is_lookup) put(printer, " lookup");
     print_site(printer, function->site, NULL);
     EACH_BLOCK (block, function) {
         if (block != entry) print_block_head(printer, block);

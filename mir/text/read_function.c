@@ -1,6 +1,6 @@
 /* Reads a function: first its blocks and variables, which may be used above their definitions, then the rest.
  *
- *     (fn name (params PARAM*) RESULTS adapter? SITE? (LABEL | INSTR SITE?)*)
+ *     (fn name (params PARAM*) RESULTS adapter? lookup? SITE? (LABEL | INSTR SITE?)*)
  *     PARAM = (own|borrow? %name TYPE)
  *     LABEL = name: | (name: (own|borrow? %name TYPE)* )     ; a borrowed one may end in `from %lender`
  *     INSTR = (OPERATION) | (%name+ = OPERATION)
@@ -123,6 +123,7 @@ static bool read_head(FunctionText *body, Unread *items) {
         !take_results(reader, items, &function->signature))
         return false;
     function->is_adapter = take_word(items, "adapter");
+    function->is_lookup = take_word(items, "lookup");
     if (!starts_with(peek_item(items), '@'))
         function->site = site_in_text(reader, items->list, function->name);
     return take_site(reader, items, NULL, &function->site);

@@ -56,6 +56,8 @@ static bool fits_word(Verifier *verifier, const MirValue *value, MirPrimWord wor
     if (word == WORD_LIST || word == WORD_OWN_LIST)
         return has_kind(verifier, value, KIND(MIR_LIST), "a List");
     if (word == WORD_MAP || word == WORD_OWN_MAP) return has_kind(verifier, value, KIND(MIR_MAP), "a Map");
+    if (word == WORD_REFERENCE)
+        return mir_is_reference(value->type) || verify_fail(verifier, value, "is not a reference");
     if (word == WORD_INT) return has_type(verifier, value, program->int_type);
     return has_type(verifier, value, word == WORD_FLOAT ? program->float_type : program->str_type);
 }

@@ -111,10 +111,12 @@ static void a_closure_captures_neither_constants_nor_a_name_twice(G_GNUC_UNUSED 
 
 static void a_long_function_calls_the_bulky_prelude_functions_that_cannot_panic(G_GNUC_UNUSED void **state) {
     g_autoptr(GString) steps = g_string_new("");
-    for (int i = 0; i < 2000; i++) g_string_append(steps, "(let m (app map_put m 1 (app list_last xs)))");
+    for (int i = 0; i < 2000; i++)
+        g_string_append(steps, "(let m (app map_put m (app list_contains xs 1) (app list_last xs)))");
     g_autofree char *text = g_strdup_printf(MAIN("(let xs (list 1)) (let m (app map_new)) %s"), steps->str);
     MirProgram *mir = lowered(text);
-    assert_non_null(function_named(mir, "map_put<Int,Int>"));
+    assert_non_null(function_named(mir, "list_contains<Int>"));
+    assert_null(function_named(mir, "map_put<Bool,Int>")); /* writing back must see inside it */
     assert_null(function_named(mir, "list_last<Int>"));
 }
 

@@ -22,7 +22,6 @@ void assert_modes(const char *passes, const char *functions, const char *expecte
 
 int test_id_set(void);
 int test_cons(void);
-int test_gather(void);
 int test_reuse(void);
 int test_modes(void);
 int test_linger(void);

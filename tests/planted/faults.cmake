@@ -25,8 +25,15 @@ fault(pass-cons-skips-an-effect mir/passes/cons.c
       "effect == MIR_EFFECT_PURE;" "effect != MIR_EFFECT_RAISES;")
 fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
       "end->op == MIR_UNPACK && read->layout != end->layout" "false")
-fault(pass-taken-from-any-slot mir/passes/optimise/vacate.c
-      "mir_same_value(read->args.items[1], search->index)" "true")
+fault(pass-any-slot-counts-as-replaced mir/passes/in_place/slots.c
+      "if (!is_same_element(read, index)) return ELEMENTS_PASSED_ON;" "" 60)
+fault(pass-catch-sees-an-empty-ref mir/passes/in_place/slots.c
+      "return may_leave && !is_made_here &&" "return may_leave && is_made_here &&" 60)
+fault(pass-early-read-of-null mir/passes/in_place/late_reads.c
+      "state->is_present = is_present(hoister, state->moved, target);"
+      "state->is_present = is_present(hoister, state->moved, target) || reads_first_argument(state->moved);" 60)
+fault(pass-load-survives-a-swap mir/passes/in_place/refs.c
+      "return instr->op == MIR_SWAP || (" "return (" 60)
 fault(pass-borrow-holds-dead-arguments mir/passes/borrow.c
       "!old_values_hold(old, param.type)" "!old_values_hold(old, param.type) && param.type->kind == MIR_MAP")
 

@@ -66,26 +66,32 @@ static Cse start_cse(const MirGraph *graph) {
     return (Cse){.graph = graph, .available = arena_table(graph->scratch, hash_available, same_available)};
 }
 
-/* An instruction with an unwind edge is not recorded. Later code may be reached through its handler, where
- * the result does not exist. */
+/* The block below which the results exist, or NULL. A handler does not have those of its instruction. */
+static MirBlock *scope_of(const Cse *cse, MirBlock *block, const MirInstr *instr) {
+    if (!instr->unwind) return block;
+    MirBlock *next = block->last->op == MIR_JUMP ? mir_jump_target(block->last) : NULL;
+    return next && mir_predecessors(cse->graph, next).count == 1 ? next : NULL;
+}
+
 static void eliminate(Cse *cse, MirBlock *block, MirInstr *instr, MirValues key) {
-    Available entry = {instr, key, block};
+    Available entry = {instr, key, scope_of(cse, block, instr)};
     const Available *earlier = g_hash_table_lookup(cse->available, &entry);
     if (earlier && mir_dominates(cse->graph, earlier->block, block)) {
         EACH (i, instr->results) instr->results.items[i]->forward = earlier->instr->results.items[i];
         mir_remove(block, instr);
-    } else if (!instr->unwind) {
+    } else if (entry.block) {
         g_hash_table_add(cse->available, arena_copy(cse->graph->scratch, &entry, sizeof entry));
     }
 }
 
-void mir_cse_fields(const MirGraph *graph) {
+void mir_cse(const MirGraph *graph, bool only_fields) {
     Cse cse = start_cse(graph);
     EACH (i, graph->preorder) {
         MirBlock *block = graph->preorder.items[i];
         EACH_INSTR (instr, block) {
             mir_resolve_args(instr);
-            if (instr->op == MIR_FIELD) eliminate(&cse, block, instr, instr->args);
+            if (only_fields ? instr->op == MIR_FIELD : mir_is_repeatable(instr))
+                eliminate(&cse, block, instr, instr->args);
         }
     }
 }

@@ -1,7 +1,6 @@
 /* Scheduling: moves instructions to where they allocate less.
  *
- * Gives:  each `new` in the branch that uses it, where inlining has left one that other branches only read;
- *         and each element that is changed and put back taken out of its collection first (vacate.c).
+ * Gives:  each `new` in the branch that uses it, where inlining has left one that other branches only read.
  * Memory: a `new` never moves into a loop. Until it runs, its fields hold what the object would have.
  */
 #include "mir/passes/budgets.h"
@@ -57,6 +56,5 @@ void mir_schedule(MirProgram *program) {
         if (mir_is_oversized(program->functions.items[i])) continue;
         g_autoptr(MirGraph) graph = mir_graph_new(program->functions.items[i]);
         delay_objects(graph);
-        mir_vacate_slots(graph);
     }
 }

@@ -42,7 +42,7 @@ bool mir_is_repeatable(const MirInstr *instr) {
     if (instr->op == MIR_CALL) {
         EACH (i, instr->results)
             if (mir_is_reference(instr->results.items[i]->type)) return false;
-        return instr->callee->is_pure;
+        return instr->callee->is_pure || instr->callee->is_lookup;
     }
     return mir_effect_rules(mir_effect(instr)).is_repeatable;
 }

@@ -28,13 +28,10 @@ MirStep mir_make_lists_static, mir_peel_loops, mir_drop_sure_checks;
 /* Runs the step, and tidies after it. */
 bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step);
 
-/* Common subexpression elimination: of `field`s alone, or of everything and with folding. The function always
+/* Common subexpression elimination: without folding, or with it. The function always
  * needs tidying afterwards. The second says whether it removed an edge. */
-void mir_cse_fields(const MirGraph *graph);
+void mir_cse(const MirGraph *graph, bool only_fields);
 bool mir_cse_and_fold(MirProgram *program, const MirGraph *graph);
-
-/* Moves instructions, and keeps the graph valid. */
-void mir_vacate_slots(const MirGraph *graph);
 
 /* Tidies, and repeats the steps that only shrink or straighten code until none applies. Sets `is_pure`. */
 void mir_simplify_function(MirProgram *program, MirFunction *function);

@@ -1,0 +1,45 @@
+/* The pass `in-place`. Both of its steps need to know when two reads are of the same thing, so equal
+ * computations are first made one. Reads then move up, and slots are emptied last: a read that has moved in
+ * front of an update no longer keeps a slot's content alive. */
+#include "mir/passes/in_place/steps.h"
+#include "mir/passes/optimise/steps.h"
+#include "mir/passes/passes.h"
+
+typedef struct {
+    MirProgram *program;
+    const ProgramUpdates *updates;
+    const Refs *refs;
+    Speculation speculation;
+} InPlace;
+
+static bool has_updates(const InPlace *pass, const MirGraph *graph) {
+    Updates *updates = updates_new(pass->updates, graph);
+    EACH_BLOCK (block, graph->function)
+        EACH_INSTR (instr, block)
+            if (updated_by(updates, instr).count > 0) return true;
+    return false;
+}
+
+static void improve_function(InPlace *pass, MirFunction *function) {
+    g_autoptr(MirGraph) graph = mir_graph_new(function);
+    if (!has_updates(pass, graph)) return;
+    refs_forward_loads(pass->refs, graph);
+    mir_cse(graph, false);
+    mir_tidy_graph(pass->program, &graph, true);
+
+    Survey survey = survey_of(pass->updates, graph);
+    if (mir_hoist_late_reads(&pass->speculation, &survey)) {
+        mir_tidy_graph(pass->program, &graph, true);
+        survey = survey_of(pass->updates, graph);
+    }
+    if (mir_empty_dead_slots(pass->program, pass->refs, &survey)) mir_tidy_graph(pass->program, &graph, true);
+}
+
+void mir_update_in_place(MirProgram *program) {
+    Arena *scratch = arena_new();
+    InPlace pass = {program, program_updates_new(scratch, program), refs_new(scratch, program),
+                    speculation_new(scratch, program)};
+    EACH (i, program->functions) improve_function(&pass, program->functions.items[i]);
+    arena_free(scratch);
+    mir_settle(program);
+}

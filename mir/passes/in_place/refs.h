@@ -1,0 +1,24 @@
+/* Who can see the content of a cell. Cells of one type are not told apart.
+ *
+ * No cell holds a cell and no global does, so code can reach an older cell only through its arguments.
+ */
+#ifndef MIR_PASSES_IN_PLACE_REFS_H
+#define MIR_PASSES_IN_PLACE_REFS_H
+
+#include "mir/graph.h"
+
+typedef struct Refs Refs;
+
+Refs *refs_new(Arena *arena, const MirProgram *program);
+
+/* Whether any of the values is such a cell, or may lead to one. */
+bool refs_are_among(const Refs *refs, MirValues values, const MirType *cell);
+/* Whether the call or apply may read or write such a cell that it did not make. */
+bool refs_are_used_by(const Refs *refs, const MirInstr *call, const MirType *cell);
+/* Whether a panic that leaves the function may reach a `catch` after which such a cell can still be read. */
+bool refs_outlive_panic(const Refs *refs, const MirFunction *function, const MirType *cell);
+
+/* Replaces each `load` with an earlier one, if no cell can have changed in between. */
+void refs_forward_loads(const Refs *refs, const MirGraph *graph);
+
+#endif

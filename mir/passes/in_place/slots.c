@@ -1,0 +1,343 @@
+/* A search forwards from the point, which follows each variable that carries the slot for as long as that
+ * variable is live. An update of another element, a jump and a `with` pass the slot on to a new carrier.
+ *
+ * Later searches for one slot take over what earlier ones found, so a slot costs its carriers' lives once.
+ */
+#include "mir/passes/in_place/slots.h"
+
+#include "mir/forward.h"
+#include "mir/passes/in_place/speculate.h"
+#include "mir/passes/liveness.h"
+#include "mir/passes/optimise/fold.h"
+#include "mir/passes/optimise/steps.h"
+
+typedef VEC(Point) Points;
+
+/* One carrier in one block, from some order on. */
+typedef struct Stretch {
+    const MirInstr *read;
+    const MirValue *carrier;
+    MirBlock *block;
+    uint32_t order;
+    bool is_content; /* the carrier is a field's content itself, and not its record */
+    bool is_seen;    /* the content can be seen from here */
+    uint32_t search;
+    struct Stretch *source;
+} Stretch;
+
+typedef enum { FATE_OPEN, FATE_SEEN, FATE_UNUSED, FATE_REPLACED } Fate;
+
+struct Slots {
+    const Refs *refs;
+    const Survey *survey;
+    Liveness liveness;
+    Points *uses; /* by variable id, in the order of the code */
+    GHashTable *stretches;
+    VEC(Fate) fates; /* by search; the last is the running one's */
+    VEC(Stretch *) pending;
+    Stretch *current;
+    bool is_seen, is_replaced;
+};
+
+/* What a primitive does with the elements of its first argument. By default it may look at them. */
+typedef enum { ELEMENTS_SEEN, ELEMENTS_IGNORED, ELEMENTS_PASSED_ON } ElementUse;
+
+static const ElementUse element_uses[MIR_PRIM_COUNT] = {
+    [PRIM_IS_PRESENT] = ELEMENTS_IGNORED,     [PRIM_LIST_LEN] = ELEMENTS_IGNORED,
+    [PRIM_MAP_LEN] = ELEMENTS_IGNORED,        [PRIM_MAP_LAST] = ELEMENTS_IGNORED,
+    [PRIM_MAP_NEXT] = ELEMENTS_IGNORED,       [PRIM_MAP_PROBE] = ELEMENTS_IGNORED,
+    [PRIM_MAP_HAS_ENTRY] = ELEMENTS_IGNORED,  [PRIM_LIST_UNSHARE] = ELEMENTS_PASSED_ON,
+    [PRIM_LIST_RESERVE] = ELEMENTS_PASSED_ON, [PRIM_LIST_EXTEND] = ELEMENTS_PASSED_ON,
+    [PRIM_LIST_SHORTEN] = ELEMENTS_PASSED_ON, [PRIM_LIST_VACATE] = ELEMENTS_PASSED_ON,
+    [PRIM_MAP_UNSHARE] = ELEMENTS_PASSED_ON,  [PRIM_MAP_EXTEND] = ELEMENTS_PASSED_ON,
+    [PRIM_MAP_DELETE] = ELEMENTS_PASSED_ON,   [PRIM_MAP_VACATE] = ELEMENTS_PASSED_ON,
+};
+
+static guint hash_stretch(gconstpointer pointer) {
+    const Stretch *stretch = pointer;
+    uint32_t hash = (stretch->read->results.items[0]->id * 1000003) + stretch->carrier->id;
+    return (hash * 1000003) + stretch->block->id;
+}
+
+static gboolean same_stretch(gconstpointer left, gconstpointer right) {
+    const Stretch *a = left, *b = right;
+    return a->read == b->read && a->carrier == b->carrier && a->block == b->block && a->order == b->order &&
+           a->is_content == b->is_content;
+}
+
+Slots *slots_new(const Refs *refs, const Survey *survey) {
+    const MirGraph *graph = survey->graph;
+    Slots *slots = NEW(graph->scratch, Slots);
+    *slots = (Slots){.refs = refs,
+                     .survey = survey,
+                     .liveness = liveness_of(graph),
+                     .uses = NEW_ARRAY(graph->scratch, Points, graph->function->variable_count),
+                     .stretches = arena_table(graph->scratch, hash_stretch, same_stretch)};
+    EACH_BLOCK (block, graph->function) EACH_POINT(point, block)
+    EACH (i, point.instr->args)
+        if (mir_is_countable(point.instr->args.items[i]))
+            PUSH(graph->scratch, slots->uses[point.instr->args.items[i]->id], point);
+    return slots;
+}
+
+static bool is_used(const Slots *slots, const MirValue *reference) {
+    return slots->uses[reference->id].count > 0;
+}
+
+static void follow(Slots *slots, const MirValue *carrier, MirBlock *block, uint32_t order, bool is_content) {
+    Arena *scratch = slots->survey->graph->scratch;
+    Stretch next = {slots->current->read,   carrier,       block, order, is_content, false,
+                    slots->fates.count - 1, slots->current};
+    const Stretch *known = g_hash_table_lookup(slots->stretches, &next);
+    if (known && (known->is_seen || slots->fates.items[known->search] != FATE_SEEN)) {
+        slots->is_seen |= known->is_seen;
+        slots->is_replaced |= slots->fates.items[known->search] == FATE_REPLACED;
+        return;
+    }
+    Stretch *stretch = arena_copy(scratch, &next, sizeof next);
+    g_hash_table_add(slots->stretches, stretch);
+    PUSH(scratch, slots->pending, stretch);
+}
+
+static void follow_result(Slots *slots, Point use, bool is_content) {
+    follow(slots, use.instr->results.items[0], use.block, use.order + 1, is_content);
+}
+
+/* ---- Elements ---- */
+
+/* The words of a `const` are read only once it is evaluated, and never change after that. */
+static bool same_word(const MirValue *a, const MirValue *b) {
+    const MirInstr *first = mir_made_by(a, MIR_GLOBAL), *second = mir_made_by(b, MIR_GLOBAL);
+    return mir_same_value(a, b) || (first && second && first->global == second->global);
+}
+
+/* CSE keeps a checked operation apart from its wrapping twin, but where both give a result it is the same. */
+static bool same_operand(const MirValue *a, const MirValue *b) {
+    if (same_word(a, b)) return true;
+    const MirInstr *first = mir_made_by(a, MIR_PRIM), *second = mir_made_by(b, MIR_PRIM);
+    if (!first || !second || wrapping_twin(first->prim) != wrapping_twin(second->prim)) return false;
+    EACH (i, first->args)
+        if (!same_word(first->args.items[i], second->args.items[i])) return false;
+    return mir_is_repeatable(first);
+}
+
+/* The search that gave an entry's number, or NULL. Its arguments are the Map, the key's words and the hash.
+ */
+static const MirInstr *search_for(const MirValue *entry) {
+    const MirInstr *call = mir_made_by(entry, MIR_CALL);
+    return call && mir_is_lookup(call) && call->args.count > 0 && call->args.items[0]->type->kind == MIR_MAP
+               ? call
+               : NULL;
+}
+
+static bool is_same_element(const MirInstr *read, const MirValue *index) {
+    if (same_operand(read->args.items[1], index)) return true;
+    const MirInstr *ours = search_for(read->args.items[1]), *theirs = search_for(index);
+    if (read->layout->type->kind != MIR_MAP || !ours || !theirs || ours->callee != theirs->callee)
+        return false;
+    for (uint32_t i = 1; i + 1 < ours->args.count; i++)
+        if (!same_operand(ours->args.items[i], theirs->args.items[i])) return false;
+    return true;
+}
+
+static bool is_other_element(const MirInstr *read, const MirValue *index) {
+    const MirValue *ours = read->args.items[1];
+    return ours->kind == MIR_WORD && index->kind == MIR_WORD && ours->integer != index->integer;
+}
+
+/* Whether the function only adds to the collection that it is given, as the prelude's `map_append` does. */
+static bool only_extends(const MirFunction *function) {
+    if (function->blocks.count > 1 || function->signature.results.count != 1) return false;
+    const MirValue *collection = function->blocks.items[0]->params.items[0];
+    EACH_INSTR (instr, function->blocks.items[0]) {
+        for (uint32_t i = 1; i < instr->args.count; i++)
+            if (instr->args.items[i]->type == collection->type) return false;
+        if (instr->args.count == 0 || instr->args.items[0]->type != collection->type) continue;
+        if (instr->args.items[0] != collection) return false;
+        if (instr->op == MIR_RETURN) return true;
+        ElementUse use = instr->op == MIR_PRIM ? element_uses[instr->prim] : ELEMENTS_SEEN;
+        if (instr->op == MIR_STORE || use == ELEMENTS_PASSED_ON)
+            collection = instr->results.items[0];
+        else if (use == ELEMENTS_SEEN)
+            return false;
+    }
+    return false;
+}
+
+static ElementUse use_by_take(Slots *slots, const MirInstr *read, const MirInstr *take) {
+    const MirValue *index = take->args.items[1];
+    if (read->index < take->index || read->index - take->index + 1 >= take->results.count ||
+        is_other_element(read, index))
+        return ELEMENTS_PASSED_ON;
+    if (is_used(slots, take->results.items[read->index - take->index + 1])) return ELEMENTS_SEEN;
+    if (!is_same_element(read, index)) return ELEMENTS_PASSED_ON;
+    slots->is_replaced = true;
+    return ELEMENTS_IGNORED;
+}
+
+/* A lookup sees only keys. No key is ever taken, so no key's slot is ever found replaced. */
+static ElementUse use_of_collection(Slots *slots, const MirInstr *read, const MirInstr *instr) {
+    if (mir_is_prim(instr, PRIM_MAP_DELETE) && is_same_element(read, instr->args.items[1]))
+        return ELEMENTS_IGNORED;
+    if (instr->op == MIR_PRIM) return element_uses[instr->prim];
+    if (instr->op == MIR_TAKE) return use_by_take(slots, read, instr);
+    if (instr->op == MIR_ELEMENT)
+        return instr->index != read->index || is_other_element(read, instr->args.items[1]) ? ELEMENTS_IGNORED
+                                                                                           : ELEMENTS_SEEN;
+    if (mir_is_lookup(instr) && read->layout->type->kind == MIR_MAP) return ELEMENTS_IGNORED;
+    bool passes_on = instr->op == MIR_STORE || (instr->op == MIR_CALL && only_extends(instr->callee));
+    return passes_on ? ELEMENTS_PASSED_ON : ELEMENTS_SEEN;
+}
+
+/* Whether the edge is taken only if the slot's key is missing from the carrier. Then there is no slot. */
+static bool is_edge_without_slot(const Stretch *stretch, const MirBlock *target) {
+    const MirInstr *read = stretch->read, *branch = stretch->block->last;
+    if (read->op != MIR_ELEMENT || branch->op != MIR_SWITCH) return false;
+    const MirInstr *test = mir_made_by(branch->args.items[0], MIR_PRIM);
+    if (!test || test->prim != PRIM_INT_LT || target == mir_arm_for(branch, false)) return false;
+    const MirValue *entry = test->args.items[0], *limit = test->args.items[1];
+    const MirInstr *search = search_for(entry);
+    return limit->kind == MIR_WORD && limit->integer == 0 && target == mir_arm_for(branch, true) &&
+           is_same_element(read, entry) &&
+           (entry == read->args.items[1] || (search && search->args.items[0] == stretch->carrier));
+}
+
+/* ---- Carriers ---- */
+
+static void pass_in_record(Slots *slots, Point use, uint32_t arg) {
+    const MirInstr *read = slots->current->read, *instr = use.instr;
+    bool is_content = slots->current->is_content;
+    if (instr->op != (is_content ? MIR_NEW : MIR_FIELD) || instr->layout != read->layout ||
+        (is_content && arg != read->index))
+        slots->is_seen = true;
+    else if (is_content || instr->index == read->index)
+        follow_result(slots, use, !is_content);
+    slots->is_replaced = true;
+}
+
+static void visit_use(Slots *slots, Point use, uint32_t arg) {
+    const MirInstr *read = slots->current->read;
+    if (use.instr->op == MIR_JUMP) {
+        MirBlock *target = mir_jump_target(use.instr);
+        follow(slots, target->params.items[arg], target, 0, slots->current->is_content);
+    } else if (read->op == MIR_FIELD) {
+        pass_in_record(slots, use, arg);
+    } else {
+        ElementUse what = arg == 0 ? use_of_collection(slots, read, use.instr) : ELEMENTS_SEEN;
+        slots->is_seen |= what == ELEMENTS_SEEN;
+        if (what == ELEMENTS_PASSED_ON) follow_result(slots, use, false);
+    }
+}
+
+static uint32_t first_use(Points uses, const Stretch *stretch) {
+    uint32_t low = 0, high = uses.count;
+    while (low < high) {
+        uint32_t middle = low + ((high - low) / 2);
+        Point use = uses.items[middle];
+        if (use.block == stretch->block ? use.order < stretch->order : use.block->id < stretch->block->id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* In a loop's next iteration, a variable that is defined inside it may name another cell or element. */
+static bool names_slot_in(const Slots *slots, const MirInstr *read, MirBlock *block) {
+    if (read->op == MIR_FIELD) return true;
+    const MirValue *name = read->args.items[read->args.count - 1];
+    return is_defined_at(slots->survey, name, (Point){.block = block});
+}
+
+/* Whether the next iteration may mistake another slot for this one. */
+static bool closes_loop(const Slots *slots, MirBlock *target) {
+    const Stretch *stretch = slots->current;
+    return target->id <= stretch->block->id && !names_slot_in(slots, stretch->read, target);
+}
+
+static void visit_carrier(Slots *slots) {
+    const Stretch *stretch = slots->current;
+    Points uses = slots->uses[stretch->carrier->id];
+    for (uint32_t i = first_use(uses, stretch); i < uses.count && !slots->is_seen; i++) {
+        Point use = uses.items[i];
+        if (use.block != stretch->block) break;
+        EACH (arg, use.instr->args)
+            if (use.instr->args.items[arg] == stretch->carrier) visit_use(slots, use, arg);
+        if (use.instr->op == MIR_JUMP) slots->is_seen |= closes_loop(slots, mir_jump_target(use.instr));
+    }
+    MirBlocks successors = slots->survey->graph->nodes[stretch->block->id].successors;
+    EACH (i, successors) {
+        MirBlock *next = successors.items[i];
+        if (!is_live_in(&slots->liveness, next, stretch->carrier) || is_edge_without_slot(stretch, next))
+            continue;
+        slots->is_seen |= closes_loop(slots, next);
+        follow(slots, stretch->carrier, next, 0, stretch->is_content);
+    }
+}
+
+/* ---- Cells: any code may see one, whether or not its variable is live ---- */
+
+static bool is_parameter(const Slots *slots, const MirValue *value) {
+    return value->kind == MIR_VARIABLE && !value->def && slots->survey->homes[value->id].block->id == 0;
+}
+
+/* A cell that is made here is neither one that is made elsewhere here nor one that was passed in. */
+static bool may_be_same_cell(const Slots *slots, const MirValue *a, const MirValue *b) {
+    bool a_is_new = mir_made_by(a, MIR_NEW), b_is_new = mir_made_by(b, MIR_NEW);
+    if (a == b || (!a_is_new && !b_is_new)) return true;
+    return !(a_is_new || is_parameter(slots, a)) || !(b_is_new || is_parameter(slots, b));
+}
+
+static bool sees_cell(const Slots *slots, const MirInstr *read, const MirInstr *instr) {
+    const MirValue *cell = read->args.items[0];
+    if (instr->op == MIR_LOAD || instr->op == MIR_SWAP)
+        return instr->layout == read->layout && instr->index == read->index &&
+               is_used(slots, instr->results.items[0]) && may_be_same_cell(slots, cell, instr->args.items[0]);
+    if (mir_callee_signature(instr) && refs_are_used_by(slots->refs, instr, cell->type)) return true;
+    bool is_made_here = mir_made_by(cell, MIR_NEW);
+    if (instr->op == MIR_RETURN || mir_is_tail_call(instr))
+        return !is_made_here || refs_are_among(slots->refs, instr->args, cell->type);
+    bool may_leave = instr->op == MIR_UNWIND || (mir_may_panic(instr) && !instr->unwind);
+    return may_leave && !is_made_here &&
+           refs_outlive_panic(slots->refs, slots->survey->graph->function, cell->type);
+}
+
+static void visit_cell(Slots *slots, MirInstr *first) {
+    const Stretch *stretch = slots->current;
+    const MirInstr *read = stretch->read;
+    for (const MirInstr *instr = first; instr; instr = instr->next) {
+        slots->is_seen |= sees_cell(slots, read, instr);
+        bool replaces =
+            instr->op == MIR_SWAP && instr->args.items[0] == stretch->carrier && instr->index == read->index;
+        slots->is_replaced |= replaces;
+        if (slots->is_seen || replaces) return;
+    }
+    MirBlocks successors = slots->survey->graph->nodes[stretch->block->id].successors;
+    EACH (i, successors) {
+        slots->is_seen |= closes_loop(slots, successors.items[i]);
+        follow(slots, stretch->carrier, successors.items[i], 0, false);
+    }
+}
+
+bool slot_is_dead(Slots *slots, const MirInstr *read, Point point) {
+    slots->current = &(Stretch){.read = read};
+    slots->is_seen = slots->is_replaced = false;
+    slots->pending.count = 0;
+    PUSH(slots->survey->graph->scratch, slots->fates, FATE_OPEN);
+    follow(slots, read->args.items[0], point.block, point.order, false);
+    if (read->op == MIR_FIELD) follow(slots, read->results.items[0], point.block, point.order + 1, true);
+    EACH (i, slots->pending) slots->pending.items[i]->source = NULL;
+
+    for (uint32_t i = 0; i < slots->pending.count && !slots->is_seen; i++) {
+        Stretch *stretch = slots->current = slots->pending.items[i];
+        if (read->op == MIR_LOAD)
+            visit_cell(slots, stretch->order > 0 ? point.instr : stretch->block->first);
+        else
+            visit_carrier(slots);
+    }
+    for (Stretch *stretch = slots->current; slots->is_seen && stretch; stretch = stretch->source)
+        stretch->is_seen = true;
+    Fate unseen = slots->is_replaced ? FATE_REPLACED : FATE_UNUSED;
+    slots->fates.items[slots->fates.count - 1] = slots->is_seen ? FATE_SEEN : unseen;
+    return !slots->is_seen && slots->is_replaced;
+}

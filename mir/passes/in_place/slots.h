@@ -1,0 +1,20 @@
+/* Whether the content of a slot is dead: no path looks at it again, and some path replaces it.
+ *
+ * A slot is one reference in an element, a field or a cell. It is named by an instruction that reads it.
+ */
+#ifndef MIR_PASSES_IN_PLACE_SLOTS_H
+#define MIR_PASSES_IN_PLACE_SLOTS_H
+
+#include "mir/passes/in_place/refs.h"
+#include "mir/passes/in_place/survey.h"
+
+typedef struct Slots Slots;
+
+/* The result is in the graph's scratch arena, and valid while the function stays as it is. */
+Slots *slots_new(const Refs *refs, const Survey *survey);
+
+/* The read's operands must be defined at the point. For a `field` the point's own instruction does not count,
+ * and the result of the read must be dead too, but for being copied to the same field of another record. */
+bool slot_is_dead(Slots *slots, const MirInstr *read, Point point);
+
+#endif
