@@ -1,5 +1,7 @@
 #include "runtime/digits.h"
 
+enum { EIGHT_DIGITS_LIMIT = 100000000 };
+
 // clang-format off
 const uint64_t rt_powers_of_ten[] = {
     1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000, 1000000000, 10000000000, 100000000000,
@@ -23,15 +25,14 @@ static uint64_t eight_digits(uint64_t n) {
     return tens | (twos - 10 * tens) << 8;
 }
 
+static __attribute__((noinline)) RtStr *push_many_digits(RtStr *text, uint64_t n, int64_t width) {
+    text = rt_str_push_digits(text, n / EIGHT_DIGITS_LIMIT, width > 8 ? width - 8 : 1);
+    return rt_str_push_word(text, eight_digits(n % EIGHT_DIGITS_LIMIT) | RT_EACH_BYTE * '0', 8);
+}
+
 RtStr *rt_str_push_digits(RtStr *text, uint64_t n, int64_t width) {
-    const uint64_t limit = 100000000;
-    uint64_t digits = eight_digits(n % limit);
-    int64_t leading_zeros = 0;
-    if (n >= limit || width > 8)
-        text = rt_str_push_digits(text, n / limit, width > 8 ? width - 8 : 1);
-    else
-        leading_zeros = __builtin_ctzll(digits | (uint64_t)1 << 8 * (8 - width)) / 8;
-    text = rt_str_reserve(text, 8 - leading_zeros);
-    rt_str_put_word(text, (digits | RT_EACH_BYTE * '0') >> 8 * leading_zeros, 8 - leading_zeros);
-    return text;
+    if (n >= EIGHT_DIGITS_LIMIT || width > 8) return push_many_digits(text, n, width);
+    uint64_t digits = eight_digits(n);
+    int64_t leading_zeros = __builtin_ctzll(digits | (uint64_t)1 << 8 * (8 - width)) / 8;
+    return rt_str_push_word(text, (digits | RT_EACH_BYTE * '0') >> 8 * leading_zeros, 8 - leading_zeros);
 }

@@ -30,14 +30,15 @@ static bool is_on_malloc(size_t size) {
     return RT_HEAP != RT_WATCHED && !rt_is_pooled(size) && !is_huge(size);
 }
 
-void *rt_obtain_unpooled(size_t size) {
+/* These two stay out of line, so that the paths for small objects need no stack frame. */
+__attribute__((noinline)) void *rt_obtain_unpooled(size_t size) {
     unpooled_blocks++;
     note_unpooled(0, size);
     if (is_huge(size)) return rt_obtain_pages(size);
     return or_out_of_memory(RT_HEAP == RT_WATCHED ? rt_obtain_watched(size) : malloc(size));
 }
 
-void rt_discard_unpooled(void *memory, size_t size) {
+__attribute__((noinline)) void rt_discard_unpooled(void *memory, size_t size) {
     unpooled_blocks--;
     note_unpooled(size, 0);
     if (RT_HEAP == RT_WATCHED)

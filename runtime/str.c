@@ -8,18 +8,23 @@ typedef struct {
     unsigned char bytes[8];
 } TinyStr;
 
-#define TINY_1(byte)                                                                                         \
-    {                                                                                                        \
-        {RT_IMMORTAL, RT_STATIC_STR}, 1, {                                                                   \
-            byte                                                                                             \
-        }                                                                                                    \
-    }
-#define TINY_4(byte) TINY_1(byte), TINY_1((byte) + 1), TINY_1((byte) + 2), TINY_1((byte) + 3)
-#define TINY_16(byte) TINY_4(byte), TINY_4((byte) + 4), TINY_4((byte) + 8), TINY_4((byte) + 12)
-#define TINY_64(byte) TINY_16(byte), TINY_16((byte) + 16), TINY_16((byte) + 32), TINY_16((byte) + 48)
+// clang-format off
+#define EACH_4(F, n) F(n), F((n) + 1), F((n) + 2), F((n) + 3)
+#define EACH_16(F, n) EACH_4(F, n), EACH_4(F, (n) + 4), EACH_4(F, (n) + 8), EACH_4(F, (n) + 12)
+#define EACH_64(F, n) EACH_16(F, n), EACH_16(F, (n) + 16), EACH_16(F, (n) + 32), EACH_16(F, (n) + 48)
+#define EACH_256(F) EACH_64(F, 0), EACH_64(F, 64), EACH_64(F, 128), EACH_64(F, 192)
+#define ONE_BYTE_STR(byte) {{RT_IMMORTAL, RT_STATIC_STR}, 1, {byte}}
+// clang-format on
 
-static const TinyStr one_byte_strs[256] = {TINY_64(0), TINY_64(64), TINY_64(128), TINY_64(192)};
+static const TinyStr one_byte_strs[256] = {EACH_256(ONE_BYTE_STR)};
 static const TinyStr empty_str = {{RT_IMMORTAL, RT_STATIC_STR}, 0, {0}};
+
+#define DOUBLINGS(layout) ((layout) < RT_FIRST_GEOMETRIC_STR ? 0 : ((layout) - RT_FIRST_GEOMETRIC_STR) / 4)
+#define GEOMETRIC_SIZE(layout) ((int64_t)(4 + (layout) % 4) << (7 + DOUBLINGS(layout)))
+#define CAPACITY(layout)                                                                                     \
+    (((layout) < RT_FIRST_GEOMETRIC_STR ? 8 * (layout) : GEOMETRIC_SIZE(layout)) - (int64_t)sizeof(RtStr))
+
+const int64_t rt_str_capacities[RT_FIRST_LAYOUT] = {EACH_256(CAPACITY)};
 
 /* The smallest size class that holds this many bytes of text. */
 static inline uint32_t str_layout_for(int64_t capacity) {
@@ -36,16 +41,24 @@ static inline __attribute__((always_inline)) RtStr *str_with_capacity(int64_t le
     return text;
 }
 
-/* The source is as rt_str_part needs it. */
+static __attribute__((noinline)) RtStr *copy_any_str(const char *bytes, int64_t length, int64_t capacity) {
+    RtStr *text = str_with_capacity(length, capacity);
+    rt_copy_bytes(text->bytes, bytes, length);
+    return text;
+}
+
+/* The source is as rt_str_part needs it. A short text takes no call, and no branch on its length. */
 static inline __attribute__((always_inline)) RtStr *str_copy(const char *bytes, int64_t length,
                                                              int64_t capacity) {
-    RtStr *text = str_with_capacity(length, capacity);
-    if (length > 16) {
-        memcpy(text->bytes, bytes, (size_t)length);
-    } else if (length > 0) {
-        if (length > 8) memcpy(text->bytes, bytes, 8);
+    if (length > RT_SHORT_STR || (uint64_t)capacity > RT_LARGEST_POOLED - sizeof(RtStr))
+        return copy_any_str(bytes, length, capacity);
+    size_t words = (sizeof(RtStr) + (size_t)capacity + 7) / 8;
+    RtStr *text = rt_alloc(words * 8, (uint32_t)words);
+    if (length > 0) {
+        rt_store_word(text->bytes, rt_load_word(bytes + (length < 8 ? length - 8 : 0)));
         rt_store_word(text->bytes + ((length - 1) & ~7), rt_bytes_before(bytes + length, length));
     }
+    text->length = length;
     return text;
 }
 
@@ -67,9 +80,7 @@ RtStr *rt_str_with_room(int64_t room) {
 
 RtStr *rt_str_from(const char *bytes, int64_t length) {
     if (length <= 1) return tiny_str(bytes, length);
-    RtStr *text = str_with_capacity(length, length);
-    rt_copy_bytes(text->bytes, bytes, length);
-    return text;
+    return copy_any_str(bytes, length, length);
 }
 
 RtStr *rt_str_part(const char *bytes, int64_t length) {
@@ -87,23 +98,35 @@ static inline RtStr *resize_str(RtStr *text, int64_t capacity) {
     return text;
 }
 
-RtStr *rt_str_make_room(RtStr *text, int64_t extra) {
-    int64_t needed = 0;
-    if (__builtin_add_overflow(text->length, extra, &needed)) rt_out_of_memory();
-    if (!rt_is_unique(&text->object)) {
-        RtStr *copy = str_copy(text->bytes, text->length, needed);
-        rt_release_copied(&text->object);
-        return copy;
-    }
+static __attribute__((noinline)) RtStr *grow_str(RtStr *text, int64_t needed) {
     int64_t grown = text->length + text->length / 2 + 8;
     return resize_str(text, needed > grown ? needed : grown);
+}
+
+static inline __attribute__((always_inline)) RtStr *with_more_room(RtStr *text, int64_t extra) {
+    int64_t needed = text->length + rt_checked_length(extra);
+    if (text->object.count == 1) return grow_str(text, needed);
+    rt_release_copied(&text->object);
+    return str_copy(text->bytes, text->length, needed);
+}
+
+RtStr *rt_str_make_room(RtStr *text, int64_t extra) {
+    return with_more_room(text, extra);
+}
+
+__attribute__((noinline)) RtStr *rt_str_make_room_and_put_word(RtStr *text, uint64_t word, int64_t count) {
+    return rt_str_put_word(with_more_room(text, count), word, count);
+}
+
+RT_SLOW_PATH RtStr *rt_str_rarely_make_room(RtStr *text, int64_t extra) {
+    return rt_str_make_room(text, extra);
 }
 
 RtStr *rt_str_fit(RtStr *text) {
     return rt_str_room(text) > 2 * text->length + SPARE_STR_BYTES ? resize_str(text, text->length) : text;
 }
 
-RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length) {
+__attribute__((noinline)) RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length) {
     text = rt_str_reserve(text, length);
     char *end = text->bytes + text->length;
     text->length += length;
@@ -114,10 +137,7 @@ RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length) {
 RtStr *rt_str_concat(RtStr *text, const RtStr *more) {
     int64_t count = more->length;
     if (count < 1 || count > 8) return rt_str_append(text, more->bytes, count);
-    uint64_t word = rt_load_word(more->bytes);
-    text = rt_str_reserve(text, count);
-    rt_str_put_word(text, word, count);
-    return text;
+    return rt_str_push_word(text, rt_load_word(more->bytes), count);
 }
 
 char *rt_str_terminated(const RtStr *text) {

@@ -13,8 +13,17 @@
 
 /* Layout ids below this count words. From here on, four ids double the size. */
 enum { RT_FIRST_GEOMETRIC_STR = 64 };
+/* A text of up to this many bytes is handled as two words. */
+enum { RT_SHORT_STR = 16 };
 
 #define RT_EACH_BYTE (UINT64_MAX / 0xff)
+
+/* By layout id, the bytes of text that a Str has room for. */
+extern const int64_t rt_str_capacities[RT_FIRST_LAYOUT];
+
+/* A byte of a Str. Unlike a `char` it cannot be part of any other value, so the compiler keeps lengths and
+ * counts in registers across a store of one. */
+typedef unsigned _BitInt(8) RtByte;
 
 /* Always on the heap. The caller fills in the bytes. */
 RT_ALLOCATES RtStr *rt_str_new(int64_t length);
@@ -24,8 +33,10 @@ RT_ALLOCATES RtStr *rt_str_from(const char *bytes, int64_t length);
 /* The same, but faster, for bytes that have eight readable ones before them, as in any Str. */
 RT_ALLOCATES RtStr *rt_str_part(const char *bytes, int64_t length);
 RT_ALLOCATES RtStr *rt_str_clone(const RtStr *text);
-/* The slow path of rt_str_reserve. */
+/* The slow path of rt_str_reserve, and the same for the inner loops that update a Str. */
 RT_ALLOCATES RtStr *rt_str_make_room(RtStr *text, int64_t extra);
+RT_SLOW_PATH RT_ALLOCATES RtStr *rt_str_rarely_make_room(RtStr *text, int64_t extra);
+RT_ALLOCATES RtStr *rt_str_make_room_and_put_word(RtStr *text, uint64_t word, int64_t count);
 /* Gives back the room of a unique Str that turned out far shorter than expected. */
 RT_ALLOCATES RtStr *rt_str_fit(RtStr *text);
 RtStr *rt_str_concat(RtStr *text, const RtStr *more);
@@ -39,13 +50,12 @@ RT_INLINE void rt_release_str(RtObject *text) {
 }
 
 RT_INLINE size_t rt_str_size(uint32_t layout) {
-    if (RT_LIKELY(layout < RT_FIRST_GEOMETRIC_STR)) return (size_t)layout * 8;
-    return (size_t)(4 + layout % 4) << (7 + (layout - RT_FIRST_GEOMETRIC_STR) / 4);
+    return sizeof(RtStr) + (size_t)rt_str_capacities[layout];
 }
 
 /* How many more bytes a Str on the heap can take without moving. */
 RT_INLINE int64_t rt_str_room(const RtStr *text) {
-    return (int64_t)(rt_str_size(text->object.layout) - sizeof(RtStr)) - text->length;
+    return rt_str_capacities[text->object.layout] - text->length;
 }
 
 RT_INLINE uint64_t rt_load_word(const char *bytes) {
@@ -92,7 +102,7 @@ RT_INLINE int64_t rt_str_len(const RtStr *text) {
 }
 
 RT_INLINE int64_t rt_str_byte_at(const RtStr *text, int64_t offset) {
-    return (unsigned char)text->bytes[offset];
+    return ((const RtByte *)text->bytes)[offset];
 }
 
 RT_INLINE int64_t rt_str_eq(const RtStr *a, const RtStr *b) {
@@ -123,32 +133,64 @@ RT_INLINE RtStr *rt_str_cut(const RtStr *text, int64_t from, int64_t to) {
     return rt_str_part(text->bytes + from, to - from);
 }
 
+/* Whether that many bytes can be appended in place. */
+RT_INLINE bool rt_str_can_take(const RtStr *text, int64_t extra) {
+    return rt_is_unique(&text->object) && RT_LIKELY(extra <= rt_str_room(text));
+}
+
 /* The same text, unique and with room for `extra` more bytes. */
 RT_INLINE RtStr *rt_str_reserve(RtStr *text, int64_t extra) {
-    return RT_LIKELY(rt_is_unique(&text->object) && extra <= rt_str_room(text))
-               ? text
-               : rt_str_make_room(text, extra);
+    return rt_str_can_take(text, extra) ? text : rt_str_make_room(text, extra);
 }
 
-/* Appends the lowest one to eight bytes of a word to a Str that has the room. */
-RT_INLINE void rt_str_put_word(RtStr *text, uint64_t word, int64_t count) {
+/* The lowest `kept` bytes of a word, followed by those of another. */
+RT_INLINE uint64_t rt_word_with(uint64_t word, int64_t kept, uint64_t more) {
+    return (word & ~(UINT64_MAX << 8 * kept)) | more << 8 * kept;
+}
+
+/* Appends the lowest one to eight bytes of a word to a Str that has the room. If they all fit the last word,
+ * the second store replaces the first. */
+RT_INLINE RtStr *rt_str_put_word(RtStr *text, uint64_t word, int64_t count) {
     int64_t length = text->length;
     char *last = text->bytes + (length & ~7);
-    int64_t used_bits = 8 * (length & 7);
-    rt_store_word(last, (rt_load_word(last) & ~(UINT64_MAX << used_bits)) | word << used_bits);
-    if (used_bits + 8 * count > 64) rt_store_word(last + 8, word >> (64 - used_bits));
+    uint64_t filled = rt_word_with(rt_load_word(last), length & 7, word);
+    rt_store_word(text->bytes + ((length + count - 1) & ~7), word >> (-8 * length & 63));
+    rt_store_word(last, filled);
     text->length = length + count;
-}
-
-RT_INLINE RtStr *rt_str_set_byte(RtStr *text, int64_t offset, int64_t byte) {
-    if (!rt_is_unique(&text->object)) text = rt_str_make_room(text, 0);
-    text->bytes[offset] = (char)byte;
     return text;
 }
 
+/* The same for any Str. Its slow path is a tail call, so that the fast one needs no stack frame. */
+RT_INLINE RtStr *rt_str_push_word(RtStr *text, uint64_t word, int64_t count) {
+    return rt_str_can_take(text, count) ? rt_str_put_word(text, word, count)
+                                        : rt_str_make_room_and_put_word(text, word, count);
+}
+
+/* The count is one already. Storing it tells the compiler so, and a loop then tests it only once. */
+RT_INLINE RtStr *rt_str_known_unique(RtStr *text) {
+    text->object.count = 1;
+    return text;
+}
+
+RT_INLINE RtStr *rt_str_set_byte(RtStr *text, int64_t offset, int64_t byte) {
+    if (!rt_is_unique(&text->object)) text = rt_str_known_unique(rt_str_rarely_make_room(text, 0));
+    ((RtByte *)text->bytes)[offset] = (RtByte)byte;
+    return text;
+}
+
+/* A short Str is likely to be hashed or compared next, so it is written by words. */
 RT_INLINE RtStr *rt_str_push_byte(RtStr *text, int64_t byte) {
-    text = rt_str_reserve(text, 1);
-    rt_str_put_word(text, (uint64_t)byte, 1);
+    int64_t length = text->length;
+    if (!rt_is_unique(&text->object) || RT_UNLIKELY(length >= rt_str_capacities[text->object.layout]))
+        text = rt_str_known_unique(rt_str_rarely_make_room(text, 1));
+    if (length < RT_SHORT_STR) {
+        char *last = text->bytes + (length & ~7);
+        rt_store_word(last, rt_word_with(rt_load_word(last), length & 7, (uint64_t)byte));
+        rt_str_known_unique(text);
+    } else {
+        ((RtByte *)text->bytes)[length] = (RtByte)byte;
+    }
+    text->length = length + 1;
     return text;
 }
 

@@ -8,10 +8,11 @@ static bool is_space(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
-/* Sets the top bit of each byte that equals `byte`, and perhaps of some after the first such. */
+/* Sets the top bit of each byte that equals `byte`. */
 static uint64_t mark_equal_bytes(uint64_t word, char byte) {
+    const uint64_t low_bits = RT_EACH_BYTE * 0x7f;
     uint64_t difference = word ^ RT_EACH_BYTE * (unsigned char)byte;
-    return (difference - RT_EACH_BYTE) & ~difference & RT_EACH_BYTE << 7;
+    return ~(((difference & low_bits) + low_bits) | difference | low_bits);
 }
 
 /* memmem takes long to start, so a short pattern is tried wherever its first and last bytes fit. */
@@ -102,7 +103,23 @@ static inline RtList *push_part(RtList *list, const char *bytes, int64_t length)
     return rt_list_push_str(list, rt_str_part(bytes, length));
 }
 
+/* Parts are mostly short, so one pass over the words is faster than a search for each. */
+static RtList *push_parts_between_bytes(RtList *list, const RtStr *text, char separator) {
+    int64_t from = 0, length = text->length;
+    for (int64_t word = 0; word < length; word += 8) {
+        uint64_t within = length - word < 8 ? UINT64_MAX >> (-8 * length & 63) : UINT64_MAX;
+        uint64_t marks = mark_equal_bytes(rt_load_word(text->bytes + word) & within, separator) & within;
+        for (; marks; marks &= marks - 1) {
+            int64_t at = word + __builtin_ctzll(marks) / 8;
+            list = push_part(list, text->bytes + from, at - from);
+            from = at + 1;
+        }
+    }
+    return push_part(list, text->bytes + from, length - from);
+}
+
 RtList *rt_push_parts(RtList *list, const RtStr *text, const RtStr *separator) {
+    if (separator->length == 1) return push_parts_between_bytes(list, text, separator->bytes[0]);
     int64_t from = 0;
     for (int64_t at = 0; (at = rt_str_search(text, separator, from)) >= 0; from = at + separator->length)
         list = push_part(list, text->bytes + from, at - from);
