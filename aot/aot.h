@@ -25,8 +25,7 @@ static inline bool aot_is_release(const AotOptions *options) {
     return options->runtime.heap == RT_POOLED && !options->runtime.counts;
 }
 
-/* Loads libLLVM, once. aot_compile does so itself; a parent calls this to spare each forked child the time.
- */
+/* Loads libLLVM, once. A parent calls this before it forks, so that its children need not. */
 bool aot_load(GError **error);
 
 /* Writes a counted program to `path`, which a failure may leave incomplete. Reorders and splits its blocks.

@@ -14,14 +14,17 @@ enum {
     WHOLE_FUNCTION_WEIGHT = 5000,
     /* The weight at which a piece is full, and the next one starts. */
     PIECE_WEIGHT = 500,
+    /* Replaces both at -O0, where each variable takes stack, so that a million nested calls still fit. */
+    UNOPTIMISED_PIECE_WEIGHT = 120,
     /* Code this light costs LLVM no more than a jump to another piece would, so it joins even a full piece.
      */
     TRIVIAL_WEIGHT = 6,
     /* LLVM is quadratic in the edges into one block. A block of a cut function with more starts a piece. */
     JOINED_EDGES = 128,
     /* LLVM is quadratic in the cases of one function. A switch with more arms first chooses among groups of
-     * this many, which costs a second jump. */
+     * them, which costs a second jump. */
     SWITCH_ARMS = 1000,
+    SWITCH_GROUP_ARMS = 250,
     /* How many words a piece takes as arguments, which is what fits in registers. Its other variables from
      * earlier pieces are read from the function's frame. */
     PIECE_ARGUMENTS = 6,

@@ -4,9 +4,9 @@
 
 #include "mir/mir.h"
 
-/* Shared by the functions that tail calls link, and by a closure type and its functions. */
+/* The functions that tail calls link have one in common, and so do a closure type and its functions. */
 typedef struct Convention {
-    struct Convention *merged_into;
+    struct Convention *merged_into; /* a union-find link; NULL for the one that stands for its group */
     bool has_tail_calls;
     bool returns_flag; /* a panic returns, with a last result of true; otherwise it ends the process */
 } Convention;
@@ -26,7 +26,7 @@ Convention *convention_of_callee(const Conventions *conventions, const MirInstr 
 bool convention_ends_at_panic(const Conventions *conventions, const MirFunction *function,
                               const MirBlock *unwind);
 
-/* A function's tail call of itself is a jump, and needs no convention. */
+/* A function's tail call of itself is a jump to its entry, and so links it with no other function. */
 static inline bool is_self_tail_call(const MirFunction *function, const MirInstr *instr) {
     return instr->op == MIR_TAIL_CALL && instr->callee == function;
 }

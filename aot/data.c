@@ -86,10 +86,11 @@ static LLVMValueRef site_table(Module *module) {
     GHashTable *files = arena_table(module->arena, g_str_hash, g_str_equal);
     LLVMValueRef *rows = NEW_ARRAY(module->arena, LLVMValueRef, program->sites.count);
     EACH (i, program->sites) {
-        RtSite place = program->sites.items[i]->position;
-        LLVMValueRef file = g_hash_table_lookup(files, place.file);
-        if (!file) g_hash_table_insert(files, (void *)place.file, file = c_string(module, place.file));
-        rows[i] = structure(module, IR(file, ir_int32(module, place.line), ir_int32(module, place.column)));
+        RtSite position = program->sites.items[i]->position;
+        LLVMValueRef file = g_hash_table_lookup(files, position.file);
+        if (!file) g_hash_table_insert(files, (void *)position.file, file = c_string(module, position.file));
+        rows[i] =
+            structure(module, IR(file, ir_int32(module, position.line), ir_int32(module, position.column)));
     }
     return table(module, "sites", rows, program->sites.count);
 }
@@ -103,7 +104,7 @@ static LLVMValueRef overlay_path(Module *module) {
     return path;
 }
 
-/* Takes the place of the bitcode's declaration, so that the fast paths read constants. */
+/* Replaces the bitcode's declaration, so that the fast paths read constants. */
 static void define_options(Module *module) {
     const RtOptions *options = &module->options->runtime;
     LLVMValueRef content =

@@ -10,10 +10,10 @@ struct DebugInfo {
     const char *file; /* the subprogram's */
 };
 
-static const RtSite prelude_place = {.file = "<prelude>"};
+static const RtSite prelude_position = {.file = "<prelude>"};
 
-static RtSite place_of(const MirFunction *function) {
-    return function->site ? function->site->position : prelude_place;
+static RtSite position_of(const MirFunction *function) {
+    return function->site ? function->site->position : prelude_position;
 }
 
 static LLVMMetadataRef file_named(const DebugInfo *debug, const char *path) {
@@ -32,32 +32,32 @@ void debug_begin(Module *module) {
     debug->folder = arena_adopt(module->arena, g_get_current_dir(), g_free);
     debug->inlined = arena_table(module->arena, g_str_hash, g_str_equal);
     llvm.DIBuilderCreateCompileUnit(debug->builder, LLVMDWARFSourceLanguageC99,
-                                    file_named(debug, place_of(module->program->main).file), "ail",
+                                    file_named(debug, position_of(module->program->main).file), "ail",
                                     strlen("ail"), module->level > 0, "", 0, 0, "", 0, LLVMDWARFEmissionFull,
                                     0, false, false, "", 0, "", 0);
     add_flag(module, "Dwarf Version", 4);
     add_flag(module, "Debug Info Version", llvm.DebugMetadataVersion());
 }
 
-static LLVMMetadataRef new_subprogram(const Module *module, const char *name, RtSite place) {
+static LLVMMetadataRef new_subprogram(const Module *module, const char *name, RtSite position) {
     LLVMDIBuilderRef builder = module->debug->builder;
-    LLVMMetadataRef file = file_named(module->debug, place.file);
+    LLVMMetadataRef file = file_named(module->debug, position.file);
     LLVMMetadataRef type = llvm.DIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
-    return llvm.DIBuilderCreateFunction(builder, file, name, strlen(name), "", 0, file, place.line, type,
-                                        true, true, place.line, LLVMDIFlagZero, module->level > 0);
+    return llvm.DIBuilderCreateFunction(builder, file, name, strlen(name), "", 0, file, position.line, type,
+                                        true, true, position.line, LLVMDIFlagZero, module->level > 0);
 }
 
 void debug_enter_function(Module *module, const MirFunction *function, LLVMValueRef defined) {
     DebugInfo *debug = module->debug;
     if (!debug) return;
-    RtSite place = place_of(function);
-    debug->file = place.file;
+    RtSite position = position_of(function);
+    debug->file = position.file;
     debug->subprogram =
-        new_subprogram(module, function->site ? function->site->function : function->name, place);
+        new_subprogram(module, function->site ? function->site->function : function->name, position);
     llvm.SetSubprogram(defined, debug->subprogram);
-    llvm.SetCurrentDebugLocation2(module->builder,
-                                  llvm.DIBuilderCreateDebugLocation(module->context, place.line, place.column,
-                                                                    debug->subprogram, NULL));
+    llvm.SetCurrentDebugLocation2(
+        module->builder, llvm.DIBuilderCreateDebugLocation(module->context, position.line, position.column,
+                                                           debug->subprogram, NULL));
 }
 
 static LLVMMetadataRef scope_of(const Module *module, const MirSite *site) {

@@ -6,7 +6,7 @@
 
 void debug_begin(Module *module);
 void debug_enter_function(Module *module, const MirFunction *function, LLVMValueRef defined);
-/* For the instructions that are built next. NULL leaves the place as it is. */
+/* For the instructions that are built next. NULL leaves the position as it is. */
 void debug_move_to(Module *module, const MirSite *site);
 void debug_end(Module *module);
 

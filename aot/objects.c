@@ -26,7 +26,7 @@ static void release_unkept(const Body *body, const MirInstr *unpack, LLVMValueRe
     }
 }
 
-/* Goes on in `merge`, with a phi that so far has this one way in. */
+/* Jumps to `merge` and starts a phi there, whose first incoming value is this one. */
 static LLVMValueRef merge_from_here(const Module *module, LLVMBasicBlockRef merge, LLVMValueRef value) {
     LLVMBasicBlockRef here = llvm.GetInsertBlock(module->builder);
     ir_fall_into(module, merge);

@@ -1,6 +1,7 @@
 /* The cut follows the dominator tree. A subtree has a single entry and holds whole loops, so one that is
- * light enough is never cut. The blocks above such subtrees are placed one by one. A block or a subtree joins
- * the piece of its predecessors if they all lie in one piece that has room, and otherwise starts a new one.
+ * light enough is never cut. The blocks above such subtrees are assigned one by one. A block or a subtree
+ * joins the piece of its predecessors if they all lie in one piece that has room, and otherwise starts a new
+ * one.
  */
 #include "aot/pieces.h"
 
@@ -61,7 +62,7 @@ void pieces_prepare(MirProgram *program, MirFunction *function, CutLimits limits
     if (weight <= limits.whole) return;
     MirBuilder builder = {.program = program, .function = function};
     EACH_BLOCK (block, function) {
-        if (block->last->arms.count > limits.arms + 1) split_switch(&builder, block->last, limits.arms);
+        if (block->last->arms.count > limits.arms + 1) split_switch(&builder, block->last, limits.group_arms);
         split_block(&builder, block, limits.piece);
     }
 }
@@ -99,7 +100,7 @@ static Piece *start_piece(Cutter *cutter) {
 }
 
 /* The one piece that every edge into the block comes from, or NULL. The edges from inside its subtree do not
- * count if that is placed with it. */
+ * count if that is assigned with it. */
 static Piece *piece_of_predecessors(const Cutter *cutter, const MirBlock *block, bool with_subtree) {
     MirBlocks from = mir_predecessors(cutter->graph, block);
     if (from.count > JOINED_EDGES) return NULL;
@@ -122,7 +123,7 @@ static Piece *choose_piece(Cutter *cutter, Piece *preferred, uint32_t weight, bo
     return piece;
 }
 
-static void place_subtree(const Cutter *cutter, const MirBlock *root, Piece *piece) {
+static void assign_subtree(const Cutter *cutter, const MirBlock *root, Piece *piece) {
     const MirNode *node = &cutter->graph->nodes[root->id];
     for (uint32_t at = node->enter; at < node->leave; at++) {
         uint32_t id = cutter->graph->preorder.items[at]->id;
@@ -147,7 +148,7 @@ static MirBlocks light_children(const Cutter *cutter, const MirBlock *block, uin
 
 /* The light children stay with their block, which keeps a small loop with its header. If they are too many
  * for that, as the cases of a wide switch are, each gets a piece, and none pays for another's stack frame. */
-static void place_with_light_children(Cutter *cutter, const MirBlock *block) {
+static void assign_with_light_children(Cutter *cutter, const MirBlock *block) {
     uint32_t children_weight = 0;
     MirBlocks children = light_children(cutter, block, &children_weight);
     bool keeps_children = children_weight <= cutter->limits.piece;
@@ -159,7 +160,7 @@ static void place_with_light_children(Cutter *cutter, const MirBlock *block) {
         uint32_t weight = cutter->subtree_weights[child->id];
         Piece *preferred =
             keeps_children || weight <= TRIVIAL_WEIGHT ? piece_of_predecessors(cutter, child, true) : NULL;
-        place_subtree(cutter, child, choose_piece(cutter, preferred, weight, true));
+        assign_subtree(cutter, child, choose_piece(cutter, preferred, weight, true));
     }
 }
 
@@ -173,10 +174,10 @@ Partition pieces_cut(Arena *arena, const MirGraph *graph, const Conventions *con
     Piece **piece_of_block = cutter.partition.piece_of_block =
         NEW_ARRAY(arena, Piece *, function->blocks.count);
     if (cutter.subtree_weights[0] <= limits.whole)
-        place_subtree(&cutter, function->blocks.items[0], start_piece(&cutter));
+        assign_subtree(&cutter, function->blocks.items[0], start_piece(&cutter));
     EACH_BLOCK (block, function) {
         if (!cutter.can_run[block->id]) continue;
-        if (!piece_of_block[block->id]) place_with_light_children(&cutter, block);
+        if (!piece_of_block[block->id]) assign_with_light_children(&cutter, block);
         PUSH(arena, piece_of_block[block->id]->blocks, block);
     }
     return cutter.partition;

@@ -32,9 +32,10 @@ typedef struct {
 } Partition;
 
 typedef struct {
-    uint32_t whole; /* the heaviest function that is not cut */
-    uint32_t piece; /* the weight of a full piece */
-    uint32_t arms;  /* of the widest switch */
+    uint32_t whole;      /* the heaviest function that is not cut */
+    uint32_t piece;      /* the weight of a full piece */
+    uint32_t arms;       /* of the widest switch that stays whole */
+    uint32_t group_arms; /* of each switch that a wider one is split into */
 } CutLimits;
 
 /* About one for each instruction, and more for one with many operands. */

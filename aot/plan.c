@@ -4,9 +4,14 @@
 #include "aot/crossing.h"
 #include "aot/effort.h"
 
+/* A build for the debugger keeps its functions whole where it can, so that stepping stays in one frame. */
 static CutLimits cut_limits(const AotOptions *options) {
-    return options->cuts_finely ? (CutLimits){FINE_PIECE_WEIGHT, FINE_PIECE_WEIGHT, FINE_SWITCH_ARMS}
-                                : (CutLimits){WHOLE_FUNCTION_WEIGHT, PIECE_WEIGHT, SWITCH_ARMS};
+    CutLimits limits = {WHOLE_FUNCTION_WEIGHT, PIECE_WEIGHT, SWITCH_ARMS, SWITCH_GROUP_ARMS};
+    if (options->llvm_level == 0 && !options->debug_info)
+        limits.whole = limits.piece = UNOPTIMISED_PIECE_WEIGHT;
+    if (options->cuts_finely)
+        limits = (CutLimits){FINE_PIECE_WEIGHT, FINE_PIECE_WEIGHT, FINE_SWITCH_ARMS, FINE_SWITCH_ARMS};
+    return limits;
 }
 
 static void plan_function(Arena *arena, Plan *plan, MirFunction *function) {

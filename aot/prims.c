@@ -7,7 +7,7 @@ static LLVMValueRef call_prim(const Module *module, MirPrim prim, IrValues args)
     return ir_runtime(module, name, args);
 }
 
-/* Goes on where a fault has been raised, and gives the block for when there is none. */
+/* Tests for a fault. The builder is left on the path that has raised it, and the other path is returned. */
 static LLVMBasicBlockRef raise_fault(const Module *module, MirPrim prim, LLVMValueRef checked, IrValues args,
                                      LLVMValueRef site, bool ends) {
     LLVMValueRef fault = llvm.BuildExtractValue(module->builder, checked, 1, "");
@@ -24,8 +24,8 @@ static LLVMValueRef value_of(const Module *module, LLVMValueRef checked) {
     return llvm.BuildExtractValue(module->builder, checked, 0, "");
 }
 
-/* Takes the primitive's arguments and a site. If a panic `ends`, it gives the value, or else the RtChecked.
- */
+/* A raiser runs a primitive and raises its fault. It takes the primitive's arguments and a site. If a panic
+ * `ends` the process, it gives the primitive's value, and otherwise the whole RtChecked. */
 static LLVMValueRef define_raiser(Module *module, MirPrim prim, IrValues args, bool ends) {
     LLVMTypeRef types[MIR_PRIM_MAX_PARAMS + 1];
     EACH (i, args) types[i] = llvm.TypeOf(args.items[i]);
@@ -46,7 +46,7 @@ static LLVMValueRef define_raiser(Module *module, MirPrim prim, IrValues args, b
     return raiser;
 }
 
-/* Code that is not hot shares one cold path for each primitive, which more than halves its IR. */
+/* Code that is not hot calls one function for each primitive, which more than halves its IR. */
 static LLVMValueRef call_raiser(Module *module, MirPrim prim, IrValues args, LLVMValueRef site, bool ends) {
     LLVMValueRef *raiser = &module->raisers[prim][ends];
     if (!*raiser) {

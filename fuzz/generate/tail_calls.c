@@ -2,10 +2,11 @@
  *
  * They aim at the native calling convention: a call may need more or fewer registers than its caller had, go
  * through a closure, give a result of many words, or panic under a `catch`. The bodies do little else, since
- * a path that needs no stack frame is the kind that LLVM has miscompiled. */
+ * a path that needs no stack frame is the kind that LLVM has miscompiled. A group has many members and calls,
+ * or inlining would leave none. */
 #include "fuzz/generate/generator.h"
 
-enum { MOST_MEMBERS = 7, MOST_ARGUMENTS = 19, MOST_FUEL = 12, DRIVER_COST = 200 };
+enum { FEWEST_MEMBERS = 6, MOST_MEMBERS = 8, MOST_ARGUMENTS = 19, MOST_FUEL = 12, DRIVER_COST = 200 };
 
 typedef enum { ARGUMENT_INT, ARGUMENT_FLOAT, ARGUMENT_STR, ARGUMENT_CLOSURE, ARGUMENT_KINDS } ArgumentKind;
 
@@ -26,6 +27,7 @@ static const struct {
 } RESULTS[] = {
     {"(con Int)", "sum"},
     {"(con Int)", "(app wrap_add sum 1)"},
+    {"(con Float)", "(app int_to_float sum)"},
     {"(con Str)", "(str sum)"},
     {"(con Pair (con Float) (con Int))", "(app Pair 0.5 sum)"},
     {"(con Pair (con Pair (con Int) (con Str)) (con Pair (con Float) (con Option (con Int))))",
@@ -34,28 +36,27 @@ static const struct {
 
 typedef struct {
     const char *name;
-    bool only_passes_on; /* to a later member, without a look at the fuel */
-    uint32_t count;      /* of parameters after the fuel */
+    uint32_t count; /* of parameters after the fuel */
     ArgumentKind kinds[MOST_ARGUMENTS];
 } TailMember;
 
 typedef struct {
     TailMember members[MOST_MEMBERS];
     uint32_t count, result;
+    bool uses_closures;
 } TailGroup;
 
 static void choose_group(Generator *g, TailGroup *group) {
     uint32_t weights[ARGUMENT_KINDS] = {[ARGUMENT_INT] = 4};
     for (uint32_t kind = ARGUMENT_FLOAT; kind < ARGUMENT_KINDS; kind++)
-        if (gen_chance(g, 40)) weights[kind] = kind == ARGUMENT_FLOAT ? 8 : 1;
-    group->count = gen_between(g, 4, MOST_MEMBERS);
+        if (gen_chance(g, 25)) weights[kind] = kind == ARGUMENT_FLOAT ? 8 : 1;
+    group->count = gen_between(g, FEWEST_MEMBERS, MOST_MEMBERS);
+    group->uses_closures = gen_chance(g, 25);
     group->result = random_below(&g->random, G_N_ELEMENTS(RESULTS));
     EACH (i, *group) {
         TailMember *member = &group->members[i];
         member->name = gen_global_name(g, "hop");
-        member->only_passes_on = i + 2 < group->count && gen_chance(g, 50);
-        bool is_narrow = member->only_passes_on || gen_chance(g, 50);
-        member->count = is_narrow ? gen_between(g, 0, 3) : gen_between(g, 4, MOST_ARGUMENTS);
+        member->count = gen_chance(g, 70) ? gen_between(g, 0, 3) : gen_between(g, 4, MOST_ARGUMENTS);
         EACH (j, *member) member->kinds[j] = random_weighted(&g->random, weights, ARGUMENT_KINDS);
     }
 }
@@ -74,9 +75,8 @@ static void emit_tail_arguments(Generator *g, const TailMember *caller, const Ta
 }
 
 static void emit_tail_call(Generator *g, const TailGroup *group, const TailMember *caller) {
-    uint32_t first = caller->only_passes_on ? (uint32_t)(caller - group->members) + 1 : 0;
-    const TailMember *callee = &group->members[gen_between(g, first, group->count - 1)];
-    if (gen_chance(g, 10))
+    const TailMember *callee = &group->members[random_below(&g->random, group->count)];
+    if (group->uses_closures && gen_chance(g, 25))
         emit(g, " (tail-app (app list_get (list %s %s) (app bit_and fuel 1))", callee->name, callee->name);
     else
         emit(g, " (tail-app %s", callee->name);
@@ -104,7 +104,12 @@ static void emit_tail_member(Generator *g, const TailGroup *group, const TailMem
     emit(g, ") (ret %s))) (params fuel", RESULTS[group->result].type);
     EACH (i, *member) emit(g, " a%u", i);
     emit(g, ") (body (cond");
-    if (!member->only_passes_on) emit_endings(g, group, member);
+    emit_endings(g, group, member);
+    for (uint32_t left = gen_between(g, 0, 2); left > 0; left--) {
+        emit(g, " (case (app eq (app bit_and fuel 7) %u)", left);
+        emit_tail_call(g, group, member);
+        emit(g, ")");
+    }
     emit(g, " (case (app eq (app bit_and fuel %u) 0)", gen_between(g, 1, 3));
     emit_tail_call(g, group, member);
     emit(g, ") (else");

@@ -67,6 +67,7 @@ static void a_million_calls_of_a_wide_function_fit_the_stack(void **state) {
     g_auto(Finished) oracle = expect_status(0, AIL("eval", "shape.ail"));
     expect_message(0, "", AIL("aot", "shape.ail"));
     expect_message(0, oracle.out, ARGV("prlimit", "--as=512000000", "./shape"));
+    expect_message(0, oracle.out, AIL("aot", "-O0", "--run", "shape.ail"));
 }
 
 /* Frames are not on the stack, and a thousand words each would take 8 GB long before the stack was full. */
