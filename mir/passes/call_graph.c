@@ -128,6 +128,9 @@ MirCallGraph *mir_call_graph_new(const MirProgram *program) {
     GroupSearch search = {.calls = calls};
     EACH (i, program->functions)
         if (calls->functions[i].number == 0) search_from(&search, &calls->functions[i]);
+    EACH (i, program->types) /* one that is applied only for a panic message has no caller */
+        if (program->types.items[i]->kind == MIR_CLOSURE && calls->types[i].number == 0)
+            search_from(&search, &calls->types[i]);
     for (uint32_t i = calls->groups.count; i-- > 0;) {
         const MirGroup *group = calls->groups.items[i];
         EACH (j, group->callees) group->callees.items[j]->is_under_catch |= group->is_under_catch;
