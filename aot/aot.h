@@ -19,7 +19,7 @@ typedef struct {
 } AotOptions;
 
 /* A release build keeps no counters, and a panic that nothing catches ends it without unwinding. Its
- * `overlay` and `stats_fd` change none of its machine code. To `stats_fd` it writes `live=N`, the blocks that
+ * descriptors change none of its machine code. To `stats_fd` it writes `live=N`, the blocks that
  * are still in use at its end, or `live=unknown` if it ends without unwinding. */
 static inline bool aot_is_release(const AotOptions *options) {
     return options->runtime.heap == RT_POOLED && !options->runtime.counts;

@@ -141,10 +141,13 @@ static void emit_switch(Body *body, const MirInstr *instr) {
                  facts->immediate_count);
 }
 
-static void note_site(Body *body, const MirSite *site) {
+/* The runtime reads the site for a watched heap, and for the record of a request. */
+static void note_site(Body *body, const MirInstr *instr) {
     Module *module = body->module;
+    const MirSite *site = instr->site;
+    bool is_read = module->options->runtime.heap == RT_WATCHED || mir_has_trait(instr, MIR_TRAIT_ASKS);
     debug_move_to(module, site);
-    if (module->options->runtime.heap != RT_WATCHED || !site || site == body->stored_site) return;
+    if (!is_read || !site || site == body->stored_site) return;
     llvm.BuildStore(module->builder, ir_int32(module, site->id), llvm.GetNamedGlobal(module->ir, "rt_site"));
     body->stored_site = site;
 }
@@ -152,7 +155,7 @@ static void note_site(Body *body, const MirSite *site) {
 static void emit_instr(Body *body, const MirInstr *instr) {
     LLVMBuilderRef builder = body->module->builder;
     LLVMValueRef result = NULL;
-    note_site(body, instr->site);
+    note_site(body, instr);
     switch (instr->op) {
     case MIR_PRIM: prims_emit(body, instr); break;
     case MIR_CALL:

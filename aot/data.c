@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(RtOptions) == 8 * sizeof(int64_t), "define_options lists every member");
+_Static_assert(sizeof(RtOptions) == 10 * sizeof(int64_t), "define_options lists every member");
 
 static LLVMValueRef structure(const Module *module, IrValues members) {
     return llvm.ConstStructInContext(module->context, members.items, members.count, false);
@@ -95,23 +95,15 @@ static LLVMValueRef site_table(Module *module) {
     return table(module, "sites", rows, program->sites.count);
 }
 
-/* The linker puts this section after all the others, so the path moves nothing that code refers to. A release
- * build with an overlay then has the very machine code of one without. */
-static LLVMValueRef overlay_path(Module *module) {
-    const char *overlay = module->options->runtime.overlay;
-    LLVMValueRef path = c_string(module, overlay);
-    if (overlay) llvm.SetSection(path, ".lrodata");
-    return path;
-}
-
 /* Replaces the bitcode's declaration, so that the fast paths read constants. */
 static void define_options(Module *module) {
     const RtOptions *options = &module->options->runtime;
     LLVMValueRef content =
-        structure(module, IR(layout_table(module), site_table(module), overlay_path(module),
-                             ir_int(module, options->heap), ir_int(module, options->counts),
-                             ir_int(module, options->stats_fd), ir_int(module, options->trace_fd),
-                             ir_int(module, options->trace_object)));
+        structure(module, IR(layout_table(module), site_table(module), ir_int(module, options->heap),
+                             ir_int(module, options->counts), ir_int(module, options->stats_fd),
+                             ir_int(module, options->trace_fd), ir_int(module, options->trace_object),
+                             ir_int(module, options->recording_fd), ir_int(module, options->refusal_fd),
+                             ir_int(module, options->overlay_fd)));
     LLVMValueRef declared = llvm.GetNamedGlobal(module->ir, "rt_options");
     LLVMValueRef defined = ir_add_global(module, "options", content, true);
     llvm.ReplaceAllUsesWith(declared, defined);

@@ -18,7 +18,7 @@ static bool has_destroyer(const Module *module, const MirType *type) {
     if (type->kind == MIR_LIST)
         return type->layouts.items[0]->references > 0 &&
                type->layouts.items[0]->references <= DESTROYER_REFERENCES;
-    return type->kind != MIR_STR && type->kind != MIR_MAP &&
+    return type->kind != MIR_STR && type->kind != MIR_RESOURCE && type->kind != MIR_MAP &&
            module->types[type->id].boxed.count <= DESTROYER_LAYOUTS;
 }
 

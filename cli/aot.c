@@ -71,7 +71,7 @@ static int build_unnamed(const MirProgram *program, const AotOptions *options) {
     }
     g_autofree char *path = g_build_filename(session->folder, "program", NULL);
     ChildResult result = child_run(&(Child){session, session->folder, NULL, NO_LIMITS, build_in_child,
-                                            &(Build){program, options, path}});
+                                            .context = &(Build){program, options, path}});
     g_autoptr(GBytes) messages = child_output(session->folder, STREAM_ERR);
     write_bytes(stderr, messages);
     if (result.end == CHILD_SIGNALLED) command_fail("the back end crashed: %s", strsignal(result.code));

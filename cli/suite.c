@@ -35,6 +35,8 @@ static void add_options(Invocation *call, SuiteFlags *flags, Limits *limits) {
          "Run every engine at both levels, and a build under AddressSanitizer", NULL},
         {"no-reference", 0, 0, G_OPTION_ARG_NONE, &flags->no_reference,
          "Do not run the unoptimised MIR first", NULL},
+        {"allow-external", 0, 0, G_OPTION_ARG_NONE, &flags->allow_external,
+         "Let one run start programs and change real files", NULL},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags->jobs, "Keep N cores busy (default: all)", "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &flags->timeout,
          "Fail a build or a run that takes longer (default: from 30, by the program)", "SECONDS"},
@@ -81,6 +83,7 @@ bool suite_parse(Invocation *call, Suite *suite) {
     if (flags->junit && is_source_path(flags->junit))
         return usage_error(call, "--junit takes the file to write, and %s is named like a source",
                            flags->junit);
+    options->allows_external = flags->allow_external;
     options->skip_reference = flags->no_reference;
     options->both_levels = options->always_walks = options->sanitizes = flags->all;
     return true;

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     CompileFlags compiling;
     char *shard, *junit, *keep;
-    gboolean all, no_reference, json;
+    gboolean all, no_reference, allow_external, json;
     int jobs;
     double timeout;
 } SuiteFlags;

@@ -32,8 +32,7 @@ static Parting find_parting(Text a, Text b) {
     return at;
 }
 
-/* Escapes what a terminal would hide, since that may be the very difference. */
-static void append_escaped(GString *out, const char *at, const char *end) {
+void append_escaped(GString *out, const char *at, const char *end) {
     while (at < end) {
         gunichar character = g_utf8_get_char_validated(at, end - at);
         if (g_unichar_validate(character) && g_unichar_isprint(character)) {
@@ -84,43 +83,10 @@ bool compare_with_expected_stdout(GBytes *expected, const Run *run, Verdict *ver
                          output_of(run, STREAM_OUT), verdict);
 }
 
-static void list_files(GPtrArray *paths, const char *overlay, const char *path) {
-    g_autofree char *copy = g_strconcat(overlay, path, NULL);
-    g_autoptr(GDir) folder = g_dir_open(copy, 0, NULL);
-    if (!folder) g_ptr_array_add(paths, g_strdup(path));
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        g_autofree char *inner = g_strconcat(path, "/", name, NULL);
-        list_files(paths, overlay, inner);
-    }
-}
-
-GPtrArray *written_files(const Run *run) {
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    list_files(paths, run->overlay, "");
-    g_ptr_array_sort(paths, compare_paths);
-    return paths;
-}
-
-static bool compare_file(const Run *expected, const Run *run, const char *path, Verdict *verdict) {
-    g_autofree char *first = g_strconcat(expected->overlay, path, NULL);
-    g_autofree char *second = g_strconcat(run->overlay, path, NULL);
-    bool in_first = g_file_test(first, G_FILE_TEST_IS_REGULAR);
-    if (in_first != g_file_test(second, G_FILE_TEST_IS_REGULAR))
-        return verdict_fail(verdict, VERDICT_FILES, run->name, "the file %s is written by %s and not by %s",
-                            path, (in_first ? expected : run)->name, (in_first ? run : expected)->name);
-    g_autoptr(GBytes) wanted = map_file(first);
-    g_autoptr(GBytes) written = map_file(second);
-    g_autofree char *what = g_strdup_printf("the written file %s", path);
+bool compare_written(const char *what, const Run *expected, GBytes *wanted, const Run *run, GBytes *written,
+                     Verdict *verdict) {
     return compare_texts(VERDICT_FILES, what, text_of(expected->name, wanted), text_of(run->name, written),
                          verdict);
-}
-
-static bool compare_files(const Run *expected, const Run *run, Verdict *verdict) {
-    g_autoptr(GPtrArray) paths = written_files(expected);
-    g_ptr_array_extend_and_steal(paths, written_files(run));
-    for (guint i = 0; i < paths->len; i++)
-        if (!compare_file(expected, run, paths->pdata[i], verdict)) return false;
-    return true;
 }
 
 static bool compare_stream(VerdictKind kind, Stream stream, const Run *expected, const Run *run,
@@ -138,7 +104,7 @@ static bool compare_status(const Run *expected, const Run *run, Verdict *verdict
 bool compare_behaviour(const Run *expected, const Run *run, Verdict *verdict) {
     return compare_stream(VERDICT_STDOUT, STREAM_OUT, expected, run, verdict) &&
            compare_stream(VERDICT_STDERR, STREAM_ERR, expected, run, verdict) &&
-           compare_status(expected, run, verdict) && compare_files(expected, run, verdict);
+           compare_status(expected, run, verdict);
 }
 
 bool compare_counts(const Run *expected, const Run *run, Verdict *verdict) {

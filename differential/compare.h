@@ -4,14 +4,17 @@
 
 #include "differential/run.h"
 
-/* Stdout, stderr, the exit status and the written files. */
+/* Stdout, stderr and the exit status. */
 bool compare_behaviour(const Run *expected, const Run *run, Verdict *verdict);
+/* What each run wrote to one file. */
+bool compare_written(const char *what, const Run *expected, GBytes *wanted, const Run *run, GBytes *written,
+                     Verdict *verdict);
 bool compare_counts(const Run *expected, const Run *run, Verdict *verdict);
 bool compare_with_expected_stdout(GBytes *expected, const Run *run, Verdict *verdict);
 /* Notes the first event at which the traces of two runs part. */
 void compare_traces(const Run *expected, const Run *run, Verdict *verdict);
 
-/* The paths of the files that a run wrote, sorted; each follows the run's overlay to give its copy. */
-GPtrArray *written_files(const Run *run);
+/* Escapes what a terminal would hide, since that may be the very difference. */
+void append_escaped(GString *out, const char *at, const char *end);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "differential/compare.h"
 #include "differential/judge.h"
+#include "differential/requests.h"
 
 #include <inttypes.h>
 
@@ -11,7 +12,8 @@ enum { NOTABLE_COPIED_BYTES = 16 << 20 };
 static bool behaves_at(Trial *trial, const Run *reference, uint32_t level) {
     g_autoptr(Verdict) ignored = verdict_new();
     const Run *run = trial_await(trial, (RunPlan){.engine = ENGINE_ORACLE, .level = level});
-    return judge_run(run, ignored) && compare_behaviour(reference, run, ignored);
+    return compare_requests(trial_find(trial, trial->recorder), run, ignored) && judge_run(run, ignored) &&
+           compare_behaviour(reference, run, ignored);
 }
 
 static void blame(Verdict *verdict, const char *pass) {
@@ -25,7 +27,7 @@ void find_faulty_pass(Trial *trial, const Run *reference, const Run *failed, Ver
         blame(verdict, failed->progress->stage);
         return;
     }
-    uint32_t level = 1;
+    uint32_t level = LEVEL_O0 + 1;
     while (level_last_pass(level + 1) && behaves_at(trial, reference, level)) level++;
     blame(verdict, level_last_pass(level));
 }

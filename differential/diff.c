@@ -15,6 +15,7 @@
 #include "differential/diagnose.h"
 #include "differential/judge.h"
 #include "differential/keep.h"
+#include "differential/requests.h"
 #include "differential/timeouts.h"
 
 typedef VEC(RunPlan) RunPlans;
@@ -24,6 +25,13 @@ typedef VEC(RunPlan) RunPlans;
 static RunPlan first_plan(const DiffOptions *options) {
     bool unoptimised = options->both_levels || !options->skip_reference;
     return (RunPlan){.engine = ENGINE_ORACLE, .level = unoptimised ? LEVEL_O0 : options->compile.level};
+}
+
+/* The fastest run keeps the others waiting least, and sees the clock as the program's users will. Where its
+ * time is not needed for the limits, the first run is better: the others need not start if that one fails. */
+static RunPlan recorder_plan(const DiffOptions *options) {
+    return options->adapts_timeouts || options->allows_external ? pacemaker_plan(options)
+                                                                : first_plan(options);
 }
 
 static bool has_two_levels(const DiffOptions *options) {
@@ -61,7 +69,7 @@ static void add_level(const Trial *trial, uint32_t level, RunPlans *plans) {
 static RunPlans all_plans(const Trial *trial) {
     const DiffOptions *options = trial->options;
     RunPlans plans = {0};
-    if (options->adapts_timeouts) PUSH(trial->arena, plans, pacemaker_plan(options));
+    PUSH(trial->arena, plans, trial->recorder);
     PUSH(trial->arena, plans, first_plan(options));
     if (has_two_levels(options)) add_level(trial, LEVEL_O0, &plans);
     add_level(trial, options->compile.level, &plans);
@@ -88,9 +96,18 @@ static bool judge_paced(const Trial *trial, const Run *run, Verdict *verdict) {
     return false;
 }
 
+/* A recorder that failed has left only part of a recording, so its failure comes first. */
+static bool check_requests(Trial *trial, const Run *run, Verdict *verdict) {
+    const Run *recorder = trial_await(trial, trial->recorder);
+    if (was_refused(recorder)) return compare_requests(recorder, recorder, verdict);
+    if (was_refused(run) && !recorder->reported && !judge_run(recorder, verdict)) return false;
+    return compare_requests(recorder, run, verdict);
+}
+
 /* The first run sets what the others must do, so it answers to the user's expectations. */
-static bool check_first_run(const Trial *trial, const Run *run, Verdict *verdict) {
+static bool check_first_run(Trial *trial, const Run *run, Verdict *verdict) {
     const DiffOptions *options = trial->options;
+    if (was_refused(run)) return check_requests(trial, run, verdict);
     if (!judge_paced(trial, run, verdict)) return false;
     int status = run->child.result.code;
     if (options->compile.test_count > 0 && status != 0) {
@@ -98,14 +115,15 @@ static bool check_first_run(const Trial *trial, const Run *run, Verdict *verdict
         verdict_quote(verdict, run->output[STREAM_ERR]);
         return verdict_fail(verdict, VERDICT_TEST, NULL, "the test ended with status %d", status);
     }
-    return !options->expected || compare_with_expected_stdout(options->expected, run, verdict);
+    return (!options->expected || compare_with_expected_stdout(options->expected, run, verdict)) &&
+           check_requests(trial, run, verdict);
 }
 
-static bool check_run(const Trial *trial, const Run *expected, const Run *run, Verdict *verdict) {
+static bool check_run(Trial *trial, const Run *expected, const Run *run, Verdict *verdict) {
     bool has_counts =
         run->plan.level == expected->plan.level && run->reported && run->plan.engine != ENGINE_RELEASE;
-    return (!has_counts || compare_counts(expected, run, verdict)) && judge_paced(trial, run, verdict) &&
-           compare_behaviour(expected, run, verdict);
+    return check_requests(trial, run, verdict) && (!has_counts || compare_counts(expected, run, verdict)) &&
+           judge_paced(trial, run, verdict) && compare_behaviour(expected, run, verdict);
 }
 
 /* Gives the first run at the oracle's level that fails, or NULL. */
@@ -125,7 +143,7 @@ static bool check_and_explain_engines(Trial *trial, const Run *oracle, Verdict *
     if (engine == ENGINE_SANITIZED && verdict->kind == VERDICT_STDERR)
         verdict_quote(verdict, failed->output[STREAM_ERR]);
     bool traceable = engine_is_native(engine) && failed->progress->phase == PHASE_RUNNING &&
-                     verdict->kind != VERDICT_TIMEOUT;
+                     verdict->kind != VERDICT_TIMEOUT && !was_refused(failed);
     if (traceable && begin_diagnosis(trial, verdict))
         find_first_diverging_event(trial, oracle->plan.level, verdict);
     return false;
@@ -171,6 +189,18 @@ static void check_optimised(Trial *trial, const Run *reference, Verdict *verdict
         find_faulty_pass(trial, reference, oracle, verdict);
 }
 
+/* The reference depends on the pass that keeps updates in place, so it is held against a run without that.
+ * Such a run may take any time and memory, which is no fault. */
+static bool check_against_bare(Trial *trial, const Run *reference, Verdict *verdict) {
+    const Run *bare = trial_await(trial, (RunPlan){.engine = ENGINE_FAST, .level = LEVEL_BARE});
+    ChildEnd end = bare->child.result.end;
+    if (end == CHILD_TIMED_OUT || end == CHILD_TOO_LARGE || check_run(trial, reference, bare, verdict))
+        return true;
+    verdict->pass = g_strdup(level_last_pass(LEVEL_O0));
+    verdict_note(verdict, "the bare MIR lacks only the pass `%s`", verdict->pass);
+    return false;
+}
+
 static void check_program(Trial *trial, Verdict *verdict) {
     const DiffOptions *options = trial->options;
     RunPlans plans = all_plans(trial);
@@ -180,6 +210,7 @@ static void check_program(Trial *trial, Verdict *verdict) {
     if (!check_first_run(trial, first, verdict)) return;
     bool is_only_level = first->plan.level == options->compile.level;
     if ((is_only_level || options->both_levels) && !check_and_explain_engines(trial, first, verdict)) return;
+    if (options->both_levels && !check_against_bare(trial, first, verdict)) return;
     if (!is_only_level) check_optimised(trial, first, verdict);
 }
 
@@ -192,13 +223,42 @@ static void conclude(const Trial *trial, const DiffOptions *options, Verdict *ve
     if (options->keep && !session_interrupted(trial->session)) keep_trial(trial, options->keep, verdict);
 }
 
+static Verdict *run_trial(const Session *session, const DiffOptions *options, const Trial *prepared);
+
+/* A recorder that goes wrong stops the first run, or makes it look like the one at fault. */
+static bool needs_other_recorder(const Trial *trial) {
+    const DiffOptions *options = trial->options;
+    const Run *recorder = trial_find(trial, trial->recorder), *first = trial_find(trial, first_plan(options));
+    if (options->allows_external || !recorder || recorder == first || was_refused(recorder)) return false;
+    bool recorder_passed_a_limit =
+        recorder->child.result.end != CHILD_EXITED && recorder->child.result.end != CHILD_SIGNALLED;
+    return !recorder_passed_a_limit &&
+           (was_refused(first) || (first->reported && first->requests != recorder->requests));
+}
+
+/* Starts again with the first run as the recorder. Gives NULL unless that fails too, as the world may differ.
+ */
+static Verdict *try_with_other_recorder(const Trial *trial) {
+    DiffOptions options = *trial->options;
+    options.adapts_timeouts = false;
+    options.limits.seconds = trial_find(trial, first_plan(&options))->limits.seconds;
+    g_autoptr(Verdict) verdict = run_trial(trial->session, &options, trial->prepared);
+    return verdict->kind == VERDICT_OK ? NULL : g_steal_pointer(&verdict);
+}
+
 static Verdict *run_trial(const Session *session, const DiffOptions *options, const Trial *prepared) {
     g_autoptr(GTimer) timer = g_timer_new();
-    Trial *trial = trial_new(session, options, prepared);
+    Trial *trial = trial_new(session, options, prepared, recorder_plan(options));
     Verdict *verdict = verdict_new();
     check_program(trial, verdict);
     trial_drop_unfinished(trial);
-    conclude(trial, options, verdict);
+    Verdict *better = needs_other_recorder(trial) ? try_with_other_recorder(trial) : NULL;
+    if (better) {
+        verdict_free(verdict);
+        verdict = better;
+    } else {
+        conclude(trial, options, verdict);
+    }
     trial_free(trial);
     verdict->seconds = g_timer_elapsed(timer, NULL);
     return verdict;
@@ -222,7 +282,7 @@ static void compile_here(Trial *trial, Run *run) {
 }
 
 Trial *diff_prepare(const Session *session, const DiffOptions *options) {
-    Trial *trial = trial_new(session, options, NULL);
+    Trial *trial = trial_new(session, options, NULL, recorder_plan(options));
     RunPlans plans = all_plans(trial);
     EACH (i, plans) trial_queue(trial, build_for(plans.items[i]));
     EACH (i, trial->runs) {

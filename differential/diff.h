@@ -1,8 +1,8 @@
 /* The checks of `ail diff` on one program.
  *
  * Needs:  an open session. Call aot_load first, to spare each build the time.
- * Gives:  ok only if every run ends by itself with nothing live, all runs print, write and exit alike, at
- *         each level the engines count alike, and the optimiser costs no memory. Otherwise the first
+ * Gives:  ok only if every run ends by itself with nothing live, all runs print, ask the system and exit
+ * alike, at each level the engines count alike, and the optimiser costs no memory. Otherwise the first
  *         failure, and where its cause lies.
  *
  * Every compilation and every run is a child process, so the caller survives whatever they do. They run side
@@ -27,13 +27,14 @@ typedef struct {
     Limits limits;
     bool adapts_timeouts; /* `limits.seconds` is only the least; see timeouts.h */
 
-    bool skip_reference; /* do not hold the program against its unoptimised MIR */
-    bool skip_native;    /* run the interpreters alone */
-    bool skip_release;   /* of the native builds, run only those that count */
-    bool skip_diagnosis; /* do not look for the faulty pass, the costly line or the first diverging event */
-    bool always_walks;   /* walk the optimised MIR too, and not only to explain a failure */
-    bool both_levels;    /* compare the engines at -O0 too, and hold that against the bare MIR */
-    bool sanitizes;      /* also run a build under AddressSanitizer */
+    bool allows_external; /* the run that meets the world has no overlay */
+    bool skip_reference;  /* do not hold the program against its unoptimised MIR */
+    bool skip_native;     /* run the interpreters alone */
+    bool skip_release;    /* of the native builds, run only those that count */
+    bool skip_diagnosis;  /* do not look for the faulty pass, the costly line or the first diverging event */
+    bool always_walks;    /* walk the optimised MIR too, and not only to explain a failure */
+    bool both_levels;     /* compare the engines at -O0 too, and hold that against the bare MIR */
+    bool sanitizes;       /* also run a build under AddressSanitizer */
     /* Link in memory. Of the builds, only the release build at -O2 is made with LLVM's optimiser. */
     bool quick_builds;
 

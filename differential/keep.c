@@ -1,6 +1,6 @@
 #include "differential/keep.h"
 
-#include "differential/compare.h"
+#include "differential/requests.h"
 #include "driver/output.h"
 
 #include <string.h>
@@ -20,11 +20,28 @@ char *keep_name(Arena *arena, const char *path) {
     return arena_string(arena, name->str, name->len);
 }
 
+static bool keep_bytes(const char *path, GBytes *bytes, GError **error) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    return output_make_folder(parent, error) && output_write(path, bytes, OUTPUT_DATA, error);
+}
+
 static bool copy_if_present(const char *from, const char *to, GError **error) {
     if (!g_file_test(from, G_FILE_TEST_IS_REGULAR)) return true;
-    g_autofree char *parent = g_path_get_dirname(to);
     g_autoptr(GBytes) bytes = map_file(from);
-    return output_make_folder(parent, error) && output_write(to, bytes, OUTPUT_DATA, error);
+    return keep_bytes(to, bytes, error);
+}
+
+typedef struct {
+    Arena *arena;
+    const char *folder;
+    GError **error;
+} Keeper;
+
+static bool keep_written_file(const char *path, GBytes *content, void *context) {
+    const Keeper *keeper = context;
+    return keep_bytes(
+        arena_printf(keeper->arena, "%s/files%s", keeper->folder, keep_name(keeper->arena, path)), content,
+        keeper->error);
 }
 
 static bool keep_file(Arena *arena, const Run *run, const char *kept, const char *name, GError **error) {
@@ -47,14 +64,9 @@ static bool keep_run(const Trial *trial, const Run *run, const char *folder, GEr
                                  stream_names[STREAM_ERR], stream_names[STREAM_COUNTERS]};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (!keep_file(arena, run, kept, names[i], error)) return false;
-    g_autoptr(GPtrArray) written = written_files(run);
-    for (guint i = 0; i < written->len; i++) {
-        const char *path = written->pdata[i];
-        if (!copy_if_present(arena_printf(arena, "%s%s", run->overlay, path),
-                             arena_printf(arena, "%s/files%s", kept, keep_name(arena, path)), error))
-            return false;
-    }
-    return true;
+    if (!run->records || g_bytes_get_size(run->recording) == 0) return true;
+    return keep_bytes(arena_printf(arena, "%s/recording", kept), run->recording, error) &&
+           each_written_file(run, keep_written_file, &(Keeper){arena, kept, error});
 }
 
 void keep_trial(const Trial *trial, const char *folder, Verdict *verdict) {

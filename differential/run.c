@@ -4,12 +4,12 @@
 #include "mir/print.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define OVERLAY_FOLDER "/files"
 #define EXECUTABLE_FILE "program"
 
 /* ---- In the child. What these allocate goes with the process. ---- */
@@ -50,14 +50,17 @@ static const MirProgram *compile_for(const Task *task, Phase next) {
     return compiled.mir;
 }
 
-static RtOptions runtime_options(RunPlan plan) {
+static RtOptions runtime_options(const Task *task) {
+    RunPlan plan = task->run->plan;
     bool traced = plan.purpose == RUN_TO_TRACE;
     RtHeap untraced = plan.engine == ENGINE_SANITIZED ? RT_MALLOC : RT_POOLED;
-    return (RtOptions){.overlay = CHILD_OWN_FOLDER OVERLAY_FOLDER,
-                       .heap = traced ? RT_WATCHED : untraced,
+    return (RtOptions){.heap = traced ? RT_WATCHED : untraced,
                        .counts = plan.engine != ENGINE_RELEASE,
                        .stats_fd = STREAM_COUNTERS,
-                       .trace_fd = traced ? STREAM_TRACE : 0};
+                       .trace_fd = traced ? STREAM_TRACE : 0,
+                       .recording_fd = CHILD_EXTRA_FILE,
+                       .refusal_fd = STREAM_REFUSAL,
+                       .overlay_fd = task->options->allows_external ? 0 : CHILD_OWN_FOLDER};
 }
 
 static int interpret(void *context) {
@@ -65,7 +68,7 @@ static int interpret(void *context) {
     RunPlan plan = task->run->plan;
     const MirProgram *mir = compile_for(task, PHASE_RUNNING);
     if (!mir || plan.purpose == RUN_TO_BUILD) return mir ? EXIT_SUCCESS : EXIT_FAILURE;
-    InterpOptions options = {.arguments = task->options->arguments, .runtime = runtime_options(plan)};
+    InterpOptions options = {.arguments = task->options->arguments, .runtime = runtime_options(task)};
     if (plan.engine == ENGINE_ORACLE) {
         options.reference = true;
         options.monitor = &task->progress->monitor;
@@ -84,7 +87,7 @@ static AotOptions aot_options(const Task *task, AotOutput output) {
                         .llvm_level = optimises ? native_llvm_level(plan.level) : 0,
                         .sanitize_address = plan.engine == ENGINE_SANITIZED,
                         .cuts_finely = !optimises && plan.level != LEVEL_O0,
-                        .runtime = runtime_options(plan)};
+                        .runtime = runtime_options(task)};
 }
 
 static int fail_with(const GError *error) {
@@ -144,21 +147,22 @@ char *run_name(Arena *arena, RunPlan plan) {
                                           [ENGINE_RELEASE] = "release",
                                           [ENGINE_SANITIZED] = "asan"};
     const char *engine = engines[plan.engine];
+    if (plan.level == LEVEL_BARE) return arena_printf(arena, "%s bare", engine);
     if (plan.level == LEVEL_O0 || plan.level == LEVEL_O2)
         return arena_printf(arena, "%s -O%d", engine, plan.level == LEVEL_O0 ? 0 : 2);
     return arena_printf(arena, "%s to %s", engine, level_last_pass(plan.level));
 }
 
-Run *run_new(Arena *arena, RunPlan plan, const char *folder) {
+Run *run_new(Arena *arena, RunPlan plan, const char *folder, const char *recording_path) {
     Run *run = NEW(arena, Run);
     *run = (Run){.plan = plan,
                  .name = run_name(arena, plan),
                  .folder = folder,
-                 .overlay = arena_printf(arena, "%s" OVERLAY_FOLDER, folder),
+                 .recording_path = recording_path,
                  .progress = shared_memory_new(arena, sizeof(Progress))};
     run->progress->stage = STAGE_LOWER;
     run->progress->monitor.most_peak_bytes = run->progress->monitor.most_total_bytes = INT64_MAX;
-    g_mkdir_with_parents(run->overlay, S_IRWXU);
+    mkdir(folder, S_IRWXU);
     return run;
 }
 
@@ -170,7 +174,13 @@ static bool builds_a_file(const Run *run, const DiffOptions *options) {
 void run_start(Run *run, const Session *session, const DiffOptions *options) {
     Arena *arena = arena_new();
     Task task = {run, options, run->progress, arena};
-    Child child = {session, run->folder, options->input, options->limits, interpret, &task};
+    Child child = {session,
+                   run->folder,
+                   options->input,
+                   options->limits,
+                   interpret,
+                   &task,
+                   open(run->recording_path, (run->records ? O_WRONLY : O_RDONLY) | O_CLOEXEC)};
     if (run->executable) {
         child.main = execute;
         run->progress->phase = PHASE_RUNNING;
@@ -183,6 +193,7 @@ void run_start(Run *run, const Session *session, const DiffOptions *options) {
     run->state = RUN_ACTIVE;
     run->limits = child.limits;
     run->child = child_start(&child);
+    close(child.extra_file);
     arena_free(arena);
 }
 
@@ -198,9 +209,12 @@ static void read_outputs(Arena *arena, Run *run) {
             arena_adopt(arena, child_output(run->folder, stream), (GDestroyNotify)g_bytes_unref);
     gsize size = 0;
     const char *bytes = g_bytes_get_data(run->output[STREAM_COUNTERS], &size);
-    const char *line = arena_printf(arena, " %.*s", (int)size, bytes);
-    run->reported = read_count(line, " live=", &run->counts.live);
-    read_count(line, " allocs=", &run->counts.allocs);
+    const char *line = arena_string(arena, bytes, size);
+    read_count(line, "requests=", &run->requests);
+    if (run->records)
+        run->recording = arena_adopt(arena, map_file(run->recording_path), (GDestroyNotify)g_bytes_unref);
+    run->reported = read_count(line, "live=", &run->counts.live);
+    read_count(line, "allocs=", &run->counts.allocs);
     read_count(line, " frees=", &run->counts.frees);
     read_count(line, " peak_bytes=", &run->counts.peak_bytes);
     read_count(line, " total_bytes=", &run->counts.total_bytes);
@@ -227,6 +241,6 @@ void run_write_code(const Run *run, const Session *session, const DiffOptions *o
     mkdir(streams, S_IRWXU);
     Limits limits = options->limits;
     limits.output_mib = DEFAULT_LIMITS.output_mib;
-    child_run(&(Child){session, streams, NULL, limits, write_code, &task});
+    child_run(&(Child){session, streams, NULL, limits, write_code, .context = &task});
     arena_free(task.arena);
 }

@@ -40,7 +40,8 @@ typedef struct {
     RunPlan plan;
     const char *name; /* such as "native -O2" */
     const char *folder;
-    const char *overlay; /* holds the files that the program wrote */
+    const char *recording_path;
+    bool records; /* it meets the world and writes the recording, which any other run replays */
 
     const MirProgram *mir;  /* NULL, or the program, if it is compiled already */
     const char *executable; /* NULL, or the program, if it is built already */
@@ -50,8 +51,10 @@ typedef struct {
     Progress *progress;
 
     GBytes *output[STREAM_COUNT];
-    bool reported; /* its line came on STREAM_COUNTERS, so the program was not stopped */
-    Counts counts; /* of a release build, only `live`, and that only after a normal end */
+    bool reported;     /* its line came on STREAM_COUNTERS, so the program was not stopped */
+    Counts counts;     /* of a release build, only `live`, and that only after a normal end */
+    int64_t requests;  /* to the system, that were answered */
+    GBytes *recording; /* if it records */
 } Run;
 
 static inline bool engine_is_native(Engine engine) {
@@ -59,7 +62,7 @@ static inline bool engine_is_native(Engine engine) {
 }
 
 /* The run lives in the arena, and its files in `folder`, which is made here. */
-Run *run_new(Arena *arena, RunPlan plan, const char *folder);
+Run *run_new(Arena *arena, RunPlan plan, const char *folder, const char *recording_path);
 char *run_name(Arena *arena, RunPlan plan);
 void run_start(Run *run, const Session *session, const DiffOptions *options);
 /* After its child has ended: starts the program if that child built it, or else reads what the run left. */

@@ -41,8 +41,10 @@ static double timeout_of_program(const Trial *trial, const Run *run, double leas
     return (timed_out ? SECONDS_AFTER_A_TIMEOUT : least) + time_to_repeat(trial);
 }
 
-double timeout_of(const Trial *trial, const Run *run) {
+static double time_to_work(const Trial *trial, const Run *run) {
     double least = trial->options->limits.seconds;
+    /* The bare MIR may copy at every step, and is only waited for while that looks promising. */
+    if (run->plan.level == LEVEL_BARE) return MIN(least, SECONDS_AFTER_A_TIMEOUT + time_to_repeat(trial));
     if (!trial->options->adapts_timeouts) return least;
     double compiling = run->executable ? 0 : time_to_compile(trial);
     switch (run->progress->phase) {
@@ -52,4 +54,19 @@ double timeout_of(const Trial *trial, const Run *run) {
     case PHASE_RUNNING: return timeout_of_program(trial, run, least) + compiling;
     }
     return least + compiling;
+}
+
+/* A run that asks the system anything first waits for the recorder to end. */
+static double time_to_wait(const Trial *trial, const Run *run) {
+    const Run *recorder = trial_find(trial, trial->recorder);
+    struct stat recording;
+    if (!recorder || recorder == run || stat(trial->recording_path, &recording) != 0 ||
+        recording.st_size == 0)
+        return 0;
+    double later = (double)(recorder->child.started - run->child.started) / G_USEC_PER_SEC;
+    return MAX(0, later + recorder->child.result.seconds);
+}
+
+double timeout_of(const Trial *trial, const Run *run) {
+    return time_to_work(trial, run) + time_to_wait(trial, run);
 }

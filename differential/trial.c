@@ -3,7 +3,13 @@
 #include "differential/costs.h"
 #include "differential/timeouts.h"
 
-Trial *trial_new(const Session *session, const DiffOptions *options, const Trial *prepared) {
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Trial *trial_new(const Session *session, const DiffOptions *options, const Trial *prepared,
+                 RunPlan recorder) {
     Arena *arena = arena_new();
     Trial *trial = NEW(arena, Trial);
     *trial = (Trial){.session = session,
@@ -11,22 +17,25 @@ Trial *trial_new(const Session *session, const DiffOptions *options, const Trial
                      .prepared = prepared,
                      .arena = arena,
                      .folder = arena_adopt(arena, session_new_folder(session), g_free),
-                     .cores.session = session};
+                     .cores.session = session,
+                     .recorder = recorder};
+    trial->recording_path = arena_printf(arena, "%s/recording", trial->folder);
+    trial->recording_lock = open(trial->recording_path, O_RDONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    flock(trial->recording_lock,
+          LOCK_EX); /* if either fails, so does the start of each run, which reports it */
     return trial;
 }
 
 void trial_free(Trial *trial) {
     trial_drop_unfinished(trial);
+    close(trial->recording_lock);
     remove_tree(trial->folder);
     arena_free(trial->arena);
 }
 
 Run *trial_find(const Trial *trial, RunPlan plan) {
-    EACH (i, trial->runs) {
-        RunPlan other = trial->runs.items[i]->plan;
-        if (other.engine == plan.engine && other.level == plan.level && other.purpose == plan.purpose)
-            return trial->runs.items[i];
-    }
+    EACH (i, trial->runs)
+        if (plans_equal(trial->runs.items[i]->plan, plan)) return trial->runs.items[i];
     return NULL;
 }
 
@@ -40,7 +49,9 @@ static void use_prepared_build(const Trial *prepared, Run *run) {
 Run *trial_queue(Trial *trial, RunPlan plan) {
     Run *run = trial_find(trial, plan);
     if (run) return run;
-    run = run_new(trial->arena, plan, arena_printf(trial->arena, "%s/%u", trial->folder, trial->made++));
+    run = run_new(trial->arena, plan, arena_printf(trial->arena, "%s/%u", trial->folder, trial->made++),
+                  trial->recording_path);
+    run->records = plans_equal(plan, trial->recorder);
     if (trial->prepared) use_prepared_build(trial->prepared, run);
     PUSH(trial->arena, trial->runs, run);
     return run;
@@ -74,6 +85,7 @@ static bool check_active(Trial *trial) {
         if (session_interrupted(trial->session)) child_stop(&run->child);
         if (!child_check(&run->child, &run->limits)) continue;
         run_advance(run, trial->arena, trial->session, trial->options);
+        if (run->records && run->state == RUN_OVER) flock(trial->recording_lock, LOCK_UN);
         any_ended = true;
     }
     return any_ended;
@@ -114,5 +126,6 @@ void trial_drop_unfinished(Trial *trial) {
         if (run->state == RUN_ACTIVE) child_stop(&run->child);
     }
     trial->runs.count = kept;
+    flock(trial->recording_lock, LOCK_UN);
     cores_give_back(&trial->cores, 0);
 }

@@ -13,9 +13,16 @@ struct Trial {
     VEC(Run *) runs;
     uint32_t made; /* how many runs there have been, with those that were dropped */
     Cores cores;
+    RunPlan recorder; /* the run that meets the world. It is first in the queue, and the others wait for it */
+    const char *recording_path;
+    int recording_lock; /* a descriptor that holds the lock until the recorder is over */
 };
 
-Trial *trial_new(const Session *session, const DiffOptions *options, const Trial *prepared);
+Trial *trial_new(const Session *session, const DiffOptions *options, const Trial *prepared, RunPlan recorder);
+static inline bool plans_equal(RunPlan a, RunPlan b) {
+    return a.engine == b.engine && a.level == b.level && a.purpose == b.purpose;
+}
+
 /* NULL if the trial has no such run. */
 Run *trial_find(const Trial *trial, RunPlan plan);
 /* Adds a run to the end of the queue, unless the trial has it already. */

@@ -25,6 +25,8 @@
     KIND(STDERR, "stderr")                                                                                   \
     KIND(STATUS, "status")                                                                                   \
     KIND(FILES, "files")                                                                                     \
+    KIND(REQUESTS, "requests")                                                                               \
+    KIND(EXTERNAL, "external")                                                                               \
     KIND(COUNTS, "counts")                                                                                   \
     KIND(COST, "cost")                                                                                       \
     KIND(HARNESS, "harness")

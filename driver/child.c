@@ -11,10 +11,8 @@
 #include <unistd.h>
 
 enum { MIB = 1 << 20 };
-enum { OWN_FOLDER = STREAM_COUNT, DESCRIPTOR_COUNT };
-_Static_assert(OWN_FOLDER == 5, "CHILD_OWN_FOLDER spells this number");
 
-const char *const stream_names[STREAM_COUNT] = {"stdin", "stdout", "stderr", "counters", "trace"};
+const char *const stream_names[STREAM_COUNT] = {"stdin", "stdout", "stderr", "counters", "trace", "refusal"};
 
 GBytes *child_output(const char *folder, Stream stream) {
     g_autofree char *path = g_build_filename(folder, stream_names[stream], NULL);
@@ -29,18 +27,20 @@ static int open_stream(const Child *child, Stream stream) {
 
 /* The descriptor lies above those that the child will get, so that placing one never closes another. */
 static int open_descriptor(const Child *child, int number) {
+    if (number == CHILD_EXTRA_FILE && child->extra_file)
+        return fcntl(child->extra_file, F_DUPFD_CLOEXEC, CHILD_DESCRIPTOR_COUNT);
     int low =
-        number == OWN_FOLDER ? open(child->folder, O_PATH | O_CLOEXEC) : open_stream(child, (Stream)number);
+        number < STREAM_COUNT ? open_stream(child, (Stream)number) : open(child->folder, O_PATH | O_CLOEXEC);
     if (low < 0) return -1;
-    int high = fcntl(low, F_DUPFD_CLOEXEC, DESCRIPTOR_COUNT);
+    int high = fcntl(low, F_DUPFD_CLOEXEC, CHILD_DESCRIPTOR_COUNT);
     close(low);
     return high;
 }
 
-static _Noreturn void become_child(const Child *child, const int descriptors[DESCRIPTOR_COUNT]) {
+static _Noreturn void become_child(const Child *child, const int descriptors[CHILD_DESCRIPTOR_COUNT]) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (int number = 0; number < DESCRIPTOR_COUNT; number++) dup2(descriptors[number], number);
+    for (int number = 0; number < CHILD_DESCRIPTOR_COUNT; number++) dup2(descriptors[number], number);
     rlim_t largest = (rlim_t)child->limits.output_mib * MIB;
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){largest, largest});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -61,13 +61,14 @@ static bool is_too_large(pid_t process, const Limits *limits) {
 }
 
 ChildProcess child_start(const Child *child) {
-    int descriptors[DESCRIPTOR_COUNT];
+    int descriptors[CHILD_DESCRIPTOR_COUNT];
     int opened = 0;
-    while (opened < DESCRIPTOR_COUNT && (descriptors[opened] = open_descriptor(child, opened)) >= 0) opened++;
+    while (opened < CHILD_DESCRIPTOR_COUNT && (descriptors[opened] = open_descriptor(child, opened)) >= 0)
+        opened++;
     prctl(PR_SET_CHILD_SUBREAPER, 1); /* to wait for what the child starts, such as the linker */
     fflush(NULL);
     ChildProcess process = {.started = g_get_monotonic_time()};
-    process.id = opened == DESCRIPTOR_COUNT ? fork() : -1;
+    process.id = opened == CHILD_DESCRIPTOR_COUNT ? fork() : -1;
     if (process.id == 0) become_child(child, descriptors);
     if (process.id > 0)
         setpgid(process.id, process.id);

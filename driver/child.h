@@ -14,13 +14,20 @@ typedef struct {
 #define NO_LIMITS ((Limits){.seconds = G_MAXDOUBLE, .memory_mib = G_MAXINT, .output_mib = G_MAXINT})
 
 /* Each is the child's descriptor of that number, and a file in its folder. */
-typedef enum { STREAM_IN, STREAM_OUT, STREAM_ERR, STREAM_COUNTERS, STREAM_TRACE, STREAM_COUNT } Stream;
+typedef enum {
+    STREAM_IN,
+    STREAM_OUT,
+    STREAM_ERR,
+    STREAM_COUNTERS,
+    STREAM_TRACE,
+    STREAM_REFUSAL,
+    STREAM_COUNT
+} Stream;
 
 extern const char *const stream_names[STREAM_COUNT];
 
-/* The descriptor after the streams is the child's folder. So this path, which can be built into an
- * executable, leads each child to its own. */
-#define CHILD_OWN_FOLDER "/proc/self/fd/5"
+/* The child's descriptors after its streams. An executable can have these numbers built in. */
+enum { CHILD_OWN_FOLDER = STREAM_COUNT, CHILD_EXTRA_FILE, CHILD_DESCRIPTOR_COUNT };
 
 /* A child has its parent's environment unchanged, whether or not it executes another program. */
 typedef struct {
@@ -30,6 +37,7 @@ typedef struct {
     Limits limits;
     int (*main)(void *context); /* gives the exit status */
     void *context;
+    int extra_file; /* 0, or a descriptor for the child to have as CHILD_EXTRA_FILE */
 } Child;
 
 typedef enum {

@@ -42,7 +42,8 @@ static int run_with_marks(void *context) {
 }
 
 json_t *coverage_measure(const Session *session, const DiffOptions *options, const char *folder) {
-    child_run(&(Child){session, folder, NULL, options->limits, run_with_marks, (void *)&options->compile});
+    child_run(&(Child){session, folder, NULL, options->limits, run_with_marks,
+                       .context = (void *)&options->compile});
     g_autoptr(GBytes) bytes = child_output(folder, STREAM_TRACE);
     return json_loadb(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), 0, NULL);
 }

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     char **arguments; /* the program's, without its name; NULL, or ending in NULL */
-    /* The overlay, the descriptors and the object to trace. The interpreter fills in the rest. */
+    /* The descriptors and the object to trace. The interpreter fills in the rest. */
     RtOptions runtime;
     bool call_chain; /* follow an uncaught panic's report with the calls that led to it */
 

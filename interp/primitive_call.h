@@ -23,6 +23,7 @@
 #define PASS_LIST PASS_STR
 #define PASS_MAP PASS_STR
 #define PASS_REFERENCE PASS_STR
+#define PASS_RESOURCE PASS_STR
 #define PASS_OWN_STR PASS_STR
 #define PASS_OWN_LIST PASS_STR
 #define PASS_OWN_MAP PASS_STR
@@ -37,6 +38,7 @@
 #define BITS_STR(call) (Word){.pointer = (call)}.integer
 #define BITS_LIST BITS_STR
 #define BITS_MAP BITS_STR
+#define BITS_RESOURCE BITS_STR
 
 #define OUTCOME_PURE(bits, call) ((RtChecked){.value = bits(call)})
 #define OUTCOME_FRESH OUTCOME_PURE

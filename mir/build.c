@@ -21,6 +21,7 @@ MirProgram *mir_program_new(Arena *arena) {
     program->float_type = mir_type_new(program, MIR_FLOAT, "float");
     program->hole_type = mir_type_new(program, MIR_HOLE, "hole");
     program->token_type = mir_type_new(program, MIR_TOKEN, "token");
+    program->resource_type = mir_type_new(program, MIR_RESOURCE, "resource");
     program->str_type = mir_type_new(program, MIR_STR, "Str");
     mir_site_new(program, (RtSite){.file = "?"}, "?", NULL);
     return program;
@@ -203,14 +204,8 @@ MirInstr *mir_emit_prim(MirBuilder *builder, MirPrim prim, MirValues args) {
     MirInstr *instr = mir_emit(builder, MIR_PRIM, args);
     instr->prim = prim;
     MirPrimWord result = mir_prims[prim].result;
-    if (result == WORD_INT)
-        mir_add_result(builder, instr, builder->program->int_type);
-    else if (result == WORD_FLOAT)
-        mir_add_result(builder, instr, builder->program->float_type);
-    else if (result == WORD_STR)
-        mir_add_result(builder, instr, builder->program->str_type);
-    else if (result != WORD_NONE)
-        mir_add_result(builder, instr, args.items[0]->type);
+    MirType *type = mir_word_type(builder->program, result);
+    if (result != WORD_NONE) mir_add_result(builder, instr, type ? type : args.items[0]->type);
     return instr;
 }
 

@@ -30,6 +30,23 @@ bool mir_is_kept(const MirInstr *unpack, uint32_t field) {
     return false;
 }
 
+MirType *mir_word_type(const MirProgram *program, MirPrimWord word) {
+    switch (word) {
+    case WORD_INT: return program->int_type;
+    case WORD_FLOAT: return program->float_type;
+    case WORD_STR:
+    case WORD_OWN_STR: return program->str_type;
+    case WORD_RESOURCE: return program->resource_type;
+    case WORD_NONE:
+    case WORD_REFERENCE:
+    case WORD_LIST:
+    case WORD_OWN_LIST:
+    case WORD_MAP:
+    case WORD_OWN_MAP: break;
+    }
+    return NULL;
+}
+
 uint32_t mir_elements_offset(const MirLayout *layout) {
     return layout->type->kind == MIR_LIST ? offsetof(RtList, elements) : offsetof(RtMap, entries);
 }

@@ -42,11 +42,12 @@ typedef enum {
     MIR_TOKEN, /* the memory of an unpacked object. It is owned, and is never retained, passed or stored */
     /* References. Null is a constant of each of these types. */
     MIR_STR,
-    MIR_DATA,    /* a layout for each constructor */
-    MIR_CELL,    /* one layout, whose fields change: a Ref */
-    MIR_CLOSURE, /* a layout for each function that is a value of this type; its fields are the captures */
-    MIR_LIST,    /* one layout, that of an element */
-    MIR_MAP,     /* one layout, that of an entry: the key's words, then the value's */
+    MIR_RESOURCE, /* something outside the heap, which the runtime closes when it is released */
+    MIR_DATA,     /* a layout for each constructor */
+    MIR_CELL,     /* one layout, whose fields change: a Ref */
+    MIR_CLOSURE,  /* a layout for each function that is a value of this type; its fields are the captures */
+    MIR_LIST,     /* one layout, that of an element */
+    MIR_MAP,      /* one layout, that of an entry: the key's words, then the value's */
 } MirKind;
 
 /* Who releases an argument. From MIR_MODED on, no reference is MIR_UNDECIDED. Other words have no mode. */
@@ -199,7 +200,7 @@ struct MirFunction {
 
 typedef struct MirProgram {
     Arena *arena;
-    MirType *int_type, *float_type, *hole_type, *token_type, *str_type;
+    MirType *int_type, *float_type, *hole_type, *token_type, *resource_type, *str_type;
     MirTypes types;
     VEC(MirLayout *) layouts;
     MirValues statics; /* an object comes after its fields; some may be unused */
@@ -228,6 +229,7 @@ typedef struct MirProgram {
 static inline bool mir_is_reference(const MirType *type) {
     switch (type->kind) {
     case MIR_STR:
+    case MIR_RESOURCE:
     case MIR_DATA:
     case MIR_CELL:
     case MIR_CLOSURE:
@@ -298,6 +300,8 @@ static inline bool mir_is_lazy(const MirValue *token) {
 bool mir_is_unchanged(const MirInstr *reuse, uint32_t field);
 /* Whether an `unpack` keeps this field. */
 bool mir_is_kept(const MirInstr *unpack, uint32_t field);
+/* NULL for a word that may have several types, such as a List. */
+MirType *mir_word_type(const MirProgram *program, MirPrimWord word);
 /* Where the first element of a List or Map lies. */
 uint32_t mir_elements_offset(const MirLayout *layout);
 RtLayout mir_runtime_layout(const MirLayout *layout);

@@ -21,6 +21,7 @@ typedef enum {
     WORD_LIST,
     WORD_MAP,
     WORD_REFERENCE,
+    WORD_RESOURCE,
     WORD_OWN_STR,
     WORD_OWN_LIST,
     WORD_OWN_MAP,
@@ -54,6 +55,7 @@ static inline bool mir_prim_consumes(MirPrim prim, uint32_t param) {
     case WORD_INT:
     case WORD_FLOAT:
     case WORD_STR:
+    case WORD_RESOURCE:
     case WORD_LIST:
     case WORD_MAP:
     case WORD_REFERENCE: break;

@@ -7,7 +7,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-enum { READ_BYTES = 64 << 10 };
+enum { READ_BYTES = 64 << 10, PRESIZED_BYTES = 1 << 20 };
 
 /* The bytes from `start` to `end` are read but not yet handed out. */
 static struct {
@@ -49,7 +49,7 @@ int64_t rt_input_ended(void) {
 }
 
 static RtStr *take_input(int64_t length, size_t consumed) {
-    const char *bytes = input.bytes + input.start;
+    const char *bytes = consumed ? input.bytes + input.start : "";
     input.start += consumed;
     return rt_str_from(bytes, length);
 }
@@ -70,21 +70,31 @@ static RtStr *with_some_room(RtStr *text) {
     return rt_str_room(text) ? text : rt_str_reserve(text, text->length + 1024);
 }
 
-bool rt_read_to_end(int fd, RtStr **text) {
-    for (;;) {
+bool rt_read_up_to(int fd, int64_t limit, RtStr **text) {
+    /* A reader of pieces mostly gets all that it asks for, and a huge limit says nothing. */
+    if (limit <= PRESIZED_BYTES) *text = rt_str_reserve(*text, limit);
+    while (limit > 0) {
         RtStr *roomy = *text = with_some_room(*text);
-        ssize_t count = read_some(fd, roomy->bytes + roomy->length, (size_t)rt_str_room(roomy));
-        if (count == 0) *text = rt_str_fit(roomy);
+        int64_t room = rt_str_room(roomy);
+        ssize_t count = read_some(fd, roomy->bytes + roomy->length, (size_t)(room < limit ? room : limit));
         if (count <= 0) return count == 0;
         roomy->length += count;
+        limit -= count;
     }
+    return true;
+}
+
+RtStr *rt_read_bytes(int64_t count) {
+    while (unread_bytes() < (uint64_t)count && read_more()) continue;
+    size_t taken = unread_bytes() < (uint64_t)count ? unread_bytes() : (size_t)count;
+    return take_input((int64_t)taken, taken);
 }
 
 RtStr *rt_read_all(void) {
     RtStr *text = rt_str_new(0);
     while (unread_bytes()) text = rt_str_push_byte(with_some_room(text), input.bytes[input.start++]);
     rt_flush();
-    if (!input.ended && !rt_read_to_end(STDIN_FILENO, &text)) rt_fail_io("read stdin");
+    if (!input.ended && !rt_read_up_to(STDIN_FILENO, INT64_MAX, &text)) rt_fail_io("read stdin");
     input.ended = true;
     return rt_str_fit(text);
 }

@@ -3,8 +3,8 @@
  * A reference is one word. Above zero it points at an object. Zero and below are immediates, which own
  * nothing: the field-less constructors of a boxed type (0, -1, ...) and the null of an empty slot.
  *
- * An object starts with its count and its layout id. Ids below RT_FIRST_LAYOUT are Strs, and give their
- * capacity. The others index the program's table. References come first in an object or an element, so a
+ * An object starts with its count and its layout id. Ids below RT_RESOURCE are Strs, and give their
+ * capacity. Those above it index the program's table. References come first in an object or an element, so a
  * layout only needs to say how many there are.
  */
 #ifndef RUNTIME_LAYOUT_H
@@ -17,6 +17,7 @@
 enum {
     RT_IMMORTAL = 0,   /* the count of a static object; one that overflows is negative, and immortal too */
     RT_STATIC_STR = 1, /* the layout id of a static Str */
+    RT_RESOURCE = 255, /* the layout id of every resource */
     RT_FIRST_LAYOUT = 256,
 };
 
@@ -48,6 +49,14 @@ typedef struct {
     size_t entries_size; /* in bytes */
     char entries[];
 } RtMap;
+
+/* Something outside the heap, such as an open file. */
+typedef struct {
+    RtObject object;
+    RtObject *held; /* a reference, which is released after the closing */
+    int64_t word;
+    void (*close)(int64_t word); /* may be NULL */
+} RtResource;
 
 typedef enum { RT_FIELDS, RT_LIST, RT_MAP } RtForm;
 

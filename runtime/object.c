@@ -23,7 +23,7 @@ static inline __attribute__((always_inline)) RtObject **release_all(RtObject **t
     for (uint32_t i = 0; i < count; i++) {
         RtObject *child = references[i];
         if (!rt_release_is_last(child)) continue;
-        if (child->layout < RT_FIRST_LAYOUT) {
+        if (child->layout < RT_RESOURCE) {
             rt_str_free(child);
             continue;
         }
@@ -66,16 +66,25 @@ static __attribute__((noinline)) RtObject **destroy_collection(RtObject **top, R
     return top;
 }
 
+static __attribute__((noinline, cold)) RtObject **destroy_resource(RtObject **top, RtResource *resource) {
+    if (resource->close) resource->close(resource->word);
+    top = release_all(top, (void *)&resource->held, 1);
+    rt_free(&resource->object, sizeof *resource);
+    return top;
+}
+
 /* The last field is freed first. The free list then hands the cells out again in the order in which the
  * structure was built, which keeps the next one close together in memory. */
 void rt_destroy(RtObject *object) {
-    if (object->layout < RT_FIRST_LAYOUT) {
+    if (object->layout < RT_RESOURCE) {
         rt_str_free(object);
         return;
     }
     for (RtObject **top = doomed;; object = *--top) {
-        const RtLayout *layout = rt_layout(object);
-        if (RT_LIKELY(layout->form == RT_FIELDS)) {
+        const RtLayout *layout = RT_UNLIKELY(object->layout == RT_RESOURCE) ? NULL : rt_layout(object);
+        if (!layout) {
+            top = destroy_resource(top, (RtResource *)object);
+        } else if (RT_LIKELY(layout->form == RT_FIELDS)) {
             top = release_all(top, object + 1, layout->references);
             rt_free(object, layout->size);
         } else {
@@ -86,7 +95,8 @@ void rt_destroy(RtObject *object) {
 }
 
 size_t rt_size_of(const RtObject *object) {
-    if (object->layout < RT_FIRST_LAYOUT) return rt_str_size(object->layout);
+    if (object->layout == RT_RESOURCE) return sizeof(RtResource);
+    if (object->layout < RT_RESOURCE) return rt_str_size(object->layout);
     const RtLayout *layout = rt_layout(object);
     if (layout->form == RT_LIST) return rt_list_size(layout, ((const RtList *)object)->capacity);
     if (layout->form == RT_FIELDS) return layout->size;

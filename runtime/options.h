@@ -17,12 +17,13 @@ typedef enum {
 typedef struct {
     const RtLayout *layouts; /* by layout id, from RT_FIRST_LAYOUT */
     const RtSite *sites;     /* by site number; number 0 is no site at all */
-    const char *overlay;     /* NULL, or the folder in which written files go, under their absolute paths */
     int64_t heap;            /* an RtHeap */
     int64_t counts;          /* whether to keep `rt_counters` */
     int64_t stats_fd;     /* where the counters go at the end, or a release build's `live=N`; 0 for nowhere */
     int64_t trace_fd;     /* where a watched heap logs its events; 0 for nowhere */
     int64_t trace_object; /* the serial number of the one object to log; 0 for all */
+    /* The harness's, or 0. See recording.c and file_system.h. */
+    int64_t recording_fd, refusal_fd, overlay_fd;
 } RtOptions;
 
 extern RtOptions rt_options;

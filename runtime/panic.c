@@ -2,6 +2,7 @@
 
 #include "runtime/format.h"
 #include "runtime/output.h"
+#include "runtime/request.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -69,6 +70,7 @@ static void report_panic(void) {
 int rt_conclude(bool unwound) {
     bool panicked = unwound && !rt_is_exiting();
     if (panicked) report_panic();
+    rt_report_requests();
     rt_flush();
     if (panicked) return RT_EXIT_PANIC;
     return unwound ? pending.status : 0;

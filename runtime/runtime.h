@@ -2,7 +2,6 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
-#include "runtime/file.h"
 #include "runtime/format.h"
 #include "runtime/frame.h"
 #include "runtime/hash.h"
@@ -15,8 +14,10 @@
 #include "runtime/panic.h"
 #include "runtime/parse.h"
 #include "runtime/process.h"
+#include "runtime/resource.h"
 #include "runtime/slots.h"
 #include "runtime/str.h"
+#include "runtime/system.h"
 #include "runtime/text.h"
 #include "runtime/utf8.h"
 

@@ -12,7 +12,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40 /* as in Linux */, ATTRIBUTE_NAMES_BYTES = 1024 };
+enum { ATTRIBUTE_NAMES_BYTES = 1024 };
 
 const char *rt_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -39,7 +39,7 @@ static bool is_in_proc(const char *path) {
 /* Unlike realpath, this follows a link to a file that does not exist yet. */
 static bool follow_links(const char *path, RtDestination *destination) {
     if (!rt_path_beside(destination->path, "", path)) return false;
-    for (int i = 0; i <= MOST_LINKS; i++) {
+    for (int i = 0; i <= RT_MOST_LINKS; i++) {
         char target[PATH_MAX], next[PATH_MAX];
         ssize_t length = readlink(destination->path, target, sizeof target - 1);
         if (length < 0) return true;

@@ -12,6 +12,8 @@
 #include <stddef.h>
 #include <sys/stat.h>
 
+enum { RT_MOST_LINKS = 40 }; /* on the way to one file, as in Linux */
+
 typedef enum {
     RT_NEW_FILE,
     RT_REGULAR_FILE,

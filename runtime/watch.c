@@ -28,7 +28,8 @@ void rt_discard_watched(void *object, size_t size) {
 }
 
 const char *rt_type_name(const RtObject *object) {
-    return object->layout < RT_FIRST_LAYOUT ? "Str" : rt_layout(object)->name;
+    if (object->layout == RT_RESOURCE) return "resource";
+    return object->layout < RT_RESOURCE ? "Str" : rt_layout(object)->name;
 }
 
 static void trace(RtEvent event, RtObject *object) {

@@ -58,7 +58,7 @@ static bool may_be_structural(BuiltinClass class, BuiltinType type) {
     switch (class) {
     case CLASS_NUM: return type == BUILTIN_INT || type == BUILTIN_FLOAT;
     case CLASS_EQ:
-    case CLASS_SHOW: return type != BUILTIN_ITER && type != BUILTIN_REF;
+    case CLASS_SHOW: return type != BUILTIN_ITER && type != BUILTIN_REF && type != BUILTIN_FILE;
     case CLASS_ORD: return may_be_structural(CLASS_EQ, type) && type != BUILTIN_MAP && type != BUILTIN_SET;
     case CLASS_HASH: return may_be_structural(CLASS_ORD, type) && type != BUILTIN_FLOAT;
     case CLASS_DECLARED:

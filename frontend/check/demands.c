@@ -24,6 +24,7 @@ static Type *element_of(CheckedBody *body, Type *source) {
     case BUILTIN_BOOL:
     case BUILTIN_UNIT:
     case BUILTIN_CHAR:
+    case BUILTIN_FILE:
     case BUILTIN_REF:
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:

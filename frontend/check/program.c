@@ -13,6 +13,7 @@ static const struct {
     [BUILTIN_UNIT] = {"Unit", {0}, "The type whose one value is `unit`."},
     [BUILTIN_CHAR] = {"Char", {0}, "One Unicode scalar."},
     [BUILTIN_STR] = {"Str", {0}, "A sequence of bytes, normally UTF-8. Lengths and offsets count bytes."},
+    [BUILTIN_FILE] = {"File", {0}, "An open file. It is closed when it is released."},
     [BUILTIN_LIST] = {"List", {"a"}, "A contiguous array, updated in place when it is not shared."},
     [BUILTIN_MAP] = {"Map", {"k", "v"}, "A hash table that is iterated in order of insertion."},
     [BUILTIN_SET] = {"Set", {"a"}, "A hash set that is iterated in order of insertion."},

@@ -35,6 +35,7 @@ static MirValue *whole_text(LoweredBody *body, Shape *shape, MirValues value) {
     case BUILTIN_MAP:
     case BUILTIN_SET:
     case BUILTIN_ITER:
+    case BUILTIN_FILE:
     case BUILTIN_REF:
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:

@@ -83,6 +83,7 @@ static void find_words(ShapeTable *table, Shape *shape) {
     case BUILTIN_BOOL: set_one_word(table, shape, mir->int_type, 1); break;
     case BUILTIN_FLOAT: set_one_word(table, shape, mir->float_type, 8); break;
     case BUILTIN_STR: set_one_word(table, shape, mir->str_type, 8); break;
+    case BUILTIN_FILE: set_one_word(table, shape, mir->resource_type, 8); break;
     case BUILTIN_LIST: set_reference(table, shape, MIR_LIST); break;
     case BUILTIN_MAP: set_reference(table, shape, MIR_MAP); break;
     case BUILTIN_REF: set_reference(table, shape, MIR_CELL); break;

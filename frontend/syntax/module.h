@@ -19,6 +19,7 @@ typedef enum {
     BUILTIN_UNIT,
     BUILTIN_CHAR,
     BUILTIN_STR,
+    BUILTIN_FILE,
     BUILTIN_LIST,
     BUILTIN_MAP,
     BUILTIN_SET,

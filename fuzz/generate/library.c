@@ -93,6 +93,7 @@ static Traits builtin_traits(BuiltinType builtin) {
     case BUILTIN_MAP:
     case BUILTIN_SET: return growing & ~(TRAIT_ORD | TRAIT_HASH);
     case BUILTIN_ITER: return TRAIT_PURE;
+    case BUILTIN_FILE:
     case BUILTIN_REF: return 0;
     case BUILTIN_NONE:
     case BUILTIN_BOOL:

@@ -37,6 +37,7 @@ void emit_literal(Generator *g, BuiltinType builtin) {
     case BUILTIN_MAP:
     case BUILTIN_SET:
     case BUILTIN_ITER:
+    case BUILTIN_FILE:
     case BUILTIN_REF:
     case BUILTIN_OPTION:
     case BUILTIN_RESULT:
@@ -170,6 +171,7 @@ bool emit_construction(Generator *g, GenContext context, const GenType *type) {
         emit_from_list(g, context, "map_of", gen_apply(g, BUILTIN_PAIR, args[0], args[1]));
         break;
     case BUILTIN_REF: return emit_ref(g, context, type);
+    case BUILTIN_FILE: g_assert_not_reached(); /* only `do` makes one */
     case BUILTIN_NONE:
     case BUILTIN_INT:
     case BUILTIN_FLOAT:

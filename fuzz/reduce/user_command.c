@@ -71,7 +71,7 @@ char *reduce_by_command(const Session *session, const CheckOptions *program, cha
     g_autofree char *sources = session_new_folder(session);
     g_autofree char *streams = session_new_folder(session);
     g_autofree char *file = g_path_get_basename(program->path);
-    Judge judge = {.child = {session, streams, NULL, limits, run_command, &judge},
+    Judge judge = {.child = {session, streams, NULL, limits, run_command, .context = &judge},
                    .candidate = arena_printf(arena, "%s/%s", sources, file)};
     for (; *command; command++) PUSH(arena, judge.words, *command);
     PUSH(arena, judge.words, judge.candidate);

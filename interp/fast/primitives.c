@@ -13,11 +13,16 @@ INLINE Word placed(const Node *node, Frame *frame, Placing placing, int index) {
 
 /* ---- A row as a function of a node: `RtChecked call_NAME(node, frame, placing)` ---- */
 
+INLINE void publish_site(const MirSite *site) {
+    if (site) rt_site = site->id;
+}
+
 #define PLAIN_ARGUMENT(i) placed(node, frame, placing, i)
 #define OBJECT_ARGUMENT(i) placed(node, frame, placing, i).pointer
-#define PRIM(id, name, result, params, effect, ...)                                                          \
+#define PRIM(id, name, result, params, effect, folds, traits)                                                \
     INLINE RtChecked call_##name(const Node *node, Frame *frame, Placing placing) {                          \
-        (void)node, (void)frame, (void)placing;                                                              \
+        (void)frame, (void)placing;                                                                          \
+        if (MIR_TRAITS traits & MIR_TRAIT_ASKS) publish_site(node->instr->site);                             \
         return CALL_PRIMITIVE(name, result, params, effect);                                                 \
     }
 #include "runtime/primitives.def"

@@ -114,8 +114,7 @@ static MirType *field_type(const MirInstr *instr, uint32_t after) {
 static MirType *prim_result_type(const MirProgram *program, const MirInstr *instr) {
     MirPrimWord result = mir_prims[instr->prim].result;
     if (result == WORD_LIST || result == WORD_MAP) return first_argument_type(instr);
-    if (result == WORD_STR) return program->str_type;
-    return result == WORD_FLOAT ? program->float_type : program->int_type;
+    return result == WORD_NONE ? program->int_type : mir_word_type(program, result);
 }
 
 static MirType *call_result_type(const MirInstr *instr, uint32_t index) {

@@ -8,7 +8,7 @@
 enum {
     OBJECTS = KIND(MIR_DATA) | KIND(MIR_CLOSURE),
     COLLECTIONS = KIND(MIR_LIST) | KIND(MIR_MAP),
-    REFERENCES = OBJECTS | COLLECTIONS | KIND(MIR_STR) | KIND(MIR_CELL),
+    REFERENCES = OBJECTS | COLLECTIONS | KIND(MIR_STR) | KIND(MIR_RESOURCE) | KIND(MIR_CELL),
 };
 
 static bool has_counts(Verifier *verifier, const MirInstr *instr, uint32_t args, uint32_t results) {
@@ -58,8 +58,7 @@ static bool fits_word(Verifier *verifier, const MirValue *value, MirPrimWord wor
     if (word == WORD_MAP || word == WORD_OWN_MAP) return has_kind(verifier, value, KIND(MIR_MAP), "a Map");
     if (word == WORD_REFERENCE)
         return mir_is_reference(value->type) || verify_fail(verifier, value, "is not a reference");
-    if (word == WORD_INT) return has_type(verifier, value, program->int_type);
-    return has_type(verifier, value, word == WORD_FLOAT ? program->float_type : program->str_type);
+    return has_type(verifier, value, mir_word_type(program, word));
 }
 
 /* What a row's traits ask of the elements of a List. */

@@ -13,8 +13,8 @@
 RtOptions rt_options; /* of the runtime that the optimiser folds constants with */
 
 static const AotOptions shipped = {.llvm_level = 2};
-static const AotOptions checked = {
-    .llvm_level = 2, .runtime = {.overlay = "overlay/of/some/length", .stats_fd = STDERR_FILENO}};
+static const AotOptions checked = {.llvm_level = 2,
+                                   .runtime = {.stats_fd = STDERR_FILENO, .overlay_fd = 9, .refusal_fd = 8}};
 
 /* A leaking program is one that the verifier would refuse. */
 static const MirProgram *load(Arena *arena, const char *path) {

@@ -47,10 +47,11 @@ static void expect_bounds(const char *source, const char *counters) {
     }
 }
 
-/* The lines of NAME.args are the program's arguments. */
+/* The lines of NAME.args are the program's arguments. It runs in an empty folder. */
 static GStrv command_for(const char *path, const char *level) {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    g_strv_builder_add_many(words, AIL_BINARY, "eval", level, "--stats", path, "--", NULL);
+    g_strv_builder_add_many(words, "env", "-C", g_mkdtemp((char[]){"emptyXXXXXX"}), AIL_BINARY, "eval", level,
+                            "--stats", path, "--", NULL);
     g_autofree char *file = path_with_suffix(path, ".args");
     g_autofree char *text = g_file_test(file, G_FILE_TEST_EXISTS) ? read_file(file) : g_strdup("");
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", 0);

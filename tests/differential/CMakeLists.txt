@@ -12,3 +12,5 @@ target_compile_definitions(test_diff_faults PRIVATE AIL_PLANTED="$<TARGET_FILE:a
 ail_test(diff_runs SOURCES runs_test.c LINKS support)
 ail_test(diff_reports SOURCES reports_test.c LINKS support PkgConfig::JANSSON)
 ail_test(diff_timeouts SOURCES timeouts_test.c LINKS ail_differential support)
+ail_test(diff_replay SOURCES replay_test.c LINKS support)
+target_compile_definitions(test_diff_replay PRIVATE AIL_PLANTED="$<TARGET_FILE:ail_planted>")

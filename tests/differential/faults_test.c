@@ -58,8 +58,9 @@ static void the_oracle_is_also_checked_as_eval_runs_it(void **state) {
 
 static void written_files_are_compared(void **state) {
     (void)state;
-    expect_report("native right content", "/right name differs", "| wrong content");
-    expect_report("native right name", "/right name is written by oracle -O2", "not by native -O2");
+    expect_report("native right content", "what is written to right name differs", "| wrong content");
+    expect_report("native right name", "release -O2 | io/write_file \"right name\"",
+                  "native -O2  | io/write_file \"wrong name\"");
 }
 
 static void unequal_counts_show_the_first_diverging_event(void **state) {

@@ -39,6 +39,8 @@ static void plant_at(MirBuilder at, MirInstr *instr, const char *fault) {
     if (strcmp(fault, "leak") == 0 && instr->op == MIR_RELEASE) mir_remove(at.block, instr);
     if (strcmp(fault, "double") == 0 && instr->op == MIR_RELEASE)
         emit_before(at, instr, MIR_RELEASE, instr->args.items[0]);
+    if (strcmp(fault, "silence") == 0 && instr->op == MIR_PRIM && instr->prim == PRIM_READ_VARIABLE)
+        instr->prim = PRIM_STR_CLONE;
     if (strcmp(fault, "share") == 0 && instr->op == MIR_PRIM && instr->prim == PRIM_STR_PUSH) {
         emit_before(at, instr, MIR_RETAIN, instr->args.items[0]);
         emit_before(at, instr->next, MIR_RELEASE, instr->args.items[0]);

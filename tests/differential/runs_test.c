@@ -37,7 +37,7 @@ static void input_and_arguments_come_from_files_or_the_command_line(void **state
     expect_message(1, "absent", AIL("diff", "--stdin", "absent", "echo.ail"));
 }
 
-static void each_run_writes_to_an_overlay_that_only_it_sees(void **state) {
+static void writes_go_to_an_overlay_that_only_the_program_sees(void **state) {
     (void)state;
     write_file("data", "old");
     write_main("writes.ail", "(app print (do io/read_file \"data\"))"
@@ -162,7 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stdout_must_equal_the_expected_file),
         cmocka_unit_test(input_and_arguments_come_from_files_or_the_command_line),
-        cmocka_unit_test(each_run_writes_to_an_overlay_that_only_it_sees),
+        cmocka_unit_test(writes_go_to_an_overlay_that_only_the_program_sees),
         cmocka_unit_test(output_cannot_forge_the_counters),
         cmocka_unit_test(a_chosen_exit_status_is_ok_but_a_stack_overflow_is_not),
         cmocka_unit_test(a_program_that_passes_a_limit_fails_alone),

@@ -14,7 +14,7 @@ static int set_up(void **state) {
     fixture->session = session_open(1, NULL);
     fixture->options = (DiffOptions){
         .compile = {.source.path = "", .level = LEVEL_O2}, .limits = DEFAULT_LIMITS, .adapts_timeouts = true};
-    fixture->trial = trial_new(fixture->session, &fixture->options, NULL);
+    fixture->trial = trial_new(fixture->session, &fixture->options, NULL, pacemaker_plan(&fixture->options));
     fixture->reference = trial_queue(fixture->trial, (RunPlan){.engine = ENGINE_ORACLE, .level = LEVEL_O0});
     fixture->release = trial_queue(fixture->trial, (RunPlan){.engine = ENGINE_RELEASE, .level = LEVEL_O2});
     fixture->reference->progress->phase = fixture->release->progress->phase = PHASE_RUNNING;

@@ -31,10 +31,9 @@ int expect_empty_heap(void **state) {
 
 int main(int argc, char **argv) {
     rt_start(argc - 1, argv + 1);
-    int failures = run_save_tests();
+    int failures = run_save_tests() + run_file_tests(); /* the overlay starts once in a process */
     /* On malloc, a sanitizer sees the bounds of each object. */
     for (rt_options.heap = RT_POOLED; rt_options.heap <= RT_MALLOC; rt_options.heap++)
-        failures +=
-            run_str_tests() + run_float_tests() + run_collection_tests() + run_map_tests() + run_file_tests();
+        failures += run_str_tests() + run_float_tests() + run_collection_tests() + run_map_tests();
     return failures != 0;
 }
