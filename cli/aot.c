@@ -50,10 +50,10 @@ typedef struct {
     const MirProgram *program;
     const AotOptions *options;
     const char *path;
-} Build;
+} ChildBuild;
 
 static int build_in_child(void *context) {
-    const Build *build = context;
+    const ChildBuild *build = context;
     g_autoptr(GError) error = NULL;
     return native_build(build->program, build->options, build->path, &error)
                ? 0
@@ -71,7 +71,7 @@ static int build_unnamed(const MirProgram *program, const AotOptions *options) {
     }
     g_autofree char *path = g_build_filename(session->folder, "program", NULL);
     ChildResult result = child_run(&(Child){session, session->folder, NULL, NO_LIMITS, build_in_child,
-                                            .context = &(Build){program, options, path}});
+                                            .context = &(ChildBuild){program, options, path}});
     g_autoptr(GBytes) messages = child_output(session->folder, STREAM_ERR);
     write_bytes(stderr, messages);
     if (result.end == CHILD_SIGNALLED) command_fail("the back end crashed: %s", strsignal(result.code));

@@ -10,20 +10,20 @@
 static const double NO_TIMEOUT_GIVEN = -G_MAXDOUBLE;
 
 /* The cases of this shard that are one program: a file, or the tests of a file. */
-typedef VEC(const SuiteCase *) Batch;
+typedef VEC(const SuiteCase *) CaseBatch;
 
 typedef struct {
     Arena *arena;
     const Suite *suite;
     const Session *session;
-    VEC(Batch) batches;
+    VEC(CaseBatch) batches;
     StepText *steps; /* by batch, shared with the workers */
     Report report;
 } SuiteRun;
 
 typedef struct {
     const SuiteRun *run;
-    Batch batch;
+    CaseBatch batch;
     DiffOptions options;
     Trial *prepared;
     json_t *verdicts;
@@ -97,7 +97,7 @@ static unsigned make_batches(SuiteRun *run) {
     for (uint64_t number = suite->shard - 1; number < suite->cases.count; number += suite->shards, count++) {
         const SuiteCase *item = &suite->cases.items[number];
         bool joins = previous && item->title && item->file.path == previous->file.path;
-        if (!joins) PUSH(run->arena, run->batches, (Batch){0});
+        if (!joins) PUSH(run->arena, run->batches, (CaseBatch){0});
         PUSH(run->arena, run->batches.items[run->batches.count - 1], item);
         previous = item;
     }
@@ -139,7 +139,7 @@ static bool collect_test(uint64_t index, json_t *verdict, void *context) {
 }
 
 /* The tests are built as one program, which starts anew for each of them. */
-static json_t *check_tests(const SuiteRun *run, Batch batch, DiffOptions options) {
+static json_t *check_tests(const SuiteRun *run, CaseBatch batch, DiffOptions options) {
     uint32_t *numbers = NEW_ARRAY(run->arena, uint32_t, batch.count);
     EACH (i, batch) numbers[i] = batch.items[i]->test;
     options.compile.tests = numbers;
@@ -153,7 +153,7 @@ static json_t *check_tests(const SuiteRun *run, Batch batch, DiffOptions options
 /* Gives an array of verdicts. */
 static json_t *check_batch(uint64_t job, void *context) {
     const SuiteRun *run = context;
-    Batch batch = run->batches.items[job];
+    CaseBatch batch = run->batches.items[job];
     DiffOptions options = run->suite->options;
     options.compile.source.path = batch.items[0]->file.path;
     options.step = &run->steps[job];

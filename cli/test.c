@@ -9,11 +9,11 @@ typedef struct {
     Suite *suite;
     const char *filter;
     SourceFile file;
-} Search;
+} TestSearch;
 
 /* A file with errors becomes one case, whose run reports them. */
 static void add_tests(void *context) {
-    const Search *search = context;
+    const TestSearch *search = context;
     Arena *scratch = arena_new();
     CheckOptions source = search->suite->options.compile.source;
     source.path = search->file.path;
@@ -45,6 +45,6 @@ int command_test(Invocation *call) {
     SourceFiles files = find_source_files(call->arena, call->operands);
     EACH (i, files)
         if (!is_mir_path(files.items[i].path))
-            run_on_large_stack(add_tests, &(Search){call->arena, &suite, filter, files.items[i]});
+            run_on_large_stack(add_tests, &(TestSearch){call->arena, &suite, filter, files.items[i]});
     return suite_run(call, &suite);
 }

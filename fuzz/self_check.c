@@ -9,7 +9,7 @@
 typedef struct {
     const Session *session;
     DiffOptions options;
-} Target;
+} SelfCheckTarget;
 
 void self_check_judge(Verdict *verdict) {
     if (verdict->kind == VERDICT_OK && verdict->status == SELF_CHECK_STATUS)
@@ -33,7 +33,7 @@ static uint32_t count_in(const char *text, const char *part) {
 }
 
 static bool test_candidate(const char *text, void *context) {
-    const Target *target = context;
+    const SelfCheckTarget *target = context;
     if (count_in(text, SELF_CHECK_EXIT) !=
         count_in(text, SELF_CHECK_DECLARATION) + count_in(text, PLACE_CHECK_DECLARATION))
         return false;
@@ -43,7 +43,7 @@ static bool test_candidate(const char *text, void *context) {
 }
 
 char *self_check_reduce(const Session *session, const DiffOptions *options) {
-    Target target = {session, *options};
+    SelfCheckTarget target = {session, *options};
     target.options.compile.level = LEVEL_O0;
     target.options.skip_native = true;
     target.options.limits.seconds = 1; /* many edits make a loop endless */

@@ -15,10 +15,10 @@ typedef struct {
     int fd;
     size_t used;
     char bytes[OUTPUT_BUFFER_BYTES];
-} Stream;
+} OutputBuffer;
 
 /* `log_out` buffers for the descriptor that rt_print wrote to last, other than stderr. */
-static Stream standard_out, log_out;
+static OutputBuffer standard_out, log_out;
 static bool out_is_terminal;
 
 void rt_output_start(void) {
@@ -31,19 +31,20 @@ static __attribute__((noreturn)) void end_quietly(void) {
     _exit(128 + SIGPIPE);
 }
 
-static void deliver(const Stream *stream, const char *bytes, size_t length) {
+static void deliver(const OutputBuffer *stream, const char *bytes, size_t length) {
     if (rt_write_fully(stream->fd, bytes, length) || stream != &standard_out) return;
     if (errno == EPIPE) end_quietly();
     rt_fail_io("write to stdout");
 }
 
-static void flush_stream(Stream *stream) {
+static void flush_stream(OutputBuffer *stream) {
     size_t used = stream->used;
     stream->used = 0;
     deliver(stream, stream->bytes, used);
 }
 
-static inline __attribute__((always_inline)) void put(Stream *stream, const char *bytes, size_t length) {
+static inline __attribute__((always_inline)) void put(OutputBuffer *stream, const char *bytes,
+                                                      size_t length) {
     if (RT_UNLIKELY(length > sizeof stream->bytes - stream->used)) {
         flush_stream(stream);
         if (length > sizeof stream->bytes) {

@@ -21,7 +21,7 @@ typedef struct {
     int input;
     int pipes[OUTPUTS][2];
     pid_t process;
-} Child;
+} Spawned;
 
 /* The words and their array are one block, which the caller frees. NULL if a word holds a NUL. */
 static char **split_words(RtBytes joined, int64_t count) {
@@ -37,14 +37,14 @@ static char **split_words(RtBytes joined, int64_t count) {
     return NULL;
 }
 
-static bool open_streams(Child *child, RtBytes input) {
+static bool open_streams(Spawned *child, RtBytes input) {
     child->input = memfd_create("stdin", MFD_CLOEXEC);
     return child->input >= 0 && rt_write_fully(child->input, input.bytes, (size_t)input.length) &&
            lseek(child->input, 0, SEEK_SET) == 0 && pipe2(child->pipes[0], O_CLOEXEC) == 0 &&
            pipe2(child->pipes[1], O_CLOEXEC) == 0;
 }
 
-static bool start(Child *child, char *const *words) {
+static bool start(Spawned *child, char *const *words) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, child->input, STDIN_FILENO);
@@ -67,7 +67,7 @@ static bool start(Child *child, char *const *words) {
 }
 
 /* Reads both pipes until the child, and whatever it started, have closed them. */
-static void collect(const Child *child, FILE *outputs[OUTPUTS]) {
+static void collect(const Spawned *child, FILE *outputs[OUTPUTS]) {
     struct pollfd pipes[OUTPUTS] = {{.fd = child->pipes[0][0], .events = POLLIN},
                                     {.fd = child->pipes[1][0], .events = POLLIN}};
     while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
@@ -82,7 +82,7 @@ static void collect(const Child *child, FILE *outputs[OUTPUTS]) {
     }
 }
 
-static bool finish(const Child *child, RtAnswer *answer) {
+static bool finish(const Spawned *child, RtAnswer *answer) {
     char *bytes[OUTPUTS];
     size_t lengths[OUTPUTS];
     FILE *outputs[OUTPUTS];
@@ -109,7 +109,7 @@ static void close_if_open(int fd) {
 bool rt_spawn(const RtRequest *request, RtAnswer *answer) {
     char **words = split_words(request->subject, request->number);
     if (!words) return rt_refuse(EINVAL);
-    Child child = {.input = -1, .pipes = {{-1, -1}, {-1, -1}}};
+    Spawned child = {.input = -1, .pipes = {{-1, -1}, {-1, -1}}};
     bool succeeded = open_streams(&child, request->content) && start(&child, words);
     free((void *)words);
     close_if_open(child.input);

@@ -43,6 +43,7 @@ def parse_arguments() -> argparse.Namespace:
         "--rounds", type=positive, default=5, help="runs of each program (default: %(default)s)"
     )
     parser.add_argument("--ail", type=Path, default=BENCH.parent / "build" / "ail", help="default: build/ail")
+    parser.add_argument("--baseline", type=Path, help="another `ail` to hold `diff` against")
     parser.add_argument("--write-docs", action="store_true", help="put the results into docs/performance.md")
     options = parser.parse_args()
     narrowed = any(
@@ -63,7 +64,14 @@ def run(options: argparse.Namespace, scratch: Path) -> None:
     needed = [*peers, PEERS["lua"]] if "start-up" in options.suite else peers
     install_packages(["time", *(package for peer in needed for package in peer.packages)])
     settings = Settings(
-        options.ail.resolve(), workloads, peers, options.shape, options.lines, options.rounds, scratch
+        options.ail.resolve(),
+        workloads,
+        peers,
+        options.shape,
+        options.lines,
+        options.rounds,
+        scratch,
+        options.baseline,
     )
     if options.write_docs:
         page.write_machine(peers)

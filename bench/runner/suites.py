@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import generate
+from . import checking, generate
 from .install import find_clang
 from .peers import PEERS, Peer
 from .process import BenchError, Command, Job, Sample, measure, output_of, progress
@@ -23,6 +23,7 @@ class Settings:
     lines: int
     rounds: int
     scratch: Path
+    baseline: Path | None
 
 
 def require_agreement(workload: Workload, samples: Mapping[str, Sample]) -> None:
@@ -133,4 +134,15 @@ def scaling(settings: Settings) -> Report:
     return Report(table(header, [row for shape in settings.shapes for row in scale_shape(settings, shape)]))
 
 
-SUITES = {"native": native, "everyday": everyday, "oracle": oracle, "start-up": start_up, "scaling": scaling}
+def diff_and_test(settings: Settings) -> Report:
+    return checking.checking(settings.ail, settings.baseline, settings.rounds, settings.scratch)
+
+
+SUITES = {
+    "native": native,
+    "everyday": everyday,
+    "oracle": oracle,
+    "start-up": start_up,
+    "scaling": scaling,
+    "checking": diff_and_test,
+}

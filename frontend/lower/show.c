@@ -71,10 +71,10 @@ MirValue *emit_show_onto(LoweredBody *body, Shape *shape, MirValue *out, MirValu
 typedef struct {
     Shape *shape;
     MirValues value;
-} Piece;
+} ShownPiece;
 
 /* The bytes that the pieces will take: exact for Strs and Ints, a guess for the rest. */
-static MirValue *room_for(LoweredBody *body, const Piece *pieces, uint32_t count) {
+static MirValue *room_for(LoweredBody *body, const ShownPiece *pieces, uint32_t count) {
     enum { GUESS = 8 };
     int64_t known = 0;
     MirValue *measured = NULL;
@@ -97,10 +97,10 @@ static MirValue *room_for(LoweredBody *body, const Piece *pieces, uint32_t count
 /* A Str that comes first is what the rest is appended to, so `(str s ...)` grows an unshared `s` in place. */
 MirValues lower_str(LoweredBody *body, Term *term) {
     uint32_t count = term->terms.count;
-    Piece *pieces = NEW_ARRAY(body->lowering->arena, Piece, count);
+    ShownPiece *pieces = NEW_ARRAY(body->lowering->arena, ShownPiece, count);
     EACH (i, term->terms)
-        pieces[i] = (Piece){shape_in_frame(body, term->terms.items[i]->type),
-                            lower_value(body, term->terms.items[i])};
+        pieces[i] = (ShownPiece){shape_in_frame(body, term->terms.items[i]->type),
+                                 lower_value(body, term->terms.items[i])};
     blame(body, term);
     if (count <= 1)
         return one_word(body,

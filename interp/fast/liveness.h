@@ -8,12 +8,12 @@
 
 #include "mir/mir.h"
 
-typedef struct Point Point;
-struct Point {
+typedef struct UsePoint UsePoint;
+struct UsePoint {
     const MirBlock *block;
     const MirInstr *instr;
     uint32_t position;
-    const Point *more;
+    const UsePoint *more;
 };
 
 typedef struct {
@@ -23,13 +23,13 @@ typedef struct {
 
 typedef struct {
     uint32_t position;
-    const Point *edges; /* that come here */
+    const UsePoint *edges; /* that come here */
     VEC(Life) entering;
 } BlockLife;
 
 typedef struct {
     const MirBlock *block; /* that defines it */
-    const Point *uses;
+    const UsePoint *uses;
     uint32_t until; /* its last use in that block, or 0 */
     bool unknown;   /* following it took too long, so it must be taken as live everywhere */
 } VariableLife;
@@ -37,9 +37,9 @@ typedef struct {
 typedef struct {
     BlockLife *blocks;
     VariableLife *variables;
-} Liveness;
+} LiveRanges;
 
 /* Takes linear time. Arguments that the instruction's node never reads are no uses. */
-Liveness liveness_find(Arena *arena, const MirFunction *function);
+LiveRanges liveness_find(Arena *arena, const MirFunction *function);
 
 #endif

@@ -154,7 +154,7 @@ bool prepare_checked_read(Preparer *preparer) {
     Items items = take_reads(preparer);
     Node *node = add_access(preparer, read_checked_handler(items.count), list, items);
     node->result = slot_of(preparer, length);
-    PUSH(preparer->scratch, preparer->failures, ((Failure){&node->other, check}));
+    PUSH(preparer->scratch, preparer->failures, ((FailedCheck){&node->other, check}));
     return true;
 }
 

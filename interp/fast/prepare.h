@@ -19,16 +19,16 @@ typedef struct {
 typedef struct {
     const Node **link;
     const MirInstr *instr;
-} Failure;
+} FailedCheck;
 
 typedef struct {
     Machine *machine;
     Arena *scratch;
-    Liveness life;
-    Slots slots;
+    LiveRanges life;
+    FrameSlots slots;
     BlockStart *starts;
     VEC(Edge) edges;
-    VEC(Failure) failures;
+    VEC(FailedCheck) failures;
     VEC(Node *) increments;
 
     const MirBlock *block;

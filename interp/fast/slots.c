@@ -14,8 +14,8 @@ typedef struct {
 } Ties;
 
 typedef struct {
-    Liveness life;
-    Slots slots;
+    LiveRanges life;
+    FrameSlots slots;
     Ties *ties;
     uint32_t *busy_until; /* by slot */
     uint32_t pool[POOL_SIZE], pool_count;
@@ -40,7 +40,7 @@ static void tie_jumps_to(Allocator *allocator, const MirBlock *target) {
     const BlockLife *life = &allocator->life.blocks[target->id];
     EACH (i, life->entering) allocator->ties[life->entering.items[i].variable].enters = target;
     EACH (i, target->params) allocator->ties[target->params.items[i]->id].enters = target;
-    for (const Point *edge = life->edges; edge; edge = edge->more)
+    for (const UsePoint *edge = life->edges; edge; edge = edge->more)
         EACH (i, target->params) tie(allocator, edge->instr->args.items[i], target->params.items[i], target);
 }
 
@@ -91,7 +91,7 @@ static void assign_in_block(Allocator *allocator, const MirBlock *block) {
     EACH_INSTR (instr, block) define(allocator, instr->results, ++position);
 }
 
-Slots slots_assign(Arena *arena, const MirFunction *function, Liveness life) {
+FrameSlots slots_assign(Arena *arena, const MirFunction *function, LiveRanges life) {
     uint32_t count = function->variable_count;
     Allocator allocator = {.life = life,
                            .slots.of_variable = NEW_ARRAY(arena, uint32_t, count),

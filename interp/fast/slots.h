@@ -14,8 +14,8 @@
 typedef struct {
     uint32_t *of_variable;
     uint32_t count;
-} Slots;
+} FrameSlots;
 
-Slots slots_assign(Arena *arena, const MirFunction *function, Liveness life);
+FrameSlots slots_assign(Arena *arena, const MirFunction *function, LiveRanges life);
 
 #endif

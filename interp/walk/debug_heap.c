@@ -13,21 +13,21 @@ enum { BYTES_BETWEEN_COLLECTIONS = 2 << 20 };
 enum { GRANULE = 2 * sizeof(void *), BATCHED_GRANULES = 16, FIRST_CAPACITY = 1024 };
 
 typedef struct {
-    size_t place; /* in the list of live objects */
+    size_t index; /* in the list of live objects */
     RtTag tag;
     RtObject object;
 } Cell;
 
-/* A vacant place holds twice the number of the next one, plus 1, so it is odd. */
+/* A vacant entry holds twice the number of the next one, plus 1, so it is odd. */
 typedef union {
     Cell *cell;
     size_t next_vacant;
-} Place;
+} LiveEntry;
 
 /* The runtime's and the collector's callbacks take no context. */
 static struct {
     const Walker *walker;
-    Place *live; /* from 1 */
+    LiveEntry *live; /* from 1 */
     size_t used, capacity, vacant;
     void *batches[BATCHED_GRANULES + 1]; /* free cells, by size */
     GC_push_other_roots_proc push_threads;
@@ -44,15 +44,15 @@ static Cell *allocate(size_t size) {
     return cell;
 }
 
-static size_t take_place(void) {
-    size_t place = heap.vacant;
-    if (place) {
-        heap.vacant = heap.live[place].next_vacant / 2;
-        return place;
+static size_t take_entry(void) {
+    size_t entry = heap.vacant;
+    if (entry) {
+        heap.vacant = heap.live[entry].next_vacant / 2;
+        return entry;
     }
     if (heap.used + 1 >= heap.capacity) {
         heap.capacity = MAX(2 * heap.capacity, FIRST_CAPACITY);
-        heap.live = g_try_renew(Place, heap.live, heap.capacity);
+        heap.live = g_try_renew(LiveEntry, heap.live, heap.capacity);
         if (!heap.live) rt_out_of_memory();
     }
     return ++heap.used;
@@ -61,16 +61,16 @@ static size_t take_place(void) {
 static void *obtain(size_t size) {
     Cell *cell = allocate(offsetof(Cell, tag) + size);
     if (!cell) return NULL;
-    cell->place = take_place();
-    heap.live[cell->place].cell = cell;
+    cell->index = take_entry();
+    heap.live[cell->index].cell = cell;
     return &cell->tag;
 }
 
 /* The tag and the layout stay, for reports. The rest is cleared, so that the dead keep nothing else alive. */
 static void discard(void *memory, size_t size) {
     Cell *cell = (Cell *)((char *)memory - offsetof(Cell, tag));
-    heap.live[cell->place].next_vacant = 2 * heap.vacant + 1;
-    heap.vacant = cell->place;
+    heap.live[cell->index].next_vacant = 2 * heap.vacant + 1;
+    heap.vacant = cell->index;
     cell->object.count = RT_RELEASED;
     memset(cell + 1, 0, size - sizeof(RtTag) - sizeof(RtObject));
 }
