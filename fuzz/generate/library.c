@@ -26,11 +26,10 @@ static const Rule RULES[] = {
     {"float_to_int", "", PARTIAL},
     {"fold", "..o", 0},
     {"int_to_char", "p", 0},
-    {"io/exit", "", SPECIAL},
-    {"io/read_all", "", SPECIAL},
-    {"io/read_file", "", SPECIAL},
-    {"io/read_line", "", SPECIAL},
-    {"io/write_file", "", SPECIAL},
+    {"io/args", "", 0},
+    {"io/eprint_str", "", 0},
+    {"io/flush", "", 0},
+    {"io/print_str", "", 0},
     {"iter", "", SPECIAL},
     {"list_concat", "", UPDATE},
     {"list_get", ".i", PARTIAL},
@@ -80,7 +79,8 @@ static const Rule RULES[] = {
 static Rule rule_for(const char *name) {
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
         if (strcmp(RULES[i].name, name) == 0) return RULES[i];
-    return (Rule){name, "", 0};
+    /* A generated program must not touch the system, so a `do` operation is used only if it has a row. */
+    return (Rule){name, "", g_str_has_prefix(name, "io/") ? SPECIAL : 0};
 }
 
 static Traits builtin_traits(BuiltinType builtin) {
