@@ -120,10 +120,34 @@ static bool tests_for_immediate(const MirInstr *instr) {
     return false;
 }
 
+/* Whether the switch only picks one of two values, by comparing what it has read from memory, as a heap or a
+ * binary search does. LLVM would make that a branch, which such data seldom lets the processor predict. */
+static bool picks_by_data(const MirInstr *instr) {
+    const MirValue *subject = instr->args.items[0];
+    const MirInstr *compare = subject->kind == MIR_VARIABLE ? subject->def : NULL;
+    if (instr->arms.count != 2 || !compare || !mir_has_trait(compare, MIR_TRAIT_COMPARES)) return false;
+    const MirInstr *one = instr->arms.items[0].target->first, *other = instr->arms.items[1].target->first;
+    if (one->op != MIR_JUMP || other->op != MIR_JUMP || mir_jump_target(one) != mir_jump_target(other))
+        return false;
+    EACH (i, compare->args) {
+        const MirValue *operand = compare->args.items[i];
+        if (operand->kind == MIR_VARIABLE && operand->def && mir_reads_part(operand->def)) return true;
+    }
+    return false;
+}
+
 static void emit_switch(Body *body, const MirInstr *instr) {
     const Module *module = body->module;
     const MirType *type = instr->args.items[0]->type;
     LLVMValueRef subject = body_arg(body, instr, 0);
+    if (picks_by_data(instr)) {
+        MirArm *arms = instr->arms.items;
+        LLVMValueRef is_first =
+            llvm.BuildICmp(module->builder, LLVMIntEQ, subject, ir_int(module, arms[0].key), "");
+        ir_branch(module, is_first, UNPREDICTABLE, body_block(body, arms[0].target),
+                  body_block(body, arms[1].target));
+        return;
+    }
     if (type->kind == MIR_INT) {
         switch_among(body, instr, subject, INT64_MIN, INT64_MAX, 0);
         return;

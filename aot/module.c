@@ -187,7 +187,11 @@ void ir_branch(const Module *module, LLVMValueRef condition, Odds odds, LLVMBasi
                LLVMBasicBlockRef otherwise) {
     enum { HEAVY = 2000 }; /* as __builtin_expect weighs */
     LLVMValueRef branch = llvm.BuildCondBr(module->builder, condition, then, otherwise);
-    if (odds == EVEN_ODDS) return;
+    if (odds == UNPREDICTABLE)
+        llvm.SetMetadata(branch,
+                         llvm.GetMDKindIDInContext(module->context, "unpredictable", strlen("unpredictable")),
+                         llvm.MDNodeInContext(module->context, NULL, 0));
+    if (odds == EVEN_ODDS || odds == UNPREDICTABLE) return;
     LLVMValueRef parts[] = {
         llvm.MDStringInContext(module->context, "branch_weights", strlen("branch_weights")),
         ir_int32(module, odds == LIKELY ? HEAVY : 1), ir_int32(module, odds == LIKELY ? 1 : HEAVY)};

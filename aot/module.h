@@ -51,7 +51,7 @@ typedef struct {
 #define IR(...)                                                                                              \
     ((IrValues){(LLVMValueRef[]){__VA_ARGS__}, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef)})
 
-typedef enum { UNLIKELY, EVEN_ODDS, LIKELY } Odds;
+typedef enum { UNLIKELY, EVEN_ODDS, LIKELY, UNPREDICTABLE } Odds;
 
 /* The module lives in the context. Closing it leaves `ir` to the caller. */
 Module *module_open(const Plan *plan, Part part, LLVMContextRef context);

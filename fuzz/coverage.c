@@ -73,7 +73,7 @@ void coverage_print(const json_t *total, const GenLibrary *library) {
     for (int kind = LAST_ATOM_KIND + 1; kind < TERM_KIND_COUNT; kind++)
         PUSH(arena, forms, term_head_word(kind));
     for (size_t i = 0; i < MIR_PRIM_COUNT; i++)
-        if (mir_prims[i].effect != MIR_EFFECT_ACTS)
+        if (mir_prims[i].effect != MIR_EFFECT_ACTS && !(mir_prims[i].traits & MIR_TRAIT_OPTIMISED))
             PUSH(arena, primitives, arena_printf(arena, PRIMITIVE_PREFIX "%s", mir_prims[i].name));
     print_table(total, "Term forms", forms.items, forms.count);
     print_table(total, "Prelude functions", library->pure_names.items, library->pure_names.count);

@@ -67,6 +67,7 @@ typedef enum {
     MIR_TRAIT_ONLY_STOPS = 1 << 18, /* its one action is to stop, so a function that has it can be pure */
     MIR_TRAIT_TAKES_NULL = 1 << 19, /* `a` may be null */
     MIR_TRAIT_ASKS = 1 << 20,       /* makes a request, so the engine stores its site in `rt_site` first */
+    MIR_TRAIT_OPTIMISED = 1 << 21,  /* only the optimiser emits it, so it never runs at -O0 */
 } MirTrait;
 
 #define MIR_FOUR_TRAITS(a, b, c, d, ...) (MIR_TRAIT_##a | MIR_TRAIT_##b | MIR_TRAIT_##c | MIR_TRAIT_##d)

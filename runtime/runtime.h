@@ -19,6 +19,7 @@
 #include "runtime/str.h"
 #include "runtime/system.h"
 #include "runtime/text.h"
+#include "runtime/unchecked.h"
 #include "runtime/utf8.h"
 
 #endif

@@ -158,15 +158,29 @@ static void find_early_leave(Term *term, void *found) {
         term_each_child(term, find_early_leave, found);
 }
 
-/* A List with room for every element, if the source is a collection and each iteration yields one. */
+/* A range may be far longer than memory, with a body that panics long before its end. */
+enum { MOST_RESERVED_FOR_RANGE = 1 << 16 };
+
+/* How many elements the source has, or NULL if only walking it would tell. */
+static MirValue *expected_length(LoweredBody *body, Cursor cursor) {
+    if (!cursor.shape) {
+        MirValue *start = read_mutable(body, cursor.position).items[0];
+        MirValue *length = emit_prim(body, PRIM_WRAP_SUB, VALUES(cursor.end, start));
+        return emit_prim(body, PRIM_LESSER, VALUES(length, int_value(body, MOST_RESERVED_FOR_RANGE)));
+    }
+    BuiltinType kind = shape_kind(cursor.shape);
+    if (kind == BUILTIN_LIST) return cursor.end;
+    return kind == BUILTIN_MAP || kind == BUILTIN_SET ? emit_prim(body, PRIM_MAP_LEN, VALUES(cursor.source))
+                                                      : NULL;
+}
+
+/* A List with room for every element, if their number is known and each iteration yields one. */
 static MirValue *empty_yield(LoweredBody *body, Term *term, Cursor cursor) {
     MirValue *list = empty_collection(body, shape_in_frame(body, term->type));
-    BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
     bool leaves_early = false;
     find_early_leave(term->each.body, &leaves_early);
-    if (leaves_early || (kind != BUILTIN_LIST && kind != BUILTIN_MAP && kind != BUILTIN_SET)) return list;
-    MirValue *length = cursor.end ? cursor.end : emit_prim(body, PRIM_MAP_LEN, VALUES(cursor.source));
-    return emit_prim(body, PRIM_LIST_RESERVE, VALUES(list, length));
+    MirValue *length = leaves_early ? NULL : expected_length(body, cursor);
+    return length ? emit_prim(body, PRIM_LIST_RESERVE, VALUES(list, length)) : list;
 }
 
 MirValues lower_for(LoweredBody *body, Term *term) {

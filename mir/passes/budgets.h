@@ -104,6 +104,21 @@ enum {
      * Otherwise every iteration repeats the invariant work. */
     PEEL_INSTRS = 100,
     PEEL_INSTRS_PER_SAVING = 20,
+    /* Each read of a List that is never made is a switch over its elements. A longer List, or one with more
+     * reads, is made. */
+    WALKED_LENGTH = 9,
+    WALKED_READS = 12,
+    /* A loop is flattened if it has so few iterations, and all its copies so few instructions. Each round
+     * takes one level of a nest. Otherwise it stays a loop, and the one around it keeps its checks. */
+    FLATTEN_ITERATIONS = 4,
+    FLATTEN_INSTRS = 200,
+    FLATTEN_ROUNDS = 2,
+    /* Versioning doubles a loop's code too. So the loop must be small, and lose one check in so many
+     * instructions, where a call counts as several. Otherwise it keeps its checks, and may be peeled. */
+    VERSION_INSTRS = 160,
+    VERSION_PARAMS = 16,
+    VERSION_INSTRS_PER_SAVING = 16,
+    VERSION_CALL_INSTRS = 48,
 };
 
 /* ---- cons and unroll ---- */

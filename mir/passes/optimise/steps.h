@@ -24,9 +24,14 @@ void mir_settle(MirProgram *program);
 /* A step needs a tidy function. If it changes the function, that needs tidying and a new graph. */
 typedef bool MirStep(MirProgram *program, const MirGraph *graph);
 MirStep mir_thread_jumps, mir_promote_cells, mir_unbox_params, mir_append_directly, mir_loop_self_calls;
-MirStep mir_make_lists_static, mir_peel_loops, mir_drop_sure_checks;
+MirStep mir_make_lists_static, mir_drop_walked_lists, mir_flatten_loops, mir_drop_sure_checks;
 /* Runs the step, and tidies after it. */
 bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step);
+
+/* These two are steps as well. The first gives the headers of the loops that it made, which the second
+ * spares. */
+MirBlocks mir_version_loops(MirProgram *program, const MirGraph *graph);
+bool mir_peel_loops(MirProgram *program, const MirGraph *graph, MirBlocks spared);
 
 /* Common subexpression elimination: without folding, or with it. The function always
  * needs tidying afterwards. The second says whether it removed an edge. */

@@ -1,8 +1,10 @@
 /* Loops. This runs after inlining, which makes their whole bodies visible.
  *
  * Gives:  one loop where an iterator's `filter` left two; no index check that the loop's own test implies;
- *         invariant work done once, in a peeled first iteration; and each counter stepped last.
+ *         no loop of a few constant iterations; a copy without checks of each counted loop that gains by one;
+ *         other invariant work done once, in a peeled first iteration; and each counter stepped last.
  * Memory: a peeled iteration does what the first one did, and what CSE then drops follows the rule in cse.c.
+ *         walked.c, flatten.c and version.c have their own contracts.
  */
 #include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
@@ -65,11 +67,24 @@ static void step_counters_last(MirBuilder *builder) {
     }
 }
 
+/* Takes a step that leaves constants to be folded. */
+static bool reshape(MirProgram *program, MirGraph **graph, MirStep *step) {
+    if (!mir_take_step(program, graph, step)) return false;
+    mir_simplify_function(program, (*graph)->function);
+    mir_graph_renew(graph);
+    return true;
+}
+
 static void improve_loops(MirProgram *program, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     for (uint32_t i = 0; i < MERGE_ROUNDS && mir_take_step(program, &graph, merge_loops); i++) continue;
+    reshape(program, &graph, mir_drop_walked_lists);
+    for (uint32_t i = 0; i < FLATTEN_ROUNDS && reshape(program, &graph, mir_flatten_loops); i++) continue;
     mir_take_step(program, &graph, mir_drop_sure_checks);
-    if (mir_peel_loops(program, graph)) mir_simplify_function(program, function);
+    MirBlocks fast_loops = mir_version_loops(program, graph);
+    if (fast_loops.count > 0) mir_graph_renew(&graph);
+    if (mir_peel_loops(program, graph, fast_loops) || fast_loops.count > 0)
+        mir_simplify_function(program, function);
     EACH_BLOCK (block, function)
         step_counters_last(&(MirBuilder){.program = program, .function = function, .block = block});
     mir_tidy(program, function);

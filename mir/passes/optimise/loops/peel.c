@@ -5,63 +5,22 @@
  * that every iteration updates also enters the loop unique.
  */
 #include "mir/passes/budgets.h"
-#include "mir/passes/optimise/clone.h"
+#include "mir/passes/optimise/loops/innermost.h"
 #include "mir/passes/optimise/regions.h"
-#include "mir/passes/optimise/steps.h"
 #include "mir/ssa.h"
-
-typedef struct {
-    MirBlock *header;
-    MirBlocks blocks; /* in order, once they are all found */
-    MirBlock *spine;  /* the last block that every iteration runs */
-    uint32_t size;
-} PeeledLoop;
 
 typedef struct {
     MirBuilder builder;
     const MirGraph *graph;
-    uint32_t *regions; /* by block id: the id of the header of the loop that it was found in */
     MirValue **length_sources;
     bool *varies; /* by variable id, for the loop at hand */
 } Peeling;
-
-static bool add_block(Peeling *peeling, PeeledLoop *loop, MirBlock *block) {
-    if (peeling->regions[block->id] == loop->header->id) return true;
-    if (block != loop->header && mir_is_loop_header(peeling->graph, block)) return false;
-    if (peeling->regions[block->id] || !mir_dominates(peeling->graph, loop->header, block)) return false;
-    peeling->regions[block->id] = loop->header->id;
-    PUSH(peeling->graph->scratch, loop->blocks, block);
-    EACH_INSTR (instr, block)
-        if (instr->unwind || ++loop->size > PEEL_INSTRS) return false;
-    return true;
-}
-
-static int compare_blocks(const void *a, const void *b) {
-    return (int)(*(MirBlock *const *)a)->id - (int)(*(MirBlock *const *)b)->id;
-}
-
-/* Fails on a loop that is large, has another inside it, or is in a `catch`. */
-static bool find_blocks(Peeling *peeling, PeeledLoop *loop) {
-    if (!add_block(peeling, loop, loop->header)) return false;
-    EACH (i, loop->blocks) {
-        MirBlocks from = mir_predecessors(peeling->graph, loop->blocks.items[i]);
-        EACH (j, from) {
-            MirBlock *block = from.items[j];
-            if (i == 0 && block->id < loop->header->id) continue;
-            if (!add_block(peeling, loop, block)) return false;
-            if (i == 0)
-                loop->spine = mir_common_dominator(peeling->graph, block, loop->spine ? loop->spine : block);
-        }
-    }
-    qsort((void *)loop->blocks.items, loop->blocks.count, sizeof(MirBlock *), compare_blocks);
-    return true;
-}
 
 static void set_varies(Peeling *peeling, MirValues values, bool varies) {
     EACH (i, values) peeling->varies[values.items[i]->id] = varies;
 }
 
-static void set_all_vary(Peeling *peeling, const PeeledLoop *loop, bool varies) {
+static void set_all_vary(Peeling *peeling, const MirLoop *loop, bool varies) {
     EACH (i, loop->blocks) {
         set_varies(peeling, loop->blocks.items[i]->params, varies);
         EACH_INSTR (instr, loop->blocks.items[i]) set_varies(peeling, instr->results, varies);
@@ -80,11 +39,11 @@ static bool is_needed_once(const Peeling *peeling, const MirInstr *instr) {
     return mir_is_repeatable(instr);
 }
 
-static bool pays(Peeling *peeling, const PeeledLoop *loop) {
+static bool pays(Peeling *peeling, const MirLoop *loop) {
     uint32_t savings = 0;
     set_all_vary(peeling, loop, true);
     EACH (i, loop->blocks) {
-        if (!mir_dominates(peeling->graph, loop->blocks.items[i], loop->spine)) continue;
+        if (!mir_is_on_spine(loop, loop->blocks.items[i])) continue;
         EACH_INSTR (instr, loop->blocks.items[i]) {
             if (!is_needed_once(peeling, instr)) continue;
             set_varies(peeling, instr->results, !mir_is_repeatable(instr));
@@ -97,16 +56,16 @@ static bool pays(Peeling *peeling, const PeeledLoop *loop) {
 
 /* The loop and its copy will both lead to the exits, and the target of a switch may have only one
  * predecessor. */
-static void split_exits(Peeling *peeling, const PeeledLoop *loop, MirInstr *original, MirInstr *copy) {
+static void split_exits(Peeling *peeling, const MirLoop *loop, MirInstr *original, MirInstr *copy) {
     EACH (i, original->arms) {
         MirBlock *target = original->arms.items[i].target;
-        if (peeling->regions[target->id] == loop->header->id) continue;
+        if (mir_is_in_loop(loop, target)) continue;
         original->arms.items[i].target = mir_edge_to(&peeling->builder, target);
         copy->arms.items[i].target = mir_edge_to(&peeling->builder, target);
     }
 }
 
-static void peel(Peeling *peeling, MirCloner *cloner, const PeeledLoop *loop) {
+static void peel(Peeling *peeling, MirCloner *cloner, const MirLoop *loop) {
     EACH (i, loop->blocks) mir_clone_start(cloner, loop->blocks.items[i]);
     MirBlock *first_iteration = cloner->blocks[loop->header->id];
     EACH (i, loop->blocks) {
@@ -121,25 +80,27 @@ static void peel(Peeling *peeling, MirCloner *cloner, const PeeledLoop *loop) {
     EACH (i, loop->blocks) cloner->blocks[loop->blocks.items[i]->id] = NULL;
 }
 
-bool mir_peel_loops(MirProgram *program, const MirGraph *graph) {
+bool mir_peel_loops(MirProgram *program, const MirGraph *graph, MirBlocks spared) {
     MirFunction *function = graph->function;
     Peeling peeling = {.builder = {.program = program, .function = function},
                        .graph = graph,
-                       .regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count),
                        .length_sources = mir_length_sources(graph),
                        .varies = NEW_ARRAY(graph->scratch, bool, function->variable_count)};
-    VEC(PeeledLoop) loops = {0};
+    uint32_t *regions = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count);
+    bool *is_spared = NEW_ARRAY(graph->scratch, bool, function->blocks.count);
+    EACH (i, spared) is_spared[spared.items[i]->id] = true;
+    VEC(MirLoop) loops = {0};
     EACH_BLOCK (block, function) {
-        if (!mir_is_loop_header(graph, block)) continue;
-        PeeledLoop loop = {.header = block};
-        if (find_blocks(&peeling, &loop) && pays(&peeling, &loop))
+        if (!mir_is_loop_header(graph, block) || is_spared[block->id]) continue;
+        MirLoop loop = {.graph = graph, .regions = regions, .header = block};
+        if (mir_find_loop(&loop, PEEL_INSTRS) && pays(&peeling, &loop))
             PUSH(graph->scratch, loops, loop);
         else
-            EACH (i, loop.blocks) peeling.regions[loop.blocks.items[i]->id] = 0;
+            mir_forget_loop(&loop);
     }
     if (loops.count == 0) return false;
 
-    uint32_t local_count = mir_isolate_regions(program, function, peeling.regions);
+    uint32_t local_count = mir_isolate_regions(program, function, regions);
     MirCloner cloner = mir_cloner(graph->scratch, &peeling.builder, function);
     EACH (i, loops) peel(&peeling, &cloner, &loops.items[i]);
     mir_build_ssa(program, function, local_count);
