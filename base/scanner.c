@@ -71,12 +71,15 @@ static gunichar scan_escape(Scanner *scanner) {
     Span span = span_from(scanner, start);
     Diagnostic *error = diag_error(scanner->errors, ERROR_BAD_LITERAL, span, "invalid escape `%.*s`",
                                    (int)(span.end - start), scanner->text + start);
-    if (letter == 'u')
+    if (letter == 'x')
+        diag_help(error,
+                  "`\\xNN` is one byte of a Str, with two hexadecimal digits; a Char takes `\\u{...}`");
+    else if (letter == 'u')
         diag_help(error,
                   "`\\u{...}` takes a Unicode scalar: up to 10FFFF in hexadecimal, and not D800 to DFFF");
     else
-        diag_help(error,
-                  "the escapes are \\n \\t \\r \\0 \\\\ \\\" \\' and \\u{1F600}; write a backslash as \\\\");
+        diag_help(error, "the escapes are \\n \\t \\r \\0 \\\\ \\\" \\' \\u{1F600} and, in a Str, \\xFF; "
+                         "write a backslash as \\\\");
     return '?';
 }
 
@@ -95,10 +98,25 @@ static bool ran_into_code(const Scanner *scanner, const GString *bytes) {
     return line_break && (at_name_character(scanner) || (line_break > bytes->str && line_break[-1] == ')'));
 }
 
+/* Whether `\xNN` comes next. */
+static bool at_byte_escape(const Scanner *scanner) {
+    return peek(scanner, 0) == '\\' && peek(scanner, 1) == 'x' && g_ascii_isxdigit(peek(scanner, 2)) &&
+           g_ascii_isxdigit(peek(scanner, 3));
+}
+
+static void scan_str_part(Scanner *scanner, GString *bytes) {
+    if (!at_byte_escape(scanner)) {
+        g_string_append_unichar(bytes, scan_literal_character(scanner));
+        return;
+    }
+    int byte = g_ascii_xdigit_value(peek(scanner, 2)) << 4 | g_ascii_xdigit_value(peek(scanner, 3));
+    g_string_append_c(bytes, (char)byte);
+    scanner->at += strlen("\\xNN");
+}
+
 static TokenKind scan_str(Scanner *scanner, Sexp *token) {
     g_autoptr(GString) bytes = g_string_new(NULL);
-    for (scanner->at++; peek(scanner, 0) != '"';
-         g_string_append_unichar(bytes, scan_literal_character(scanner))) {
+    for (scanner->at++; peek(scanner, 0) != '"'; scan_str_part(scanner, bytes)) {
         if (scanner->at < scanner->end) continue;
         if (scanner->suspect_str.source) token->span = scanner->suspect_str;
         return TOKEN_ENDLESS_STR;
@@ -187,7 +205,14 @@ static void append_escaped(GString *out, gunichar character) {
 
 void sexp_append_str(GString *out, const char *bytes, size_t length) {
     g_string_append_c(out, '"');
-    for (const char *at = bytes; at < bytes + length; at = g_utf8_next_char(at))
-        append_escaped(out, g_utf8_get_char(at));
+    for (const char *at = bytes, *end = bytes + length; at < end;) {
+        gunichar character = *at ? g_utf8_get_char_validated(at, end - at) : 0;
+        if (g_unichar_validate(character)) {
+            append_escaped(out, character);
+            at = g_utf8_next_char(at);
+        } else {
+            g_string_append_printf(out, "\\x%02X", (unsigned char)*at++);
+        }
+    }
     g_string_append_c(out, '"');
 }

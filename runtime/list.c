@@ -80,6 +80,17 @@ RtList *rt_list_reverse(RtList *list) {
     return list;
 }
 
+RtList *rt_list_move_gap(RtList *list, int64_t from, int64_t to) {
+    size_t size = rt_layout(&list->object)->size;
+    char *old_gap = list->elements + from * size, *new_gap = list->elements + to * size;
+    if (from < to)
+        memmove(old_gap, old_gap + size, (size_t)(new_gap - old_gap));
+    else
+        memmove(new_gap + size, new_gap, (size_t)(old_gap - new_gap));
+    memset(new_gap, 0, size);
+    return list;
+}
+
 RtList *rt_list_fill(RtList *list, int64_t count) {
     if (count == 0) {
         RtList *empty = empty_like(list, 0);

@@ -17,6 +17,8 @@ RT_SLOW_PATH RT_ALLOCATES RtList *rt_list_give_room_back(RtList *list);
 void rt_list_free(RtList *list);
 RtList *rt_list_concat(RtList *list, const RtList *more);
 RtList *rt_list_reverse(RtList *list);
+/* Shifts the elements of a unique List so that the empty slot at `from` is at `to`. */
+RtList *rt_list_move_gap(RtList *list, int64_t from, int64_t to);
 /* `count` copies of the one element of `list`. */
 RtList *rt_list_fill(RtList *list, int64_t count);
 RtList *rt_list_cut(const RtList *list, int64_t from, int64_t to);

@@ -18,6 +18,14 @@ double rt_cos(double x) {
     return cos(x);
 }
 
+double rt_tan(double x) {
+    return tan(x);
+}
+
+double rt_atan2(double y, double x) {
+    return atan2(y, x);
+}
+
 double rt_pow(double x, double y) {
     return pow(x, y);
 }

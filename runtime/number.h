@@ -59,7 +59,38 @@ __attribute__((const)) double rt_exp(double x);
 __attribute__((const)) double rt_log(double x);
 __attribute__((const)) double rt_sin(double x);
 __attribute__((const)) double rt_cos(double x);
+__attribute__((const)) double rt_tan(double x);
+__attribute__((const)) double rt_atan2(double y, double x);
 __attribute__((const)) double rt_pow(double x, double y);
+
+RT_INLINE int64_t rt_popcount(int64_t n) {
+    return __builtin_popcountll((uint64_t)n);
+}
+
+RT_INLINE int64_t rt_leading_zeros(int64_t n) {
+    return n ? __builtin_clzll((uint64_t)n) : 64;
+}
+
+RT_INLINE int64_t rt_trailing_zeros(int64_t n) {
+    return n ? __builtin_ctzll((uint64_t)n) : 64;
+}
+
+RT_INLINE int64_t rt_reverse_bytes(int64_t n) {
+    return (int64_t)__builtin_bswap64((uint64_t)n);
+}
+
+/* Engines may differ in a NaN's sign and payload, so all give the same bits. */
+RT_INLINE int64_t rt_float_to_bits(double x) {
+    int64_t bits = 0x7ff8000000000000;
+    if (!__builtin_isnan(x)) __builtin_memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+RT_INLINE double rt_float_from_bits(int64_t bits) {
+    double x = 0;
+    __builtin_memcpy(&x, &bits, sizeof x);
+    return __builtin_isnan(x) ? __builtin_nan("") : x; /* `pow` tells a signalling NaN from a quiet one */
+}
 
 RT_INLINE RtChecked rt_int_div(int64_t a, int64_t b) {
     if (RT_UNLIKELY(b == 0)) return (RtChecked){.fault = RT_DIVISION_BY_ZERO};

@@ -105,6 +105,11 @@ RT_INLINE int64_t rt_str_byte_at(const RtStr *text, int64_t offset) {
     return ((const RtByte *)text->bytes)[offset];
 }
 
+/* One to eight bytes as a number, the first lowest. */
+RT_INLINE int64_t rt_str_word_at(const RtStr *text, int64_t offset, int64_t count) {
+    return (int64_t)rt_bytes_before(text->bytes + offset + count, count);
+}
+
 RT_INLINE int64_t rt_str_eq(const RtStr *a, const RtStr *b) {
     int64_t length = a->length;
     if (length != b->length || rt_str_last_word(a) != rt_str_last_word(b)) return false;
@@ -164,6 +169,10 @@ RT_INLINE RtStr *rt_str_put_word(RtStr *text, uint64_t word, int64_t count) {
 RT_INLINE RtStr *rt_str_push_word(RtStr *text, uint64_t word, int64_t count) {
     return rt_str_can_take(text, count) ? rt_str_put_word(text, word, count)
                                         : rt_str_make_room_and_put_word(text, word, count);
+}
+
+RT_INLINE RtStr *rt_str_push_low_bytes(RtStr *text, int64_t number, int64_t count) {
+    return rt_str_push_word(text, (uint64_t)number, count);
 }
 
 /* The count is one already. Storing it tells the compiler so, and a loop then tests it only once. */

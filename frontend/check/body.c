@@ -42,10 +42,10 @@ void report_repeated_locals(CheckedBody *body, uint32_t first) {
     }
 }
 
-void leave_scope(CheckedBody *body, uint32_t first, const Term *last) {
+void leave_scope(CheckedBody *body, uint32_t first, Span last) {
     while (body->scope.count > first) {
         Local *local = body->scope.items[--body->scope.count];
-        local->scope_end = last->span.end;
+        local->scope_end = last.end;
         if (local->shadowed)
             g_hash_table_insert(body->locals, (void *)local->ident.name, local->shadowed);
         else
@@ -95,7 +95,7 @@ static CheckedBody *begin_body(Checker *checker, Decl *decl) {
 }
 
 static void finish_body(CheckedBody *body) {
-    leave_scope(body, 0, body->decl->body);
+    leave_scope(body, 0, body->decl->body->span);
     report_unsettled_demands(body);
     finish_unknowns(body);
     report_effects(body);

@@ -264,6 +264,6 @@ Type *infer_lam(CheckedBody *body, Term *term, Type *expected) {
     bind_lam_params(body, term, params);
     check_term(body, term->lam.body, (Expectation){function.result, .is_tail = true});
     body->function = function.outer;
-    leave_scope(body, scope, term);
+    leave_scope(body, scope, term->span);
     return new_fn_type(body->checker, params, function.result, function.effects);
 }

@@ -3,16 +3,23 @@
  * The patterns are rows of a matrix whose columns are the parts of the value still to be looked at. If the
  * first column names every constructor of its type, each is tried with the rows that allow it. Otherwise a
  * value can avoid all those that are named, so only the rows that start with a wildcard remain. The problem
- * is hard in general, so the search has a budget, which grows with the size of the patterns. */
+ * is hard in general, so the search has a budget, which grows with the size of the patterns.
+ *
+ * An `or` sends one row down several choices, which meet again at the next column. So once the search has
+ * seen one, it drops repeated rows, and remembers the sets of rows that leave no gap. */
 #include "frontend/check/body.h"
 
+#include <stdlib.h>
+
 enum { BASE_BUDGET = 20000000, BUDGET_PER_PATTERN = 50, DEEPEST_SEARCH = 200000, LONGEST_EXAMPLE = 300 };
+enum { BUDGET_PER_KEY = 20 }; /* bounds the memory of what is remembered */
 
 /* A row is a list, so that rows have the columns that they have not reached in common. NULL is a row of
  * wildcards. */
 typedef struct RowCell {
     const Pattern *pattern; /* NULL for a wildcard */
     const struct RowCell *rest;
+    uint32_t id; /* unlike its address, never used again */
 } RowCell;
 
 /* A row whose first column has been taken off. */
@@ -27,9 +34,12 @@ typedef struct {
     int64_t budget;
     uint32_t depth;
     GPtrArray *example; /* the missing value's columns, last first; those that are absent read `_` */
+    uint32_t cell_count;
+    bool has_seen_or;
+    GHashTable *without_gap; /* the keys of rows_key */
 } GapSearch;
 
-static bool find_gap(GapSearch *search, const RowCell *const *rows, uint32_t count);
+static bool find_gap(GapSearch *search, const RowCell **rows, uint32_t count);
 
 static bool is_wildcard(const Pattern *pattern) {
     return !pattern || pattern->kind == PATTERN_ANY || pattern->kind == PATTERN_BIND;
@@ -53,7 +63,8 @@ static void split_row(GapSearch *search, const Pattern *head, const RowCell *res
     switch (head ? head->kind : PATTERN_ANY) {
     case PATTERN_ANY:
     case PATTERN_BIND: g_ptr_array_add(open, (void *)rest); break;
-    case PATTERN_OR:
+    case PATTERN_OR: search->has_seen_or = true; __attribute__((fallthrough));
+    case PATTERN_AS:
         EACH (i, head->parts) split_row(search, head->parts.items[i], rest, named, open);
         break;
     case PATTERN_INVALID:
@@ -96,10 +107,10 @@ static void add_example(GapSearch *search, const Pattern *head, uint64_t choice,
 }
 
 /* Puts the head's fields, or wildcards without a head, before the rest. `cells` has room for them. */
-static const RowCell *prepend_fields(RowCell *cells, uint32_t arity, const Pattern *head,
+static const RowCell *prepend_fields(GapSearch *search, RowCell *cells, uint32_t arity, const Pattern *head,
                                      const RowCell *rest) {
     for (uint32_t i = arity; i-- > 0;) {
-        cells[i] = (RowCell){head ? head->parts.items[i] : NULL, rest};
+        cells[i] = (RowCell){head ? head->parts.items[i] : NULL, rest, search->cell_count++};
         if (rest || !is_wildcard(cells[i].pattern)) rest = &cells[i];
     }
     return rest;
@@ -112,7 +123,7 @@ static bool find_gap_under(GapSearch *search, const Split *group, uint32_t count
     g_autofree RowCell *cells = g_new(RowCell, (size_t)total * arity + 1);
     g_autofree const RowCell **rows = g_new(const RowCell *, total);
     for (uint32_t i = 0; i < total; i++)
-        rows[i] = prepend_fields(cells + (size_t)i * arity, arity, i < count ? group[i].head : NULL,
+        rows[i] = prepend_fields(search, cells + (size_t)i * arity, arity, i < count ? group[i].head : NULL,
                                  i < count ? group[i].rest : open->pdata[i - count]);
     if (!find_gap(search, rows, total)) return false;
     add_example(search, group->head, group->choice, true);
@@ -124,7 +135,7 @@ static bool find_gap_in_column(GapSearch *search, const Split *named, uint32_t c
     uint64_t unnamed = 0;
     for (uint32_t i = 0; i < count; i++) unnamed += named[i].choice == unnamed;
     if (count == 0 || unnamed < choice_count(named->head)) {
-        if (!find_gap(search, (const RowCell *const *)open->pdata, open->len)) return false;
+        if (!find_gap(search, (const RowCell **)open->pdata, open->len)) return false;
         add_example(search, count ? named->head : NULL, unnamed, false);
         return true;
     }
@@ -135,12 +146,33 @@ static bool find_gap_in_column(GapSearch *search, const Split *named, uint32_t c
     return false;
 }
 
-static bool find_gap(GapSearch *search, const RowCell *const *rows, uint32_t count) {
+static int compare_ids(const void *left, const void *right) {
+    uint32_t a = (*(const RowCell *const *)left)->id, b = (*(const RowCell *const *)right)->id;
+    return (a > b) - (a < b);
+}
+
+/* Sorts the rows, moves the different ones to the front and counts them, and gives their ids. */
+static GBytes *rows_key(const RowCell **rows, uint32_t *count) {
+    qsort((void *)rows, *count, sizeof(RowCell *), compare_ids);
+    uint32_t *ids = g_new(uint32_t, *count), different = 0;
+    for (uint32_t i = 0; i < *count; i++) {
+        if (different > 0 && rows[i] == rows[different - 1]) continue;
+        rows[different] = rows[i];
+        ids[different++] = rows[i]->id;
+    }
+    *count = different;
+    return g_bytes_new_take(ids, different * sizeof *ids);
+}
+
+static bool find_gap(GapSearch *search, const RowCell **rows, uint32_t count) {
     if (count == 0) return true;
     for (uint32_t i = 0; i < count; i++)
         if (!rows[i]) return false;
     if (search->depth == DEEPEST_SEARCH) search->budget = -1;
     if (search->budget < 0) return false;
+    g_autoptr(GBytes) key = search->has_seen_or ? rows_key(rows, &count) : NULL;
+    if (key) search->budget -= BUDGET_PER_KEY + (int64_t)count;
+    if (key && g_hash_table_contains(search->without_gap, key)) return false;
     g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(Split));
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     for (uint32_t i = 0; i < count; i++) split_row(search, rows[i]->pattern, rows[i]->rest, named, open);
@@ -148,6 +180,7 @@ static bool find_gap(GapSearch *search, const RowCell *const *rows, uint32_t cou
     search->depth++;
     bool found = find_gap_in_column(search, (const Split *)named->data, named->len, open);
     search->depth--;
+    if (key && !found) g_hash_table_add(search->without_gap, g_steal_pointer(&key));
     return found;
 }
 
@@ -163,12 +196,14 @@ const char *find_missing_pattern(CheckedBody *body, Patterns patterns, Span span
     g_autofree RowCell *cells = g_new(RowCell, patterns.count);
     g_autofree const RowCell **rows = g_new(const RowCell *, patterns.count);
     EACH (i, patterns) {
-        cells[i] = (RowCell){patterns.items[i], NULL};
+        cells[i] = (RowCell){patterns.items[i], NULL, i};
         rows[i] = &cells[i];
     }
     g_autoptr(GPtrArray) example = g_ptr_array_new_with_free_func(g_free);
-    GapSearch search = {body, BASE_BUDGET + BUDGET_PER_PATTERN * count_patterns(patterns),
-                        .example = example};
+    g_autoptr(GHashTable) without_gap =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    GapSearch search = {body, BASE_BUDGET + BUDGET_PER_PATTERN * count_patterns(patterns), .example = example,
+                        .cell_count = patterns.count, .without_gap = without_gap};
     if (find_gap(&search, rows, patterns.count))
         return example->len ? arena_printf(body->arena, "%s", (char *)example->pdata[example->len - 1]) : "_";
     if (search.budget < 0)

@@ -3,9 +3,7 @@
 
 typedef struct {
     CheckedBody *body;
-    bool sound;         /* no error hides what the pattern covers */
-    bool in_or;         /* inside an `or` */
-    bool or_binds_name; /* has been reported */
+    bool sound; /* no error hides what the pattern covers */
 } PatternCheck;
 
 static void check_part(PatternCheck *check, Pattern *pattern, Type *type);
@@ -59,20 +57,65 @@ static void check_list(PatternCheck *check, const Pattern *pattern) {
     check_all_parts(check, pattern, fitting ? element : give_up(check->body));
 }
 
-static void check_binder(PatternCheck *check, const Pattern *pattern) {
-    if (check->in_or && !check->or_binds_name)
-        diag_help(diag_error(check->body->errors, ERROR_BAD_PATTERN, pattern->span,
-                             "an `or` pattern cannot bind `%s`", pattern->local->ident.name),
-                  "write `_`, or give each choice a `case` of its own");
-    check->or_binds_name |= check->in_or;
-    bind_local(check->body, pattern->local, pattern->type);
+static void report_unbound(CheckedBody *body, const Local *local, const Pattern *alternative) {
+    Diagnostic *error = diag_error(body->errors, ERROR_BAD_PATTERN, alternative->span,
+                                   "this alternative does not bind `%s`", local->ident.name);
+    diag_note(error, local->ident.span, "another alternative binds it here");
+    diag_help(error,
+              "all alternatives of an `or` bind the same names; write `_`, or give each a `case` of its own");
 }
 
+static void expect_same_type(CheckedBody *body, const Local *first, const Local *twin) {
+    if (unify(body, twin->type, first->type, twin->ident.span)) return;
+    Diagnostic *error =
+        diag_error(body->errors, ERROR_TYPE_MISMATCH, twin->ident.span,
+                   "`%s` is a `%s` here, but a `%s` in the first alternative", twin->ident.name,
+                   show_type(body, twin->type), show_type(body, first->type));
+    diag_note(error, first->ident.span, "the first alternative binds it here");
+}
+
+/* The first alternative's locals are in scope, from the index `first_index` on. A later one hides them with
+ * its twins while it is checked. Names that only it binds are added to `strays`. */
+static void check_later_alternative(PatternCheck *check, const Pattern *first, uint32_t first_index,
+                                    Pattern *later, Locals *strays) {
+    CheckedBody *body = check->body;
+    uint32_t outer = body->scope.count, later_index = body->decl->local_count;
+    check_part(check, later, first->type);
+    report_repeated_locals(body, outer);
+    EACH (i, first->bound) {
+        const Local *local = first->bound.items[i];
+        Local *twin = g_hash_table_lookup(body->locals, local->ident.name);
+        if (twin->index < later_index)
+            report_unbound(body, local, later);
+        else
+            expect_same_type(body, local, twin);
+        PUSH(body->arena, later->bound, twin);
+    }
+    for (uint32_t i = outer; i < body->scope.count; i++) {
+        Local *local = body->scope.items[i];
+        if (!local->shadowed || local->shadowed->index < first_index) PUSH(body->arena, *strays, local);
+    }
+    leave_scope(body, outer, later->span);
+}
+
+/* What follows sees the first alternative's locals. */
 static void check_or(PatternCheck *check, const Pattern *pattern) {
-    bool was_in_or = check->in_or;
-    check->in_or = true;
-    check_all_parts(check, pattern, pattern->type);
-    check->in_or = was_in_or;
+    CheckedBody *body = check->body;
+    Pattern *first = pattern->parts.items[0];
+    uint32_t outer = body->scope.count, first_index = body->decl->local_count;
+    check_part(check, first, pattern->type);
+    for (uint32_t i = outer; i < body->scope.count; i++)
+        PUSH(body->arena, first->bound, body->scope.items[i]);
+    Locals strays = {0};
+    for (uint32_t i = 1; i < pattern->parts.count; i++)
+        check_later_alternative(check, first, first_index, pattern->parts.items[i], &strays);
+    EACH (i, strays) {
+        Local *stray = strays.items[i];
+        const Local *visible = g_hash_table_lookup(body->locals, stray->ident.name);
+        if (visible && visible->index >= first_index) continue;
+        report_unbound(body, stray, first);
+        bind_local(body, stray, stray->type); /* so that its uses are not reported as well */
+    }
 }
 
 static void check_part(PatternCheck *check, Pattern *pattern, Type *type) {
@@ -81,7 +124,11 @@ static void check_part(PatternCheck *check, Pattern *pattern, Type *type) {
     switch (pattern->kind) {
     case PATTERN_INVALID: give_up(check->body); break;
     case PATTERN_ANY: break;
-    case PATTERN_BIND: check_binder(check, pattern); break;
+    case PATTERN_BIND:
+    case PATTERN_AS:
+        bind_local(check->body, pattern->local, type);
+        check_all_parts(check, pattern, type);
+        break;
     case PATTERN_LITERAL: expect_pattern(check, pattern, literal_type(check->body, pattern->literal)); break;
     case PATTERN_CTOR: check_ctor(check, pattern); break;
     case PATTERN_LIST: check_list(check, pattern); break;
@@ -93,7 +140,7 @@ bool check_pattern(CheckedBody *body, Pattern *pattern, Type *type) {
     uint32_t first = body->scope.count;
     PatternCheck check = {body, .sound = true};
     check_part(&check, pattern, type);
-    if (!check.or_binds_name) report_repeated_locals(body, first);
+    report_repeated_locals(body, first);
     return check.sound && !body->too_large;
 }
 

@@ -56,7 +56,7 @@ static void check_block(CheckedBody *body, const Term *block, Expectation wanted
     uint32_t scope = body->scope.count, last = block->terms.count - 1;
     for (uint32_t i = 0; i < last; i++) check_statement(body, block->terms.items[i]);
     check_term(body, block->terms.items[last], wanted);
-    leave_scope(body, scope, block);
+    leave_scope(body, scope, block->span);
 }
 
 static void check_if(CheckedBody *body, const Term *term, Expectation wanted) {
@@ -96,7 +96,7 @@ static void check_match(CheckedBody *body, const Term *term, Expectation wanted)
         uint32_t scope = body->scope.count;
         sound &= check_pattern(body, term->match.cases.items[i].pattern, subject);
         check_arm(body, &term->match.cases.items[i], wanted);
-        leave_scope(body, scope, term->match.cases.items[i].body);
+        leave_scope(body, scope, term->match.cases.items[i].body->span);
     }
     if (sound) check_coverage(body, term);
 }
@@ -114,7 +114,7 @@ static void check_loop(CheckedBody *body, const Term *term, Expectation wanted) 
     wanted.is_loop_tail = true;
     check_term(body, term->scope.body, wanted);
     body->function->loop = outer_loop;
-    leave_scope(body, scope, term);
+    leave_scope(body, scope, term->span);
 }
 
 static void report_stray_jump(CheckedBody *body, const Term *term, const char *word, const char *target) {
@@ -185,7 +185,7 @@ static Type *infer_for(CheckedBody *body, Term *term, Type *expected) {
     Type *yielded = term->kind == TERM_FOR_YIELD ? expected_element(body, expected) : NULL;
     check_irrefutable(body, term->each.pattern, element.items[0], yielded ? "for-yield" : "for");
     check_loop_block(body, term->each.body, yielded);
-    leave_scope(body, scope, term);
+    leave_scope(body, scope, term->span);
     return yielded ? builtin_type(body->checker, BUILTIN_LIST, yielded, NULL) : unit_type(body);
 }
 

@@ -46,7 +46,7 @@ static MirValues compare(const BuiltinCall *call) {
 }
 
 static MirValues show(const BuiltinCall *call) {
-    return one_word(call->body, emit_show(call->body, call->subject, call->args[0]));
+    return one_word(call->body, emit_show(call->body, (Derived)call->variant, call->subject, call->args[0]));
 }
 
 static MirValues show_onto(const BuiltinCall *call) {
@@ -163,7 +163,8 @@ static const struct {
     {"neg", negate, 0, 0},
     {"abs", absolute, 0, 0},
     {"compare", compare, 0, 0},
-    {"show", show, 0, 0},
+    {"show", show, DERIVED_SHOW, 0},
+    {"show_exactly", show, DERIVED_SHOW_EXACTLY, 0},
     {"show_onto", show_onto, 0, 0},
     {"hash_into", hash_into, 0, 0},
     {"panic", leave, PRIM_PANIC, 0},

@@ -6,12 +6,16 @@ Decl *own_method(LoweredBody *body, BuiltinClass class, Shape *shape) {
     return instance ? instance->methods.items[0] : NULL;
 }
 
-MirValues call_structural(LoweredBody *body, Derived derived, Shape *shape, Arguments args) {
+const char *method_in_prelude(Derived derived, const Shape *shape) {
     static const char *const in_prelude[BUILTIN_COUNT][DERIVED_COUNT] = {
         [BUILTIN_LIST] = {"eq_list", "compare_list", "show_list", "hash_list"},
         [BUILTIN_MAP] = {[DERIVED_EQ] = "eq_map", [DERIVED_SHOW] = "show_map"},
         [BUILTIN_SET] = {[DERIVED_EQ] = "eq_set", [DERIVED_SHOW] = "show_set"}};
-    const char *name = in_prelude[shape_kind(shape)][derived];
+    return in_prelude[shape_kind(shape)][derived];
+}
+
+MirValues call_structural(LoweredBody *body, Derived derived, Shape *shape, Arguments args) {
+    const char *name = method_in_prelude(derived, shape);
     if (name) return call_prelude(body, name, shape->args, args);
     return emit_call(body, request_derived(body, shape, derived), flatten_arguments(body, args));
 }

@@ -10,11 +10,15 @@ static bool is_binary(Derived derived) {
     return derived == DERIVED_EQ || derived == DERIVED_COMPARE;
 }
 
+static bool is_show(Derived derived) {
+    return derived == DERIVED_SHOW || derived == DERIVED_SHOW_EXACTLY;
+}
+
 /* `eq` and `compare` take two values. `show` and `hash` take the text or the hash so far, then the value. */
 void declare_derived(Lowering *lowering, LoweringJob *job) {
-    static const char *const names[] = {"eq", "compare", "show", "hash"};
+    static const char *const names[] = {"eq", "compare", "show", "hash", "show_exactly"};
     MirProgram *mir = lowering->mir;
-    MirType *result = job->derived == DERIVED_SHOW ? mir->str_type : mir->int_type;
+    MirType *result = is_show(job->derived) ? mir->str_type : mir->int_type;
     job->function = mir_function_new(
         mir, applied_name(lowering->shapes, names[job->derived], SHAPES(job->derived_for)), NULL);
     PUSH(mir->arena, job->function->signature.results, result);
@@ -133,8 +137,13 @@ void lower_derived(LoweredBody *body) {
                      .derived = derived,
                      .first = mir_values_slice(params, 0, split),
                      .second = mir_values_slice(params, split, params.count)};
-    if (is_binary(derived))
+    /* Only the exact `show` of a collection comes here. It is the plain one, expanded in this job. */
+    const char *shown_by = method_in_prelude(DERIVED_SHOW, method.shape);
+    if (shown_by)
+        deliver(body, RETURN,
+                expand_prelude(body, shown_by, method.shape->args, ARGUMENTS(method.first, method.second)));
+    else if (is_binary(derived))
         lower_binary(&method);
     else
-        for_each_ctor(&method, method.second, derived == DERIVED_SHOW ? show_fields : hash_fields);
+        for_each_ctor(&method, method.second, is_show(derived) ? show_fields : hash_fields);
 }

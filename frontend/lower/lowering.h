@@ -239,6 +239,8 @@ MirValue *lower_function_value(LoweredBody *body, Term *name);
 MirValues call_builtin(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args);
 /* The method of the instance that the program declares for this shape, or NULL. */
 Decl *own_method(LoweredBody *body, BuiltinClass class, Shape *shape);
+/* The name of the prelude's function that is a collection's structural method, or NULL. */
+const char *method_in_prelude(Derived derived, const Shape *shape);
 /* The structural method: the prelude's for a collection, else a derived function. */
 MirValues call_structural(LoweredBody *body, Derived derived, Shape *shape, Arguments args);
 MirValue *emit_not(LoweredBody *body, MirValue *truth);
@@ -248,8 +250,9 @@ typedef enum { LESS, AT_MOST, GREATER, AT_LEAST } Relation;
 MirValue *emit_relation(LoweredBody *body, Shape *shape, MirValues a, MirValues b, Relation relation);
 MirValue *emit_hash(LoweredBody *body, Shape *shape, MirValue *hash, MirValues value);
 MirValue *text_value(LoweredBody *body, const char *text);
-MirValue *emit_show(LoweredBody *body, Shape *shape, MirValues value);
-/* Appends the value as it shows inside a structure. */
+/* `style` is DERIVED_SHOW or DERIVED_SHOW_EXACTLY. */
+MirValue *emit_show(LoweredBody *body, Derived style, Shape *shape, MirValues value);
+/* Appends the value as it shows inside a structure, in the style of the `show` that is being derived. */
 MirValue *emit_show_onto(LoweredBody *body, Shape *shape, MirValue *out, MirValues value);
 MirValues lower_str(LoweredBody *body, Term *term);
 void declare_derived(Lowering *lowering, LoweringJob *job);

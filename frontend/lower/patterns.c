@@ -19,7 +19,8 @@ typedef struct Test {
 
 typedef struct {
     const Test *tests;
-    const Case *source; /* NULL for a choice of an or-pattern, which only has to fit */
+    const Case *source; /* NULL for an alternative of an or-pattern */
+    Locals bound;       /* of an alternative: what it hands on if it fits */
 } Row;
 
 typedef struct {
@@ -34,6 +35,9 @@ static const Test *add_test(LoweredBody *body, const Pattern *pattern, const Sub
                             const Test *next) {
     switch (pattern->kind) {
     case PATTERN_BIND: set_local(body, pattern->local, subject->words); return next;
+    case PATTERN_AS:
+        set_local(body, pattern->local, subject->words);
+        return add_test(body, pattern->parts.items[0], subject, next);
     case PATTERN_ANY: return next;
     case PATTERN_LITERAL:
         if (pattern->literal.kind == LITERAL_UNIT) return next;
@@ -121,19 +125,36 @@ static void lower_switch(LoweredBody *body, Rows rows, Destination to, MirBlock 
     }
 }
 
+/* Goes on if an alternative fits. Each passes what it bound to one block, whose parameters are then the first
+ * alternative's locals. */
+static void guard_alternatives(LoweredBody *body, const Pattern *pattern, const Subject *subject,
+                               MirBlock *otherwise) {
+    Rows rows = {NEW_ARRAY(body->lowering->arena, Row, pattern->parts.count), pattern->parts.count};
+    EACH (i, rows) {
+        const Pattern *alternative = pattern->parts.items[i];
+        rows.items[i] = (Row){add_test(body, alternative, subject, NULL), .bound = alternative->bound};
+    }
+    MirBlock *fits = new_block(body);
+    Locals bound = pattern->parts.items[0]->bound;
+    MirValues *params = NEW_ARRAY(body->lowering->arena, MirValues, bound.count);
+    EACH (i, bound) {
+        MirFields words = shape_words(body->shapes, shape_in_frame(body, bound.items[i]->type));
+        EACH (j, words)
+            PUSH(body->lowering->arena, params[i], mir_block_param(&body->at, fits, words.items[j].type));
+    }
+    lower_rows(body, rows, (Destination){.join = fits}, otherwise);
+    move_to(body, fits);
+    EACH (i, bound) set_local(body, bound.items[i], params[i]);
+}
+
 /* Goes on if the subject fits an or-pattern or a Str literal. */
 static void guard_alone(LoweredBody *body, const Test *test, MirBlock *otherwise) {
-    const Pattern *pattern = test->pattern;
-    if (pattern->kind == PATTERN_LITERAL) {
-        MirValues literal = lower_literal(body, pattern->literal);
-        emit_guard(body, emit_eq(body, test->subject->shape, test->subject->words, literal), otherwise);
+    if (test->pattern->kind == PATTERN_OR) {
+        guard_alternatives(body, test->pattern, test->subject, otherwise);
         return;
     }
-    Rows choices = {NEW_ARRAY(body->lowering->arena, Row, pattern->parts.count), pattern->parts.count};
-    EACH (i, choices) choices.items[i].tests = add_test(body, pattern->parts.items[i], test->subject, NULL);
-    MirBlock *fits = new_block(body);
-    lower_rows(body, choices, (Destination){.join = fits}, otherwise);
-    move_to(body, fits);
+    MirValues literal = lower_literal(body, test->pattern->literal);
+    emit_guard(body, emit_eq(body, test->subject->shape, test->subject->words, literal), otherwise);
 }
 
 static void lower_one_row(LoweredBody *body, Row *row, Destination to, MirBlock *otherwise) {
@@ -146,7 +167,11 @@ static void lower_one_row(LoweredBody *body, Row *row, Destination to, MirBlock 
         if (row->source->condition) lower_guard(body, row->source->condition, failure);
         lower_into(body, row->source->body, to);
     } else {
-        deliver(body, to, NO_VALUES);
+        MirValues words = {0};
+        EACH (i, row->bound)
+            mir_values_append(body->lowering->arena, &words,
+                              body->frame->slots[row->bound.items[i]->index].words);
+        deliver(body, to, words);
     }
 }
 
@@ -174,7 +199,7 @@ void lower_match(LoweredBody *body, Term *term, Destination to) {
     Rows rows = {NEW_ARRAY(body->lowering->arena, Row, term->match.cases.count), term->match.cases.count};
     EACH (i, rows) {
         const Case *source = &term->match.cases.items[i];
-        rows.items[i] = (Row){add_test(body, source->pattern, &subject, NULL), source};
+        rows.items[i] = (Row){add_test(body, source->pattern, &subject, NULL), .source = source};
     }
     blame(body, term);
     lower_rows(body, rows, to, NULL);
@@ -189,9 +214,15 @@ void bind_pattern(LoweredBody *body, const Pattern *pattern, MirValues words) {
     switch (pattern->kind) {
     case PATTERN_BIND: set_local(body, pattern->local, words); break;
     case PATTERN_CTOR: bind_fields(body, pattern, words); break;
+    case PATTERN_AS:
+        set_local(body, pattern->local, words);
+        bind_pattern(body, pattern->parts.items[0], words);
+        break;
+    case PATTERN_OR:
+        guard_alternatives(body, pattern, &(Subject){shape_in_frame(body, pattern->type), words}, NULL);
+        break;
     case PATTERN_ANY:
-    case PATTERN_LITERAL:
-    case PATTERN_OR: break; /* these bind no name */
+    case PATTERN_LITERAL: break;
     case PATTERN_LIST:
     case PATTERN_INVALID: g_assert_not_reached();
     }

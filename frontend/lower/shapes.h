@@ -23,7 +23,14 @@ typedef struct {
     MirLayout *layout;   /* boxed */
 } CtorShape;
 
-typedef enum { DERIVED_EQ, DERIVED_COMPARE, DERIVED_SHOW, DERIVED_HASH, DERIVED_COUNT } Derived;
+typedef enum {
+    DERIVED_EQ,
+    DERIVED_COMPARE,
+    DERIVED_SHOW,
+    DERIVED_HASH,
+    DERIVED_SHOW_EXACTLY, /* with Floats as `float_repr` writes them */
+    DERIVED_COUNT
+} Derived;
 
 /* Equal shapes are one object. */
 struct Shape {

@@ -46,24 +46,28 @@ static MirValue *whole_text(LoweredBody *body, Shape *shape, MirValues value) {
     return NULL;
 }
 
-static MirValue *append_shown(LoweredBody *body, Shape *shape, MirValue *out, MirValues value) {
+static MirValue *append_shown(LoweredBody *body, Derived style, Shape *shape, MirValue *out,
+                              MirValues value) {
     BuiltinType kind = shape_kind(shape);
     if (kind == BUILTIN_INT) return emit_prim(body, PRIM_STR_PUSH_INT, VALUES(out, value.items[0]));
+    if (kind == BUILTIN_FLOAT && style == DERIVED_SHOW_EXACTLY)
+        return emit_prim(body, PRIM_STR_CONCAT, VALUES(out, emit_prim(body, PRIM_FLOAT_REPR, value)));
     if (kind == BUILTIN_FLOAT) return emit_prim(body, PRIM_STR_PUSH_FLOAT, VALUES(out, value.items[0]));
     if (kind == BUILTIN_CHAR) return emit_prim(body, PRIM_STR_PUSH, VALUES(out, value.items[0]));
     MirValue *text = whole_text(body, shape, value);
     if (text) return emit_prim(body, PRIM_STR_CONCAT, VALUES(out, text));
-    return call_structural(body, DERIVED_SHOW, shape, ARGUMENTS(VALUES(out), value)).items[0];
+    return call_structural(body, style, shape, ARGUMENTS(VALUES(out), value)).items[0];
 }
 
-MirValue *emit_show(LoweredBody *body, Shape *shape, MirValues value) {
+MirValue *emit_show(LoweredBody *body, Derived style, Shape *shape, MirValues value) {
     MirValue *text = whole_text(body, shape, value);
-    return text ? text : append_shown(body, shape, text_value(body, ""), value);
+    return text ? text : append_shown(body, style, shape, text_value(body, ""), value);
 }
 
 MirValue *emit_show_onto(LoweredBody *body, Shape *shape, MirValue *out, MirValues value) {
     BuiltinType kind = shape_kind(shape);
-    if (kind != BUILTIN_STR && kind != BUILTIN_CHAR) return append_shown(body, shape, out, value);
+    Derived style = body->job->derived_for ? body->job->derived : DERIVED_SHOW;
+    if (kind != BUILTIN_STR && kind != BUILTIN_CHAR) return append_shown(body, style, shape, out, value);
     MirValue *quote = int_value(body, kind == BUILTIN_STR ? '"' : '\'');
     return emit_prim(body, PRIM_STR_PUSH_QUOTED, VALUES(out, whole_text(body, shape, value), quote));
 }
@@ -103,13 +107,14 @@ MirValues lower_str(LoweredBody *body, Term *term) {
                                  lower_value(body, term->terms.items[i])};
     blame(body, term);
     if (count <= 1)
-        return one_word(body,
-                        count ? emit_show(body, pieces[0].shape, pieces[0].value) : text_value(body, ""));
+        return one_word(body, count ? emit_show(body, DERIVED_SHOW, pieces[0].shape, pieces[0].value)
+                                    : text_value(body, ""));
 
     uint32_t next = shape_kind(pieces[0].shape) == BUILTIN_STR;
     MirValue *out = next ? pieces[0].value.items[0] : text_value(body, "");
     if (count - next > 1)
         out = emit_prim(body, PRIM_STR_RESERVE, VALUES(out, room_for(body, pieces + next, count - next)));
-    for (; next < count; next++) out = append_shown(body, pieces[next].shape, out, pieces[next].value);
+    for (; next < count; next++)
+        out = append_shown(body, DERIVED_SHOW, pieces[next].shape, out, pieces[next].value);
     return one_word(body, out);
 }

@@ -44,6 +44,7 @@ static const Style styles[] = {
     {"const", 1, BREAK_IF_WIDE}, {"data", 1, BREAK_IF_SEVERAL}, {"alias", 1, BREAK_IF_WIDE},
     {"class", 1, BREAK_ALWAYS},  {"instance", 2, BREAK_ALWAYS}, {"method", 1, BREAK_IF_WIDE},
     {"test", 1, BREAK_ALWAYS},   {"import", 1, BREAK_IF_WIDE},  {"module", 1, BREAK_ALWAYS},
+    {"as", 1, BREAK_IF_WIDE},
 };
 
 typedef struct {

@@ -25,6 +25,14 @@ static bool begin_decl(Parser *parser, const Sexp *form, DeclKind kind, NameCase
     return ident.name && new_decl(parser, kind, ident, form->span);
 }
 
+/* A doc or a title goes into reports and editors, so a `\xNN` in it must not break UTF-8. */
+static const char *parse_prose(Parser *parser, const Sexp *item) {
+    if (g_utf8_validate(item->text, -1, NULL)) return item->text;
+    diag_error(parser->errors, ERROR_BAD_LITERAL, item->span,
+               "a `doc` or a test's title must be valid UTF-8");
+    return "?";
+}
+
 /* META = (doc "text") | (private) */
 static void parse_meta(Parser *parser, const Sexp *form) {
     g_autoptr(GString) doc = g_string_new(NULL);
@@ -33,7 +41,7 @@ static void parse_meta(Parser *parser, const Sexp *form) {
             parser->decl->is_private = has_operands(parser, item, 0, 0, "(private)");
         if (!sexp_has_head(item, "doc") || !has_operands(parser, item, 1, 1, "(doc \"text\")")) continue;
         if (item->items[1].kind == SEXP_STR)
-            g_string_append_printf(doc, "%s%s", doc->len ? "\n" : "", item->items[1].text);
+            g_string_append_printf(doc, "%s%s", doc->len ? "\n" : "", parse_prose(parser, &item->items[1]));
         else
             report_expected(parser, &item->items[1], "the text of the `doc` as a Str");
     }
@@ -253,7 +261,7 @@ static void parse_test(Parser *parser, const Sexp *form) {
                   "write `(test \"title\" BLOCK)`");
         return;
     }
-    Ident title = {arena_intern(parser->arena, form->items[1].text), form->items[1].span};
+    Ident title = {arena_intern(parser->arena, parse_prose(parser, &form->items[1])), form->items[1].span};
     PUSH(parser->arena, parser->module->decls, new_decl(parser, DECL_TEST, title, form->span));
     parser->decl->body = parse_block(parser, form, 2);
 }

@@ -42,7 +42,18 @@ static Pattern *parse_ctor_pattern(Parser *parser, const Sexp *item) {
     return pattern;
 }
 
+/* (as name PAT) */
+static Pattern *parse_as_pattern(Parser *parser, const Sexp *form) {
+    if (!has_operands(parser, form, 2, 2, "(as name PATTERN)"))
+        return new_pattern(parser, PATTERN_INVALID, form);
+    Pattern *pattern = new_pattern(parser, PATTERN_AS, form);
+    pattern->local = parse_local(parser, &form->items[1]);
+    PUSH(parser->arena, pattern->parts, parse_pattern(parser, &form->items[2]));
+    return pattern;
+}
+
 static Pattern *parse_list_form(Parser *parser, const Sexp *form) {
+    if (sexp_has_head(form, "as")) return parse_as_pattern(parser, form);
     if (sexp_has_head(form, "list")) return parse_parts(parser, PATTERN_LIST, form);
     if (sexp_has_head(form, "or")) {
         has_operands(parser, form, 2, ANY_NUMBER, "(or PATTERN PATTERN...)");
@@ -52,7 +63,8 @@ static Pattern *parse_list_form(Parser *parser, const Sexp *form) {
     if (sexp_head(form) && name_is_capitalised(sexp_head(form))) return parse_ctor_pattern(parser, form);
     Diagnostic *error = report_expected(parser, form, "a pattern");
     diag_help(error,
-              "a pattern is `_`, a name, a literal, `Ctor`, `(Ctor PATTERN...)`, `(list ...)` or `(or ...)`");
+              "a pattern is `_`, a name, a literal, `Ctor`, `(Ctor PATTERN...)`, `(list ...)`, `(or ...)` "
+              "or `(as name PATTERN)`");
     if (sexp_has_head(form, "app") && form->count > 1) {
         diag_help(error, "a pattern has no `app`: write `(Ctor PATTERN...)`");
         diag_edit(error, span_within(form->span, form->items[0].span.start, form->items[1].span.start), "");
@@ -60,7 +72,7 @@ static Pattern *parse_list_form(Parser *parser, const Sexp *form) {
     return new_pattern(parser, PATTERN_INVALID, form);
 }
 
-/* PAT = _ | name | literal | Ctor | (Ctor PAT+) | (list PAT*) | (or PAT PAT+) */
+/* PAT = _ | name | literal | Ctor | (Ctor PAT+) | (list PAT*) | (or PAT PAT+) | (as name PAT) */
 Pattern *parse_pattern(Parser *parser, const Sexp *item) {
     if (item->kind == SEXP_LIST) return parse_list_form(parser, item);
     if (item->kind == SEXP_FLOAT)

@@ -50,6 +50,7 @@ typedef struct Local {
     uint32_t scope_end;     /* checked: the offset after the last term that sees it */
     struct Local *shadowed; /* checked: the local of the same name that it hides */
 } Local;
+typedef VEC(Local *) Locals;
 
 typedef enum {
     LITERAL_UNIT,
@@ -77,6 +78,7 @@ typedef enum {
     PATTERN_CTOR,
     PATTERN_LIST,
     PATTERN_OR,
+    PATTERN_AS,
 } PatternKind;
 
 struct Pattern {
@@ -84,9 +86,10 @@ struct Pattern {
     Span span;
     Type *type;           /* checked */
     TypeExpr *annotation; /* of a `lam`'s parameter, or NULL */
-    Patterns parts;       /* CTOR's fields, LIST's elements, OR's choices */
+    Patterns parts;       /* CTOR's fields, LIST's elements, OR's alternatives, AS's one pattern */
+    Locals bound; /* checked: of an OR's alternative, what it binds, in the first alternative's order */
     union {
-        Local *local; /* BIND */
+        Local *local; /* BIND, AS */
         Literal literal;
         struct {
             Ident ctor_name;

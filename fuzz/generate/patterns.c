@@ -25,8 +25,63 @@ static void emit_fields(Generator *g, PatternPlace context, const GenType *type,
     if (fields.count > 0) emit(g, ")");
 }
 
+/* A constructor's field, or with a NULL constructor a List's element. */
+typedef struct {
+    const GenCtor *ctor;
+    uint32_t index, count;
+    const GenType *type;
+} PatternPart;
+typedef VEC(PatternPart) PatternParts;
+
+static PatternParts parts_of(Generator *g, const GenType *type) {
+    PatternParts parts = {0};
+    EACH (c, type->data->ctors) {
+        const GenCtor *ctor = &type->data->ctors.items[c];
+        GenTypes fields = gen_fields(g->arena, type, ctor);
+        EACH (i, fields) PUSH(g->arena, parts, ((PatternPart){ctor, i, fields.count, fields.items[i]}));
+    }
+    for (uint32_t count = 1; gen_is(type, BUILTIN_LIST) && count <= 3; count++)
+        for (uint32_t i = 0; i < count; i++)
+            PUSH(g->arena, parts, ((PatternPart){NULL, i, count, type->args.items[0]}));
+    return parts;
+}
+
+static void emit_alternative(Generator *g, PatternPlace context, const PatternPart *binder,
+                             const char *name) {
+    emit(g, " (%s", binder->ctor ? binder->ctor->name : "list");
+    for (const PatternPart *first = binder - binder->index, *part = first; part < first + binder->count;
+         part++) {
+        emit(g, " ");
+        if (part == binder)
+            emit(g, "%s", name);
+        else
+            emit_pattern(g, context, part->type);
+    }
+    emit(g, ")");
+}
+
+/* Each alternative binds the same name, to any part of that name's type. */
+static bool emit_binding_or(Generator *g, PatternPlace context, const GenType *type) {
+    PatternParts parts = parts_of(g, type);
+    if (parts.count == 0) return false;
+    GenVariable variable =
+        gen_fresh(g, parts.items[random_below(&g->random, parts.count)].type, context.may_grow);
+    context.may_bind = false;
+    context.depth--;
+    emit(g, "(or");
+    for (uint32_t left = gen_between(g, 2, 3); left > 0; left--) {
+        uint32_t index = random_below(&g->random, parts.count);
+        while (!gen_same(parts.items[index].type, variable.type)) index = (index + 1) % parts.count;
+        emit_alternative(g, context, &parts.items[index], variable.name);
+    }
+    emit(g, ")");
+    gen_declare(g, variable);
+    return true;
+}
+
 static bool emit_refutable(Generator *g, PatternPlace context, const GenType *type) {
     const GenData *data = type->data;
+    if (context.may_bind && gen_chance(g, 15) && emit_binding_or(g, context, type)) return true;
     if (gen_chance(g, 10)) {
         context.may_bind = false;
         emit(g, "(or ");
@@ -62,6 +117,14 @@ static bool emit_structure(Generator *g, PatternPlace context, const GenType *ty
 }
 
 static void emit_pattern(Generator *g, PatternPlace context, const GenType *type) {
+    if (context.may_bind && !context.may_grow && context.depth > 0 && gen_chance(g, 8)) {
+        emit(g, "(as ");
+        emit_name(g, type, context.may_grow);
+        emit(g, " ");
+        emit_pattern(g, context, type);
+        emit(g, ")");
+        return;
+    }
     if (emit_structure(g, context, type)) return;
     if (context.may_bind && gen_chance(g, 85))
         emit_name(g, type, context.may_grow);

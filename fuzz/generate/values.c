@@ -16,9 +16,10 @@ void emit_literal(Generator *g, BuiltinType builtin) {
     static const char *const EXTREME_FLOATS[] = {"-0.0", "1e308", "-1e-300", "9.3e18", "5e-324"};
     static const char *const CHARS[] = {"'a'",   "'Z'",   "'7'", "' '",         "','",
                                         "'\\n'", "'\\''", "'é'", "'\\u{1F600}'"};
-    static const char *const STRS[] = {"a",         "b",       "ab",    "key",
-                                       "a,b",       "one two", " Pad ", "x\\ny",
-                                       "\\\"q\\\"", "né€",     "",      "longer than a small block"};
+    static const char *const STRS[] = {"a",          "b",       "ab",    "key",
+                                       "a,b",        "one two", " Pad ", "x\\ny",
+                                       "\\\"q\\\"",  "né€",     "",      "longer than a small block",
+                                       "\\xff\\x00a"};
     if (g->swarm.extremes && gen_chance(g, 15) && (builtin == BUILTIN_INT || builtin == BUILTIN_FLOAT)) {
         emit(g, "%s",
              builtin == BUILTIN_INT ? RANDOM_ITEM(&g->random, EXTREME_INTS)

@@ -54,11 +54,19 @@ static void long_chains_of_declarations_are_followed_or_refused(G_GNUC_UNUSED vo
 }
 
 /* Every choice in every column must be tried before the last column decides. */
+/* Each case but the last says that a column equals its twin, so each value of the first half leaves
+ * another set of cases. The last covers everything, but only at the last column. */
 static void patterns_that_take_exponential_time_are_refused(G_GNUC_UNUSED void **state) {
-    enum { COLUMNS = 100 };
-    const char *choices = repeat("(or true false) ", COLUMNS);
+    enum { HALF = 40 };
+    g_autoptr(GString) cases = g_string_new(NULL);
+    for (int i = 0; i < 2 * HALF; i++) {
+        const char *half =
+            FILLED("%s %s %s", repeat("_ ", i / 2), i % 2 ? "true" : "false", repeat("_ ", HALF - 1 - i / 2));
+        g_string_append_printf(cases, "(case (Row %s %s _) 0)", half, half);
+    }
+    g_string_append_printf(cases, "(case (Row %s (or true false)) 0)", repeat("_ ", 2 * HALF));
     assert_refused(FILLED("(data Row (ctor Row %s))" FN("f", FN_TYPE("(con Row)", INT), "r", "(match r %s)"),
-                          repeat(BOOL, COLUMNS), repeat(FILLED("(case (Row %s) 0)", choices), 100)),
+                          repeat(BOOL, 2 * HALF + 1), cases->str),
                    ERROR_LIMIT, "(match", "(case _ ...)");
 }
 

@@ -88,10 +88,48 @@ static void a_wrong_pattern_is_not_also_called_incomplete(G_GNUC_UNUSED void **s
     assert_refused(MATCH("(con Option " INT ")", "(case Some 0)"), ERROR_ARGUMENT_COUNT, "Some",
                    "has 1 field");
     assert_refused(MATCH("(con Float)", "(case 1.5 0)"), ERROR_BAD_PATTERN, "1.5", "Float");
-    assert_refused(MATCH("(con Result " INT INT ")", "(case (or (Ok n) (Err n)) n)"), ERROR_BAD_PATTERN,
-                   "n) (Err", "cannot bind `n`");
     assert_refused(MATCH("(con Pair " INT INT ")", "(case (Pair n n) n)"), ERROR_DUPLICATE_NAME, "n) n",
                    "bound twice");
+}
+
+#define EITHER "(con Result " INT INT ")"
+
+static void alternatives_bind_the_same_names_once_at_the_same_types(G_GNUC_UNUSED void **state) {
+    assert_accepted(MATCH(EITHER, "(case (or (Ok n) (Err (as n (or 1 _)))) n)"));
+    assert_refused(MATCH(EITHER, "(case (or (Ok n) (Err _)) n)"), ERROR_BAD_PATTERN, "(Err", "not bind `n`");
+    assert_refused(MATCH(EITHER, "(case (or (Ok _) (Err n)) n)"), ERROR_BAD_PATTERN, "(Ok", "not bind `n`");
+    assert_refused(MATCH(EITHER, "(case (or (Ok _) (Err x)) x)"), ERROR_BAD_PATTERN, "(Ok", "not bind `x`");
+    assert_refused(MATCH("(con Result " INT STR ")", "(case (or (Ok n) (Err n)) n)"), ERROR_TYPE_MISMATCH,
+                   "n)) n", "in the first alternative");
+    assert_refused(MATCH(EITHER, "(case (or (Ok n) (Err (as n n))) n)"), ERROR_DUPLICATE_NAME, "n))) n",
+                   "twice");
+    assert_refused(MATCH(EITHER, "(case (or (Ok (as n n)) (Err n)) n)"), ERROR_DUPLICATE_NAME, "n)) (Err",
+                   "twice");
+}
+
+static void an_as_pattern_covers_what_its_pattern_does(G_GNUC_UNUSED void **state) {
+    assert_misses(MATCH(BOOL, "(case (as b true) 0)"), "false");
+    assert_accepted(MAIN("(let _ (lam (params (as p (Pair a _))) (body (app Pair p a))))"));
+    assert_accepted(MAIN("(let _ (lam (params (as " INT ")) (body as)))"));
+}
+
+/* The last cases each have `false` in one field, so only the first covers all `true`. */
+static void an_or_in_every_field_does_not_multiply_the_search(G_GNUC_UNUSED void **state) {
+    enum { FIELDS = 100 };
+    static const char *const ors[] = {"(or None (Some true))", "(or _ _)",
+                                      "(or (Some (or true _)) None (Some _))"};
+    for (size_t kind = 0; kind < G_N_ELEMENTS(ors); kind++) {
+        g_autoptr(GString) text = g_string_new("(data Row (ctor Row");
+        for (int i = 0; i < FIELDS; i++) g_string_append(text, "(con Option " BOOL ")");
+        g_string_append(text, ")) (fn f (type " FN_TYPE("(con Row)", INT) ") (params x) (body (match x");
+        for (int row = -1; row < FIELDS; row++) {
+            g_string_append(text, " (case (Row");
+            for (int i = 0; i < FIELDS; i++)
+                g_string_append_printf(text, " %s", row < 0 ? ors[kind] : (i == row ? "(Some false)" : "_"));
+            g_string_append(text, ") 0)");
+        }
+        assert_accepted(g_string_append(text, ")))")->str);
+    }
 }
 
 int test_patterns(void) {
@@ -100,6 +138,9 @@ int test_patterns(void) {
         cmocka_unit_test(complete_cases_need_no_wildcard),
         cmocka_unit_test(coverage_agrees_with_trying_every_value),
         cmocka_unit_test(binders_take_only_patterns_that_always_fit),
+        cmocka_unit_test(alternatives_bind_the_same_names_once_at_the_same_types),
+        cmocka_unit_test(an_as_pattern_covers_what_its_pattern_does),
+        cmocka_unit_test(an_or_in_every_field_does_not_multiply_the_search),
         cmocka_unit_test(a_wrong_pattern_is_not_also_called_incomplete),
     };
     return cmocka_run_group_tests_name("patterns", tests, NULL, forget_programs);
