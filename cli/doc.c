@@ -1,9 +1,11 @@
-/* `ail doc`: print the signatures and docs of the prelude, of one of its names, or of a module. */
+/* `ail doc`: print the signatures and docs of the prelude, of the standard library, of one of their names, or
+ * of a module. */
 #include "base/spelling.h"
 #include "cli/command.h"
 #include "frontend/check/program.h"
 #include "frontend/syntax/format.h"
 #include "frontend/syntax/parser.h"
+#include "frontend/syntax/standard.h"
 
 #include <string.h>
 
@@ -63,12 +65,18 @@ static void add_section(const Page *page, Arena *arena, Span comment) {
     add_heading(page, 2, text + strlen(opening));
 }
 
+/* The standard library's instances are of private types, so its docs speak for them. */
+static bool is_documented(const Decl *decl) {
+    return !decl->is_private && decl->kind != DECL_TEST &&
+           !(decl->kind == DECL_INSTANCE && decl->module->is_standard);
+}
+
 static void add_declarations(const Page *page, Arena *arena, const Module *module) {
     const SexpFile *file = NULL;
     uint32_t comment = 0;
     EACH (i, module->decls) {
         const Decl *decl = module->decls.items[i];
-        if (decl->is_private || decl->kind == DECL_TEST) continue;
+        if (!is_documented(decl)) continue;
         if (!file || file->top.span.source != decl->span.source) { /* the prelude has several files */
             file = sexp_read(arena, decl->span.source, diagnostics_new(arena));
             comment = 0;
@@ -91,6 +99,68 @@ static int document_file(const Page *page, Arena *arena, const char *path) {
     add_heading(page, 1, module->ident.name);
     add_declarations(page, arena, module);
     return 0;
+}
+
+/* NULL if the library has no module with this path. */
+static const Module *parse_standard(Arena *arena, const char *path) {
+    const Source *source = standard_source(arena, path);
+    Module *module = source ? parse_module(arena, source, diagnostics_new(arena)) : NULL;
+    if (module) module->is_standard = true;
+    return module;
+}
+
+/* The comment at the top of its file introduces a module. */
+static void add_standard_module(const Page *page, Arena *arena, const char *path, int level) {
+    const Module *module = parse_standard(arena, path);
+    add_heading(page, level, path);
+    start_paragraph(page);
+    for (const char *line = module->source->text; *line == ';'; line = strchr(line, '\n') + 1) {
+        const char *text = line + strspn(line, "; ");
+        g_string_append_len(page->out, text, strchr(text, '\n') + 1 - text);
+    }
+    add_declarations(page, arena, module);
+}
+
+static void document_library(const Page *page, Arena *arena) {
+    add_heading(page, 1, "The standard library");
+    start_paragraph(page);
+    g_string_append(
+        page->out,
+        "These modules are inside `ail`. After `(import std/json)`, a program can call `json.parse`.\n"
+        "Only the functions that it uses are compiled. A Heap, a Deque and a SortedMap compare and show by "
+        "their content.\n");
+    if (page->markdown) {
+        g_string_append(page->out, "`ail doc --markdown std` generates this page from `std/`.\n\n");
+        for (const char *const *path = standard_modules; *path; path++)
+            g_string_append_printf(page->out, "- [%s](#std%s)\n", *path, strchr(*path, '/') + 1);
+    }
+    for (const char *const *path = standard_modules; *path; path++)
+        add_standard_module(page, arena, *path, 2);
+}
+
+/* A name such as `json.parse`. */
+static bool document_standard_name(const Page *page, Arena *arena, const char *text) {
+    const char *name = name_without_module(text);
+    if (name == text) return false;
+    const Module *module =
+        parse_standard(arena, arena_printf(arena, "std/%.*s", (int)(name - 1 - text), text));
+    for (uint32_t i = 0; module && i < module->decls.count; i++) {
+        const Decl *decl = module->decls.items[i];
+        if (!is_documented(decl) || strcmp(decl->ident.name, name) != 0) continue;
+        add_entry(page, decl);
+        return true;
+    }
+    return false;
+}
+
+static bool document_standard(const Page *page, Arena *arena, const char *subject) {
+    if (strcmp(subject, "std") == 0)
+        document_library(page, arena);
+    else if (g_strv_contains(standard_modules, subject))
+        add_standard_module(page, arena, subject, 1);
+    else
+        return document_standard_name(page, arena, subject);
+    return true;
 }
 
 static int document_prelude(const Page *page, const Program *program) {
@@ -133,7 +203,9 @@ static int refuse_name(const Program *program, const char *name) {
         for (void *key, *entry; g_hash_table_iter_next(&iterator, &key, &entry);)
             if (public_decl(entry, space)) spelling_offer(&spelling, key);
     }
-    command_fail("`%s` is neither a name in the prelude nor a file", name);
+    const char *as_module = arena_printf(program->arena, "std/%s", name);
+    if (g_strv_contains(standard_modules, as_module)) spelling.best = as_module;
+    command_fail("`%s` is neither a name in the prelude or the standard library, nor a file", name);
     if (spelling.best) fprintf(stderr, "help: did you mean `%s`?\n", spelling.best);
     return EXIT_REFUSED;
 }
@@ -144,7 +216,7 @@ static int document(const Page *page, Arena *arena, const char *subject) {
                                      diagnostics_new(arena));
     program_check_prelude(program);
     if (!subject) return document_prelude(page, program);
-    if (document_name(page, program, subject)) return 0;
+    if (document_name(page, program, subject) || document_standard(page, arena, subject)) return 0;
     bool is_file = g_str_has_suffix(subject, ".ail") || g_file_test(subject, G_FILE_TEST_EXISTS);
     return is_file ? document_file(page, arena, subject) : refuse_name(program, subject);
 }

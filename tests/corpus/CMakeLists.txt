@@ -2,7 +2,7 @@ ail_test(conformance SOURCES conformance_test.c LINKS support)
 ail_test(valgrind SOURCES valgrind_test.c LINKS support)
 
 set(corpus examples tests/conformance/additions tests/conformance/core tests/conformance/collections tests/conformance/language
-           tests/conformance/places tests/conformance/unwind tests/conformance/cost/map_versions.ail
+           tests/conformance/places tests/conformance/std tests/conformance/unwind tests/conformance/cost/map_versions.ail
            tests/conformance/cost/chains_of_any_shape.ail tests/regressions)
 
 function(ail_diff_test name)
