@@ -6,7 +6,7 @@
  * or inlining would leave none. */
 #include "fuzz/generate/generator.h"
 
-enum { FEWEST_MEMBERS = 6, MOST_MEMBERS = 8, MOST_ARGUMENTS = 19, MOST_FUEL = 12, DRIVER_COST = 200 };
+enum { MOST_MEMBERS = 10, MOST_ARGUMENTS = 19, MOST_FUEL = 12, DRIVER_COST = 200 };
 
 typedef enum { ARGUMENT_INT, ARGUMENT_FLOAT, ARGUMENT_STR, ARGUMENT_CLOSURE, ARGUMENT_KINDS } ArgumentKind;
 
@@ -26,7 +26,6 @@ static const struct {
     const char *type, *value;
 } RESULTS[] = {
     {"(con Int)", "sum"},
-    {"(con Int)", "(app wrap_add sum 1)"},
     {"(con Float)", "(app int_to_float sum)"},
     {"(con Str)", "(str sum)"},
     {"(con Pair (con Float) (con Int))", "(app Pair 0.5 sum)"},
@@ -43,20 +42,29 @@ typedef struct {
 typedef struct {
     TailMember members[MOST_MEMBERS];
     uint32_t count, result;
-    bool uses_closures;
+    bool uses_closures, panics;
 } TailGroup;
 
+static uint32_t choose_argument_count(Generator *g) {
+    enum { FIRST_PAST_REGISTERS = 7 };
+    if (gen_chance(g, 25)) return gen_between(g, FIRST_PAST_REGISTERS, MOST_ARGUMENTS);
+    return gen_between(g, 0, gen_chance(g, 90) ? 3 : FIRST_PAST_REGISTERS);
+}
+
+/* Half of the groups have only Ints and never panic, so that most of their paths need no stack frame. */
 static void choose_group(Generator *g, TailGroup *group) {
+    bool is_mixed = gen_chance(g, 50);
     uint32_t weights[ARGUMENT_KINDS] = {[ARGUMENT_INT] = 4};
-    for (uint32_t kind = ARGUMENT_FLOAT; kind < ARGUMENT_KINDS; kind++)
-        if (gen_chance(g, 25)) weights[kind] = kind == ARGUMENT_FLOAT ? 8 : 1;
-    group->count = gen_between(g, FEWEST_MEMBERS, MOST_MEMBERS);
-    group->uses_closures = gen_chance(g, 25);
-    group->result = random_below(&g->random, G_N_ELEMENTS(RESULTS));
+    for (uint32_t kind = ARGUMENT_FLOAT; is_mixed && kind < ARGUMENT_KINDS; kind++)
+        if (gen_chance(g, 50)) weights[kind] = kind == ARGUMENT_FLOAT ? 8 : 1;
+    group->count = is_mixed ? gen_between(g, 3, MOST_MEMBERS / 2) : MOST_MEMBERS;
+    group->uses_closures = is_mixed && gen_chance(g, 50);
+    group->panics = is_mixed && g->swarm.catches;
+    group->result = is_mixed ? random_below(&g->random, G_N_ELEMENTS(RESULTS)) : 0;
     EACH (i, *group) {
         TailMember *member = &group->members[i];
         member->name = gen_global_name(g, "hop");
-        member->count = gen_chance(g, 70) ? gen_between(g, 0, 3) : gen_between(g, 4, MOST_ARGUMENTS);
+        member->count = choose_argument_count(g);
         EACH (j, *member) member->kinds[j] = random_weighted(&g->random, weights, ARGUMENT_KINDS);
     }
 }
@@ -94,7 +102,7 @@ static void emit_endings(Generator *g, const TailGroup *group, const TailMember 
         emit(g, "))");
     }
     emit(g, " %s)", RESULTS[group->result].value);
-    if (g->swarm.catches && gen_chance(g, 10))
+    if (group->panics && gen_chance(g, 25))
         emit(g, " (case (app eq fuel 9) (app panic \"%u\"))", member->count);
 }
 
@@ -105,8 +113,8 @@ static void emit_tail_member(Generator *g, const TailGroup *group, const TailMem
     EACH (i, *member) emit(g, " a%u", i);
     emit(g, ") (body (cond");
     emit_endings(g, group, member);
-    for (uint32_t left = gen_between(g, 0, 2); left > 0; left--) {
-        emit(g, " (case (app eq (app bit_and fuel 7) %u)", left);
+    if (gen_chance(g, 50)) {
+        emit(g, " (case (app eq (app bit_and fuel 7) 1)");
         emit_tail_call(g, group, member);
         emit(g, ")");
     }
