@@ -96,10 +96,9 @@ static MirValues open_entry(LoweredBody *body, PlaceStep *step, MirValues map) {
         step->term->at.fallback
             ? expand_prelude(body, "map_claim_or", types, ARGUMENTS(map, step->index, step->fallback))
             : expand_prelude(body, "map_claim", types, ARGUMENTS(map, step->index));
-    MirValues entry = pair_field(body, step->shape, integer, 1, claimed);
-    MirValues taken = call_prelude(body, "entry_take_value", types,
-                                   ARGUMENTS(pair_field(body, step->shape, integer, 0, claimed), entry));
-    step->position = entry.items[0];
+    Shape *opened = shape_builtin(body->shapes, BUILTIN_PAIR, SHAPES(step->shape, types.items[1]));
+    MirValues taken = pair_field(body, integer, opened, 1, claimed);
+    step->position = pair_field(body, integer, opened, 0, claimed).items[0];
     step->rest = pair_field(body, step->shape, types.items[1], 0, taken);
     return pair_field(body, step->shape, types.items[1], 1, taken);
 }

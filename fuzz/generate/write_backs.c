@@ -79,6 +79,10 @@ static const Sort SORTS[] = {
          "(let lx (app grown (app ref_get ra) i)) (assign t (app / 6 (app - 3 i))) (app ref_set ra lx)",
          "(let gx (app ref_get rg)) (let lx (app grown (at gx $K) i)) $_ (app ref_set rg (app list_set gx $K "
          "lx))",
+         "(let lx (app grown (get (at ws $K) xs) i)) $_ (assign (get (at ws $K) xs) lx)",
+         "(let lx (app grown (at (get (at ws $K) rows) $k) i)) $_ (assign (at (get (at ws $K) rows) $k) lx)",
+         "(let lx (app grown (at ma $K (list)) i)) $_ (update (at ma $K (list)) list_push (app list_len lx))",
+         "(let lx (app list_set (at ga $K) 0 i)) $_ (assign (at (at ga $K) $k) (app list_last lx))",
          "(app print (catch $S))")},
 };
 

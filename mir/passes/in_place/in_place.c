@@ -12,8 +12,7 @@ typedef struct {
     Speculation speculation;
 } InPlace;
 
-static bool has_updates(const InPlace *pass, const MirGraph *graph) {
-    Updates *updates = updates_new(pass->updates, graph);
+static bool has_updates(const MirGraph *graph, Updates *updates) {
     EACH_BLOCK (block, graph->function)
         EACH_INSTR (instr, block)
             if (updated_by(updates, instr).count > 0) return true;
@@ -22,9 +21,10 @@ static bool has_updates(const InPlace *pass, const MirGraph *graph) {
 
 static void improve_function(InPlace *pass, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
-    if (!has_updates(pass, graph)) return;
+    Updates *updates = updates_new(pass->updates, graph);
+    if (!has_updates(graph, updates)) return;
     refs_forward_loads(pass->refs, graph);
-    mir_cse(graph, false);
+    mir_number_values(pass->program, graph, updates);
     mir_tidy_graph(pass->program, &graph, true);
 
     Survey survey = survey_of(pass->updates, graph);

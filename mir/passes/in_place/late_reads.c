@@ -11,6 +11,7 @@
  * moved code is made safe.
  */
 #include "mir/forward.h"
+#include "mir/passes/in_place/choice.h"
 #include "mir/passes/in_place/speculate.h"
 #include "mir/passes/in_place/steps.h"
 #include "mir/passes/liveness.h"
@@ -24,6 +25,7 @@ typedef struct {
     const MirLayout *layout; /* which one, if it is data */
     MirInstr *moved;         /* what computes it, once that has moved */
     int64_t key;             /* of a choice */
+    MirInstr *branch;        /* of the number of an arm: the switch that it is for */
     bool is_present;         /* as make_safe takes it */
 } Movable;
 
@@ -41,28 +43,8 @@ static Movable *movable(const Hoister *hoister, const MirValue *variable) {
 
 /* ---- How far up a value can go ---- */
 
-/* The join of a two-way switch on an int chooses between two values. */
-typedef struct {
-    MirValue *operands[3]; /* as make_choice takes them; NULL for any other parameter */
-    int64_t key;
-} Choice;
-
-static Choice choice_of(const Survey *survey, const MirValue *param) {
-    MirBlocks from = joined_from(survey, param);
-    if (from.count != 2) return (Choice){0};
-    const MirInstr *test = survey->graph->nodes[survey->homes[param->id].block->id].dominator->last;
-    if (test->op != MIR_SWITCH || test->arms.count != 2 || test->args.items[0]->type->kind != MIR_INT)
-        return (Choice){0};
-    Choice choice = {{test->args.items[0]}, test->arms.items[0].key};
-    EACH (arm, test->arms)
-        EACH (i, from)
-            if (mir_dominates(survey->graph, test->arms.items[arm].target, from.items[i]))
-                choice.operands[1 + arm] = passed_from(survey, from.items[i], param);
-    return choice.operands[1] && choice.operands[2] ? choice : (Choice){0};
-}
-
-static MirValues operands_of(Choice *choice) {
-    return (MirValues){.items = choice->operands, .count = choice->operands[0] ? 3 : 0};
+static Choice choice_at(const Survey *survey, const MirValue *param) {
+    return choice_of(survey->graph, survey->homes[param->id].block, survey->positions[param->id]);
 }
 
 /* An operand that comes from one branch only cannot leave it. Then the value stays at home. */
@@ -147,10 +129,10 @@ static MirInstr *detach(Hoister *hoister, MirValue *variable) {
 }
 
 static MirInstr *hold_choice(Hoister *hoister, MirValue *param) {
-    Choice choice = choice_of(hoister->survey, param);
+    Choice choice = choice_at(hoister->survey, param);
     Arena *arena = hoister->builder.program->arena;
     MirInstr *holder = NEW(arena, MirInstr);
-    *holder = (MirInstr){.op = MIR_MARK, .args = mir_values_copy(arena, operands_of(&choice))};
+    *holder = (MirInstr){.op = MIR_MARK, .args = mir_values_copy(arena, choice_operands(&choice))};
     param->forward = mir_add_result(&hoister->builder, holder, param->type);
     movable(hoister, param)->key = choice.key;
     return holder;
@@ -198,14 +180,29 @@ static void note_presence(const Hoister *hoister, Point now) {
 
 static void visit_param(const Hoister *hoister, const MirValue *param) {
     const Survey *survey = hoister->survey;
-    Choice choice = choice_of(survey, param);
-    find_earliest(hoister, param, operands_of(&choice), choice.operands[0] != NULL);
+    Choice choice = choice_at(survey, param);
+    find_earliest(hoister, param, choice_operands(&choice), choice.operands[0] != NULL);
     if (!mir_is_countable(param)) return;
     find_origin(hoister, param);
     Target target = {movable(hoister, param)->earliest, survey->homes[param->id]};
-    for (uint32_t i = 1; i < operands_of(&choice).count; i++)
+    for (uint32_t i = 1; i < choice_operands(&choice).count; i++)
         offer_changes(hoister, &target, choice.operands[i], target.best);
     if (target.best.order > 0) movable(hoister, param)->wanted = target.best;
+}
+
+/* A switch on data reads its constructor. The number of the arm that it will take is found early instead. */
+static void visit_switch(Hoister *hoister, Point now) {
+    MirValue *subject = now.instr->args.items[0];
+    if (subject->kind != MIR_VARIABLE || subject->type->kind != MIR_DATA) return;
+    Target target = {movable(hoister, subject)->earliest, now};
+    offer_changes(hoister, &target, subject, now);
+    if (target.best.instr == now.instr) return;
+    hoist(hoister, subject, target.best);
+    MirBuilder builder = {hoister->builder.program, hoister->builder.function, target.best.block,
+                          target.best.instr, now.instr->site};
+    Movable *arm = NEW(hoister->survey->graph->scratch, Movable);
+    arm->branch = now.instr;
+    g_hash_table_insert(hoister->moved, mir_emit(&builder, MIR_MARK, VALUES(subject)), arm);
 }
 
 static void visit_instr(Hoister *hoister, Point now) {
@@ -216,6 +213,7 @@ static void visit_instr(Hoister *hoister, Point now) {
         find_origin(hoister, instr->results.items[i]);
     }
     note_presence(hoister, now);
+    if (instr->op == MIR_SWITCH) visit_switch(hoister, now);
     if (!can_move || !reads_first_argument(instr)) return;
     MirValue *result = instr->results.items[0];
     Target target = {movable(hoister, result)->earliest, now};
@@ -242,7 +240,9 @@ static void make_moved_code_safe(Hoister *hoister, MirBlock *block) {
         if (!state) continue;
         hoister->builder.block = block;
         hoister->builder.site = instr->site;
-        if (instr->op == MIR_MARK)
+        if (state->branch)
+            make_early_switch(&hoister->builder, instr, state->branch);
+        else if (instr->op == MIR_MARK)
             make_choice(&hoister->builder, instr, state->key);
         else
             make_safe(hoister->speculation, &hoister->builder, instr, state->is_present);

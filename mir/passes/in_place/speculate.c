@@ -155,6 +155,22 @@ void make_choice(MirBuilder *builder, MirInstr *holder, int64_t key) {
     close_fork(&fork, holder->args.items[1]);
 }
 
+void make_early_switch(MirBuilder *builder, MirInstr *holder, MirInstr *branch) {
+    MirValue *subject = holder->args.items[0];
+    MirInstr *rest = holder->next;
+    mir_remove(builder->block, holder);
+    branch->args.items[0] = mir_variable(builder, builder->program->int_type);
+    Fork fork = fork_before(builder, rest, branch->args.items[0], mir_int(builder->program, 0));
+    if (may_be_missing(subject)) require(&fork, PRIM_IS_PRESENT, VALUES(subject));
+    MirInstr *early = mir_emit(builder, MIR_SWITCH, VALUES(subject));
+    EACH (i, branch->arms) {
+        builder->block = mir_block_new(builder);
+        mir_add_arm(builder, early, branch->arms.items[i].key, builder->block);
+        close_fork(&fork, mir_int(builder->program, i));
+        branch->arms.items[i].key = i;
+    }
+}
+
 static void replace_nulls(Speculation *speculation, MirBuilder *builder, MirInstr *lookup, bool is_present) {
     for (uint32_t i = is_present; i < lookup->args.count; i++) {
         MirValue *arg = lookup->args.items[i];

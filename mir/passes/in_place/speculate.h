@@ -25,10 +25,12 @@ bool reads_first_argument(const MirInstr *instr);
 /* The primitive that gives the same wherever this one does not panic, and never panics; or else this one. */
 MirPrim wrapping_twin(MirPrim prim);
 
-/* These two rewrite an instruction of the builder's block. They may move it, and what follows it, to new
+/* These rewrite an instruction of the builder's block. They may move it, and what follows it, to new
  * blocks. If `is_present`, its first argument is known to be an object of the layout that it needs. */
 void make_safe(Speculation *speculation, MirBuilder *builder, MirInstr *instr, bool is_present);
 /* The instruction only holds a place. Its result becomes args[1] if args[0] is `key`, and else args[2]. */
 void make_choice(MirBuilder *builder, MirInstr *holder, int64_t key);
+/* Likewise. The later switch on data comes to take the arm whose number is found here. */
+void make_early_switch(MirBuilder *builder, MirInstr *holder, MirInstr *branch);
 
 #endif

@@ -24,8 +24,7 @@ typedef struct {
     MirValue **length_sources;
 } Cse;
 
-/* With its index and its arguments, this tells instructions of one operation apart. */
-static uint64_t subject_of(const MirInstr *instr) {
+uint64_t mir_subject_of(const MirInstr *instr) {
     switch (mir_ops[instr->op].subject) {
     case SUBJECT_PRIM: return instr->prim;
     case SUBJECT_CALLEE: return instr->callee->id;
@@ -42,7 +41,7 @@ static uint64_t subject_of(const MirInstr *instr) {
 
 static guint hash_available(gconstpointer pointer) {
     const Available *entry = pointer;
-    uint64_t hash = (subject_of(entry->instr) << 40) + ((uint64_t)entry->instr->index << 24);
+    uint64_t hash = (mir_subject_of(entry->instr) << 40) + ((uint64_t)entry->instr->index << 24);
     EACH (i, entry->key) {
         const MirValue *value = entry->key.items[i];
         hash =
@@ -56,7 +55,7 @@ static gboolean same_available(gconstpointer left, gconstpointer right) {
     const Available *a = left;
     const Available *b = right;
     if (a->instr->op != b->instr->op || a->instr->index != b->instr->index) return false;
-    if (subject_of(a->instr) != subject_of(b->instr)) return false;
+    if (mir_subject_of(a->instr) != mir_subject_of(b->instr)) return false;
     EACH (i, a->key)
         if (!mir_same_value(a->key.items[i], b->key.items[i])) return false;
     return true;
@@ -66,15 +65,14 @@ static Cse start_cse(const MirGraph *graph) {
     return (Cse){.graph = graph, .available = arena_table(graph->scratch, hash_available, same_available)};
 }
 
-/* The block below which the results exist, or NULL. A handler does not have those of its instruction. */
-static MirBlock *scope_of(const Cse *cse, MirBlock *block, const MirInstr *instr) {
+MirBlock *mir_scope_of(const MirGraph *graph, MirBlock *block, const MirInstr *instr) {
     if (!instr->unwind) return block;
     MirBlock *next = block->last->op == MIR_JUMP ? mir_jump_target(block->last) : NULL;
-    return next && mir_predecessors(cse->graph, next).count == 1 ? next : NULL;
+    return next && mir_predecessors(graph, next).count == 1 ? next : NULL;
 }
 
 static void eliminate(Cse *cse, MirBlock *block, MirInstr *instr, MirValues key) {
-    Available entry = {instr, key, scope_of(cse, block, instr)};
+    Available entry = {instr, key, mir_scope_of(cse->graph, block, instr)};
     const Available *earlier = g_hash_table_lookup(cse->available, &entry);
     if (earlier && mir_dominates(cse->graph, earlier->block, block)) {
         EACH (i, instr->results) instr->results.items[i]->forward = earlier->instr->results.items[i];
@@ -84,14 +82,13 @@ static void eliminate(Cse *cse, MirBlock *block, MirInstr *instr, MirValues key)
     }
 }
 
-void mir_cse(const MirGraph *graph, bool only_fields) {
+void mir_cse_fields(const MirGraph *graph) {
     Cse cse = start_cse(graph);
     EACH (i, graph->preorder) {
         MirBlock *block = graph->preorder.items[i];
         EACH_INSTR (instr, block) {
             mir_resolve_args(instr);
-            if (only_fields ? instr->op == MIR_FIELD : mir_is_repeatable(instr))
-                eliminate(&cse, block, instr, instr->args);
+            if (instr->op == MIR_FIELD) eliminate(&cse, block, instr, instr->args);
         }
     }
 }

@@ -48,7 +48,7 @@ void mir_prune(MirProgram *program) {
         /* Dead code goes last: `with` reads the fields that it replaces only so that a later `get` can use
          * the read. */
         mir_forward_trivial_params(graph);
-        mir_cse(graph, true);
+        mir_cse_fields(graph);
         mir_tidy_graph(program, &graph, false);
         if (graph->function->variable_count > COMPACTED_VARIABLES) compact(program, graph->function);
     }

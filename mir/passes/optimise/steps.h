@@ -33,9 +33,9 @@ bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step);
 MirBlocks mir_version_loops(MirProgram *program, const MirGraph *graph);
 bool mir_peel_loops(MirProgram *program, const MirGraph *graph, MirBlocks spared);
 
-/* Common subexpression elimination: without folding, or with it. The function always
+/* Common subexpression elimination: of `field`s alone, or of everything and with folding. The function always
  * needs tidying afterwards. The second says whether it removed an edge. */
-void mir_cse(const MirGraph *graph, bool only_fields);
+void mir_cse_fields(const MirGraph *graph);
 bool mir_cse_and_fold(MirProgram *program, const MirGraph *graph);
 
 /* Tidies, and repeats the steps that only shrink or straighten code until none applies. Sets `is_pure`. */
@@ -47,6 +47,10 @@ void mir_inline_into(MirProgram *program, MirFunction *function);
 MirValue **mir_length_sources(const MirGraph *graph);
 MirValue *mir_length_source(MirValue **sources, MirValue *list);
 
+/* With its index and its arguments, this tells instructions of one operation apart. */
+uint64_t mir_subject_of(const MirInstr *instr);
+/* The block below which the results exist, or NULL. A handler does not have those of its instruction. */
+MirBlock *mir_scope_of(const MirGraph *graph, MirBlock *block, const MirInstr *instr);
 /* Whether running it again with the same arguments would do nothing but give the same results. */
 bool mir_is_repeatable(const MirInstr *instr);
 /* What the value is once the jump is taken: its argument, if it is a parameter of the target. */

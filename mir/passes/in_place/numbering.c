@@ -1,0 +1,140 @@
+/* Value numbering: values that are computed alike get one number, and an earlier one replaces a later one.
+ *
+ * It finds more than CSE, because a program may spell out one slot several times:
+ * - Values in different branches can have one number, and so the choices between them can. That makes two
+ *   `unwrap_or`s of `map_get` one value.
+ * - What a place takes from an element is what a read of that element gave. If that is being updated, the
+ *   place goes on with it, and becomes an ordinary write-back.
+ */
+#include <string.h>
+
+#include "mir/forward.h"
+#include "mir/passes/in_place/choice.h"
+#include "mir/passes/in_place/steps.h"
+#include "mir/passes/optimise/steps.h"
+
+typedef VEC(uint64_t) Formula;
+
+/* All that one formula gives. A number is the address of one of these, or of a value that has no formula. */
+typedef struct {
+    Formula formula;
+    MirValue *latest;      /* NULL for a check */
+    const MirBlock *scope; /* the blocks that this one dominates have `latest` */
+    bool is_updated;       /* any of them is */
+} Equals;
+
+typedef struct {
+    MirBuilder builder;
+    const MirGraph *graph;
+    const Updates *updates;
+    GHashTable *equals;
+    const Equals **numbers; /* by variable id */
+    Formula formula;        /* a buffer */
+} Numbering;
+
+static guint hash_equals(gconstpointer pointer) {
+    Formula formula = ((const Equals *)pointer)->formula;
+    uint64_t hash = 0;
+    EACH (i, formula) hash = (hash + formula.items[i] + (hash >> 32)) * 0x9e3779b97f4a7c15U;
+    return (guint)(hash >> 32);
+}
+
+static gboolean same_equals(gconstpointer left, gconstpointer right) {
+    Formula a = ((const Equals *)left)->formula, b = ((const Equals *)right)->formula;
+    return a.count == b.count && memcmp(a.items, b.items, a.count * sizeof *a.items) == 0;
+}
+
+static void add_word(Numbering *numbering, uint64_t word) {
+    PUSH(numbering->graph->scratch, numbering->formula, word);
+}
+
+static void start_formula(Numbering *numbering, MirOp op, uint64_t subject, uint32_t index) {
+    numbering->formula.count = 0;
+    add_word(numbering, (uint64_t)index << 32 | op);
+    add_word(numbering, subject);
+}
+
+/* Adds two words. All the empty Lists of a type are equal, and so are its empty Maps. */
+static void add_operand(Numbering *numbering, MirValue *value) {
+    value = mir_resolve(value);
+    const void *number = value;
+    if (value->kind == MIR_WORD) number = value->type;
+    if (value->kind == MIR_OBJECT && value->fields.count == 0) number = value->layout;
+    if (value->kind == MIR_VARIABLE && numbering->numbers[value->id]) number = numbering->numbers[value->id];
+    add_word(numbering, (uintptr_t)number);
+    add_word(numbering, value->kind == MIR_WORD ? (uint64_t)value->integer : 0);
+}
+
+static Equals *find_equals(const Numbering *numbering) {
+    return g_hash_table_lookup(numbering->equals, &(Equals){.formula = numbering->formula});
+}
+
+/* Gives the value the formula's number, and says whether an earlier value has replaced it. */
+static bool number(Numbering *numbering, MirValue *value, const MirBlock *block, const MirBlock *scope) {
+    Equals *equals = find_equals(numbering);
+    if (!equals) {
+        Arena *scratch = numbering->graph->scratch;
+        equals = NEW(scratch, Equals);
+        EACH (i, numbering->formula) PUSH(scratch, equals->formula, numbering->formula.items[i]);
+        g_hash_table_add(numbering->equals, equals);
+    }
+    if (value) {
+        numbering->numbers[value->id] = equals;
+        equals->is_updated |= is_updated(numbering->updates, value);
+    }
+    if (equals->scope && mir_dominates(numbering->graph, equals->scope, block)) {
+        if (value) value->forward = equals->latest;
+        return true;
+    }
+    equals->latest = value;
+    equals->scope = scope;
+    return false;
+}
+
+static void number_param(Numbering *numbering, const MirBlock *block, uint32_t param) {
+    Choice choice = choice_of(numbering->graph, block, param);
+    if (!choice.operands[0]) return;
+    start_formula(numbering, MIR_SWITCH, (uint64_t)choice.key, 0);
+    EACH (i, choice_operands(&choice)) add_operand(numbering, choice.operands[i]);
+    number(numbering, block->params.items[param], block, block);
+}
+
+static void number_taken(Numbering *numbering, const MirBlock *block, MirInstr *take) {
+    const MirInstr *unshare = mir_made_by(take->args.items[0], MIR_PRIM);
+    if (!unshare || !mir_has_trait(unshare, MIR_TRAIT_UNSHARES)) return;
+    for (uint32_t i = 1; i < take->results.count; i++) {
+        start_formula(numbering, MIR_ELEMENT, (uint64_t)take->layout->id, take->index + i - 1);
+        add_operand(numbering, unshare->args.items[0]);
+        add_operand(numbering, take->args.items[1]);
+        const Equals *read = find_equals(numbering);
+        MirValue **taken = &take->results.items[i];
+        if (!read || !read->is_updated || !number(numbering, *taken, block, NULL)) continue;
+        *taken = mir_variable(&numbering->builder, (*taken)->type);
+        (*taken)->def = take;
+    }
+}
+
+static void number_instr(Numbering *numbering, MirBlock *block, MirInstr *instr) {
+    mir_resolve_args(instr);
+    if (instr->op == MIR_TAKE) number_taken(numbering, block, instr);
+    if (!mir_is_repeatable(instr) || instr->results.count > 1) return;
+    start_formula(numbering, instr->op, mir_subject_of(instr), instr->index);
+    EACH (i, instr->args) add_operand(numbering, instr->args.items[i]);
+    MirValue *result = instr->results.count > 0 ? instr->results.items[0] : NULL;
+    if (number(numbering, result, block, mir_scope_of(numbering->graph, block, instr)))
+        mir_remove(block, instr);
+}
+
+void mir_number_values(MirProgram *program, const MirGraph *graph, const Updates *updates) {
+    Numbering numbering = {.builder = {.program = program, .function = graph->function},
+                           .graph = graph,
+                           .updates = updates,
+                           .equals = arena_table(graph->scratch, hash_equals, same_equals),
+                           .numbers =
+                               NEW_ARRAY(graph->scratch, const Equals *, graph->function->variable_count)};
+    EACH (i, graph->preorder) {
+        MirBlock *block = graph->preorder.items[i];
+        EACH (j, block->params) number_param(&numbering, block, j);
+        EACH_INSTR (instr, block) number_instr(&numbering, block, instr);
+    }
+}
