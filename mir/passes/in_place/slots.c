@@ -6,10 +6,11 @@
 #include "mir/passes/in_place/slots.h"
 
 #include "mir/forward.h"
-#include "mir/passes/in_place/speculate.h"
+#include "mir/passes/in_place/indices.h"
 #include "mir/passes/liveness.h"
 #include "mir/passes/optimise/fold.h"
-#include "mir/passes/optimise/steps.h"
+
+enum { REMEMBERED_PER_ITEM = 2 }; /* stretches, for each block and variable */
 
 typedef VEC(Point) Points;
 
@@ -31,8 +32,11 @@ struct Slots {
     const Refs *refs;
     const Survey *survey;
     Liveness liveness;
-    Points *uses; /* by variable id, in the order of the code */
+    Points *uses;        /* by variable id, in the order of the code; NULL before the first search */
+    GHashTable *written; /* the signatures of all writes */
     GHashTable *stretches;
+    VEC(Stretch *) stock; /* all that were ever allocated; the first `stock_used` are in use */
+    uint32_t stock_used;
     VEC(Fate) fates; /* by search; the last is the running one's */
     VEC(Stretch *) pending;
     Stretch *current;
@@ -65,19 +69,40 @@ static gboolean same_stretch(gconstpointer left, gconstpointer right) {
            a->is_content == b->is_content;
 }
 
+/* Equal for all the reads and writes of one slot. */
+static gpointer signature_of(const MirInstr *access) {
+    bool has_index = access->op == MIR_ELEMENT || access->op == MIR_TAKE;
+    uint64_t hash = (uintptr_t)access->layout + (has_index ? hash_index(access->args.items[1]) * 1000003 : 0);
+    return GSIZE_TO_POINTER(hash);
+}
+
 Slots *slots_new(const Refs *refs, const Survey *survey) {
     const MirGraph *graph = survey->graph;
     Slots *slots = NEW(graph->scratch, Slots);
     *slots = (Slots){.refs = refs,
                      .survey = survey,
-                     .liveness = liveness_of(graph),
-                     .uses = NEW_ARRAY(graph->scratch, Points, graph->function->variable_count),
+                     .written = arena_table(graph->scratch, NULL, NULL),
                      .stretches = arena_table(graph->scratch, hash_stretch, same_stretch)};
+    EACH_BLOCK (block, graph->function)
+        EACH_INSTR (instr, block)
+            if (instr->op == MIR_TAKE || instr->op == MIR_SWAP || (instr->op == MIR_NEW && instr->is_with))
+                g_hash_table_add(slots->written, signature_of(instr));
+    return slots;
+}
+
+bool slot_may_be_written(const Slots *slots, const MirInstr *read) {
+    return read->args.items[0]->kind == MIR_VARIABLE &&
+           g_hash_table_contains(slots->written, signature_of(read));
+}
+
+static void find_uses(Slots *slots) {
+    const MirGraph *graph = slots->survey->graph;
+    slots->liveness = liveness_of(graph);
+    slots->uses = NEW_ARRAY(graph->scratch, Points, graph->function->variable_count);
     EACH_BLOCK (block, graph->function) EACH_POINT(point, block)
     EACH (i, point.instr->args)
         if (mir_is_countable(point.instr->args.items[i]))
             PUSH(graph->scratch, slots->uses[point.instr->args.items[i]->id], point);
-    return slots;
 }
 
 static bool is_used(const Slots *slots, const MirValue *reference) {
@@ -94,7 +119,9 @@ static void follow(Slots *slots, const MirValue *carrier, MirBlock *block, uint3
         slots->is_replaced |= slots->fates.items[known->search] == FATE_REPLACED;
         return;
     }
-    Stretch *stretch = arena_copy(scratch, &next, sizeof next);
+    if (slots->stock_used == slots->stock.count) PUSH(scratch, slots->stock, NEW(scratch, Stretch));
+    Stretch *stretch = slots->stock.items[slots->stock_used++];
+    *stretch = next;
     g_hash_table_add(slots->stretches, stretch);
     PUSH(scratch, slots->pending, stretch);
 }
@@ -104,46 +131,6 @@ static void follow_result(Slots *slots, Point use, bool is_content) {
 }
 
 /* ---- Elements ---- */
-
-/* The words of a `const` are read only once it is evaluated, and never change after that. */
-static bool same_word(const MirValue *a, const MirValue *b) {
-    const MirInstr *first = mir_made_by(a, MIR_GLOBAL), *second = mir_made_by(b, MIR_GLOBAL);
-    return mir_same_value(a, b) || (first && second && first->global == second->global);
-}
-
-/* CSE keeps a checked operation apart from its wrapping twin, but where both give a result it is the same. */
-static bool same_operand(const MirValue *a, const MirValue *b) {
-    if (same_word(a, b)) return true;
-    const MirInstr *first = mir_made_by(a, MIR_PRIM), *second = mir_made_by(b, MIR_PRIM);
-    if (!first || !second || wrapping_twin(first->prim) != wrapping_twin(second->prim)) return false;
-    EACH (i, first->args)
-        if (!same_word(first->args.items[i], second->args.items[i])) return false;
-    return mir_is_repeatable(first);
-}
-
-/* The search that gave an entry's number, or NULL. Its arguments are the Map, the key's words and the hash.
- */
-static const MirInstr *search_for(const MirValue *entry) {
-    const MirInstr *call = mir_made_by(entry, MIR_CALL);
-    return call && mir_is_lookup(call) && call->args.count > 0 && call->args.items[0]->type->kind == MIR_MAP
-               ? call
-               : NULL;
-}
-
-static bool is_same_element(const MirInstr *read, const MirValue *index) {
-    if (same_operand(read->args.items[1], index)) return true;
-    const MirInstr *ours = search_for(read->args.items[1]), *theirs = search_for(index);
-    if (read->layout->type->kind != MIR_MAP || !ours || !theirs || ours->callee != theirs->callee)
-        return false;
-    for (uint32_t i = 1; i + 1 < ours->args.count; i++)
-        if (!same_operand(ours->args.items[i], theirs->args.items[i])) return false;
-    return true;
-}
-
-static bool is_other_element(const MirInstr *read, const MirValue *index) {
-    const MirValue *ours = read->args.items[1];
-    return ours->kind == MIR_WORD && index->kind == MIR_WORD && ours->integer != index->integer;
-}
 
 /* Whether the function only adds to the collection that it is given, as the prelude's `map_append` does. */
 static bool only_extends(const MirFunction *function) {
@@ -319,7 +306,18 @@ static void visit_cell(Slots *slots, MirInstr *first) {
     }
 }
 
+/* What earlier searches found only saves time, so it is forgotten before it outgrows the function. */
+static void limit_memory(Slots *slots) {
+    const MirFunction *function = slots->survey->graph->function;
+    if (slots->stock_used <= REMEMBERED_PER_ITEM * (function->blocks.count + function->variable_count))
+        return;
+    g_hash_table_remove_all(slots->stretches);
+    slots->stock_used = 0;
+}
+
 bool slot_is_dead(Slots *slots, const MirInstr *read, Point point) {
+    if (!slots->uses) find_uses(slots);
+    limit_memory(slots);
     slots->current = &(Stretch){.read = read};
     slots->is_seen = slots->is_replaced = false;
     slots->pending.count = 0;

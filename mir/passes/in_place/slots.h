@@ -13,6 +13,8 @@ typedef struct Slots Slots;
 /* The result is in the graph's scratch arena, and valid while the function stays as it is. */
 Slots *slots_new(const Refs *refs, const Survey *survey);
 
+/* A quick test: if this says no, the slot is dead nowhere. */
+bool slot_may_be_written(const Slots *slots, const MirInstr *read);
 /* The read's operands must be defined at the point. For a `field` the point's own instruction does not count,
  * and the result of the read must be dead too, but for being copied to the same field of another record. */
 bool slot_is_dead(Slots *slots, const MirInstr *read, Point point);

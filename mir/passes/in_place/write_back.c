@@ -25,12 +25,10 @@ typedef struct {
 
 typedef struct {
     MirBuilder builder;
-    const Refs *refs;
     const Survey *survey;
     Arena *scratch;
     Slots *slots;
     IdSpace space;
-    GHashTable *written;   /* the layouts that the function takes from, swaps in or has a `with` of */
     const IdSet **origins; /* by variable id: the results of the reads that it may be, or be a part of */
     Point *emptied;        /* by the id of such a result: where its slot was last emptied */
     GHashTable *swapped;   /* from a cell's word to the last Point that replaced its content */
@@ -51,8 +49,7 @@ static void note_read(Emptier *emptier, const MirInstr *instr) {
         return;
     uint32_t id = instr->results.items[0]->id;
     emptier->origins[id] = instr->op == MIR_LOAD ? NULL : origins_of(emptier, instr->args.items[0]);
-    if (instr->op != MIR_FIELD && instr->args.items[0]->kind == MIR_VARIABLE &&
-        g_hash_table_contains(emptier->written, instr->layout))
+    if (instr->op != MIR_FIELD && slot_may_be_written(emptier->slots, instr))
         emptier->origins[id] = id_set_put(emptier->space, emptier->origins[id], id, true);
 }
 
@@ -80,7 +77,6 @@ static bool can_name_slot(const Survey *survey, const MirInstr *read, Point poin
 
 static bool plan_emptying(Emptier *emptier, const MirInstr *read, Point point) {
     if (!can_name_slot(emptier->survey, read, point) || is_empty_already(emptier, read, point)) return false;
-    if (!emptier->slots) emptier->slots = slots_new(emptier->refs, emptier->survey);
     if (!slot_is_dead(emptier->slots, read, point)) return false;
     emptier->emptied[read->results.items[0]->id] = point;
     PUSH(emptier->scratch, emptier->plan, ((Emptying){point, read, NULL}));
@@ -118,8 +114,8 @@ static void plan_update(Emptier *emptier, MirValue *value, Point point) {
     const MirInstr *read = mir_made_by(value, MIR_FIELD);
     const MirType *record = read ? read->layout->type : NULL;
     if (record && record->kind == MIR_DATA && record->layouts.count == 1 &&
-        g_hash_table_contains(emptier->written, read->layout) && read->args.items[0]->kind == MIR_VARIABLE &&
-        point.instr->op != MIR_NEW && point.instr->op != MIR_JUMP)
+        slot_may_be_written(emptier->slots, read) && point.instr->op != MIR_NEW &&
+        point.instr->op != MIR_JUMP)
         plan_emptying(emptier, read, point);
 }
 
@@ -242,28 +238,17 @@ static void carry_out(Emptier *emptier) {
     mir_build_ssa(builder->program, builder->function, emptier->local_count);
 }
 
-static GHashTable *written_layouts(const MirGraph *graph) {
-    GHashTable *written = arena_table(graph->scratch, NULL, NULL);
-    EACH_BLOCK (block, graph->function)
-        EACH_INSTR (instr, block)
-            if (instr->op == MIR_TAKE || instr->op == MIR_SWAP || (instr->op == MIR_NEW && instr->is_with))
-                g_hash_table_add(written, instr->layout);
-    return written;
-}
-
 bool mir_empty_dead_slots(MirProgram *program, const Refs *refs, const Survey *survey) {
     const MirGraph *graph = survey->graph;
     uint32_t count = graph->function->variable_count;
     Emptier emptier = {.builder = {.program = program, .function = graph->function},
-                       .refs = refs,
                        .survey = survey,
                        .scratch = graph->scratch,
                        .space = id_space(graph->scratch, count),
-                       .written = written_layouts(graph),
+                       .slots = slots_new(refs, survey),
                        .origins = NEW_ARRAY(graph->scratch, const IdSet *, count),
                        .emptied = NEW_ARRAY(graph->scratch, Point, count),
                        .swapped = arena_table(graph->scratch, NULL, NULL)};
-    if (g_hash_table_size(emptier.written) == 0) return false;
     EACH (i, graph->preorder) plan_block(&emptier, graph->preorder.items[i]);
     if (emptier.plan.count > 0) carry_out(&emptier);
     return emptier.plan.count > 0;
