@@ -3,6 +3,7 @@
  * It finds more than CSE, because a program may spell out one slot several times:
  * - Values in different branches can have one number, and so the choices between them can. That makes two
  *   `unwrap_or`s of `map_get` one value.
+ * - A field of a record that is built only to be taken apart again is what was put there.
  * - What a place takes from an element is what a read of that element gave. If that is being updated, the
  *   place goes on with it, and becomes an ordinary write-back.
  */
@@ -21,6 +22,7 @@ typedef struct {
     MirValue *latest;      /* NULL for a check */
     const MirBlock *scope; /* the blocks that this one dominates have `latest` */
     bool is_updated;       /* any of them is */
+    const MirValue *index; /* if they are an element */
 } Equals;
 
 typedef struct {
@@ -28,8 +30,10 @@ typedef struct {
     const MirGraph *graph;
     const Updates *updates;
     GHashTable *equals;
-    const Equals **numbers; /* by variable id */
-    Formula formula;        /* a buffer */
+    Equals **numbers; /* by variable id, as are the next two */
+    Choice *choices;
+    bool *is_used_whole; /* by more than reads of its fields, and records that hold it */
+    Formula formula;     /* a buffer */
 } Numbering;
 
 static guint hash_equals(gconstpointer pointer) {
@@ -69,15 +73,19 @@ static Equals *find_equals(const Numbering *numbering) {
     return g_hash_table_lookup(numbering->equals, &(Equals){.formula = numbering->formula});
 }
 
-/* Gives the value the formula's number, and says whether an earlier value has replaced it. */
-static bool number(Numbering *numbering, MirValue *value, const MirBlock *block, const MirBlock *scope) {
+static Equals *equals_of_formula(const Numbering *numbering) {
     Equals *equals = find_equals(numbering);
-    if (!equals) {
-        Arena *scratch = numbering->graph->scratch;
-        equals = NEW(scratch, Equals);
-        EACH (i, numbering->formula) PUSH(scratch, equals->formula, numbering->formula.items[i]);
-        g_hash_table_add(numbering->equals, equals);
-    }
+    if (equals) return equals;
+    Arena *scratch = numbering->graph->scratch;
+    equals = NEW(scratch, Equals);
+    EACH (i, numbering->formula) PUSH(scratch, equals->formula, numbering->formula.items[i]);
+    g_hash_table_add(numbering->equals, equals);
+    return equals;
+}
+
+/* Makes the value one of the equals, and says whether an earlier one has replaced it. */
+static bool number(Numbering *numbering, Equals *equals, MirValue *value, const MirBlock *block,
+                   const MirBlock *scope) {
     if (value) {
         numbering->numbers[value->id] = equals;
         equals->is_updated |= is_updated(numbering->updates, value);
@@ -91,12 +99,41 @@ static bool number(Numbering *numbering, MirValue *value, const MirBlock *block,
     return false;
 }
 
-static void number_param(Numbering *numbering, const MirBlock *block, uint32_t param) {
-    Choice choice = choice_of(numbering->graph, block, param);
+static bool is_zero(const MirValue *value) {
+    return value->kind == MIR_WORD && value->integer == 0;
+}
+
+/* A choice by the tag of an Option that was itself chosen is one by that first test. */
+static Choice by_first_test(const Numbering *numbering, Choice choice) {
+    const MirValue *subject = choice.operands[0];
+    Choice tag = subject->kind == MIR_VARIABLE ? numbering->choices[subject->id] : (Choice){0};
+    if (!tag.operands[0] || tag.operands[1]->kind != MIR_WORD || tag.operands[2]->kind != MIR_WORD)
+        return choice;
+    for (int i = 1; i <= 2; i++)
+        tag.operands[i] = choice.operands[tag.operands[i]->integer == choice.key ? 1 : 2];
+    return tag;
+}
+
+/* What `map_get` gives is an element, or zero if the entry is negative. So it is that element wherever the
+ * element can be read. Gives the element's equals, or NULL for any other choice. */
+static Equals *element_or_zero(const Numbering *numbering, Choice choice) {
+    const MirInstr *test = mir_made_by(choice.operands[0], MIR_PRIM);
+    const MirValue *found = choice.operands[1], *missing = choice.operands[2];
+    if (!test || test->prim != PRIM_INT_LT || !is_zero(test->args.items[1]) || choice.key != 0) return NULL;
+    Equals *element = found->kind == MIR_VARIABLE ? numbering->numbers[found->id] : NULL;
+    return element && element->index == test->args.items[0] && is_zero(missing) ? element : NULL;
+}
+
+static void number_param(Numbering *numbering, const MirBlock *block, uint32_t position) {
+    MirValue *param = block->params.items[position];
+    Choice choice = choice_of(numbering->graph, block, position);
     if (!choice.operands[0]) return;
+    EACH (i, choice_operands(&choice)) choice.operands[i] = mir_resolve(choice.operands[i]);
+    numbering->choices[param->id] = choice = by_first_test(numbering, choice);
     start_formula(numbering, MIR_SWITCH, (uint64_t)choice.key, 0);
     EACH (i, choice_operands(&choice)) add_operand(numbering, choice.operands[i]);
-    number(numbering, block->params.items[param], block, block);
+    Equals *element = element_or_zero(numbering, choice);
+    number(numbering, element ? element : equals_of_formula(numbering), param, block, block);
 }
 
 static void number_taken(Numbering *numbering, const MirBlock *block, MirInstr *take) {
@@ -106,32 +143,60 @@ static void number_taken(Numbering *numbering, const MirBlock *block, MirInstr *
         start_formula(numbering, MIR_ELEMENT, (uint64_t)take->layout->id, take->index + i - 1);
         add_operand(numbering, unshare->args.items[0]);
         add_operand(numbering, take->args.items[1]);
-        const Equals *read = find_equals(numbering);
+        Equals *read = find_equals(numbering);
         MirValue **taken = &take->results.items[i];
-        if (!read || !read->is_updated || !number(numbering, *taken, block, NULL)) continue;
+        if (!read || !read->is_updated || !number(numbering, read, *taken, block, NULL)) continue;
         *taken = mir_variable(&numbering->builder, (*taken)->type);
         (*taken)->def = take;
     }
 }
 
+/* A record that is used whole keeps its reads, since a later `with` finds its memory by them. */
+static bool forward_field(const Numbering *numbering, const MirInstr *instr) {
+    const MirInstr *made = instr->op == MIR_FIELD ? mir_made_by(instr->args.items[0], MIR_NEW) : NULL;
+    if (!made || made->layout != instr->layout || numbering->is_used_whole[made->results.items[0]->id])
+        return false;
+    instr->results.items[0]->forward = made->args.items[instr->index];
+    return true;
+}
+
+static bool *find_whole_uses(const MirGraph *graph) {
+    bool *is_used_whole = NEW_ARRAY(graph->scratch, bool, graph->function->variable_count);
+    EACH_BLOCK (block, graph->function)
+        EACH_INSTR (instr, block)
+            EACH (i, instr->args)
+                if (instr->op != MIR_FIELD && instr->op != MIR_NEW &&
+                    instr->args.items[i]->kind == MIR_VARIABLE)
+                    is_used_whole[instr->args.items[i]->id] = true;
+    return is_used_whole;
+}
+
 static void number_instr(Numbering *numbering, MirBlock *block, MirInstr *instr) {
     mir_resolve_args(instr);
+    if (forward_field(numbering, instr)) {
+        mir_remove(block, instr);
+        return;
+    }
     if (instr->op == MIR_TAKE) number_taken(numbering, block, instr);
     if (!mir_is_repeatable(instr) || instr->results.count > 1) return;
     start_formula(numbering, instr->op, mir_subject_of(instr), instr->index);
     EACH (i, instr->args) add_operand(numbering, instr->args.items[i]);
     MirValue *result = instr->results.count > 0 ? instr->results.items[0] : NULL;
-    if (number(numbering, result, block, mir_scope_of(numbering->graph, block, instr)))
+    Equals *equals = equals_of_formula(numbering);
+    if (instr->op == MIR_ELEMENT) equals->index = instr->args.items[1];
+    if (number(numbering, equals, result, block, mir_scope_of(numbering->graph, block, instr)))
         mir_remove(block, instr);
 }
 
 void mir_number_values(MirProgram *program, const MirGraph *graph, const Updates *updates) {
+    uint32_t count = graph->function->variable_count;
     Numbering numbering = {.builder = {.program = program, .function = graph->function},
                            .graph = graph,
                            .updates = updates,
                            .equals = arena_table(graph->scratch, hash_equals, same_equals),
-                           .numbers =
-                               NEW_ARRAY(graph->scratch, const Equals *, graph->function->variable_count)};
+                           .numbers = NEW_ARRAY(graph->scratch, Equals *, count),
+                           .choices = NEW_ARRAY(graph->scratch, Choice, count),
+                           .is_used_whole = find_whole_uses(graph)};
     EACH (i, graph->preorder) {
         MirBlock *block = graph->preorder.items[i];
         EACH (j, block->params) number_param(&numbering, block, j);

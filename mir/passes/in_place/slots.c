@@ -164,8 +164,11 @@ static ElementUse use_by_take(Slots *slots, const MirInstr *read, const MirInstr
 
 /* A lookup sees only keys. No key is ever taken, so no key's slot is ever found replaced. */
 static ElementUse use_of_collection(Slots *slots, const MirInstr *read, const MirInstr *instr) {
-    if (mir_is_prim(instr, PRIM_MAP_DELETE) && is_same_element(read, instr->args.items[1]))
+    if (mir_is_prim(instr, PRIM_MAP_DELETE) && is_same_element(read, instr->args.items[1])) {
+        const MirInstr *search = search_for(read->args.items[1]);
+        slots->is_replaced |= search && read->index + 2 >= search->args.count; /* it is no word of the key */
         return ELEMENTS_IGNORED;
+    }
     if (instr->op == MIR_PRIM) return element_uses[instr->prim];
     if (instr->op == MIR_TAKE) return use_by_take(slots, read, instr);
     if (instr->op == MIR_ELEMENT)
