@@ -3,6 +3,7 @@
 
 typedef struct {
     bool is_live;
+    bool refills;      /* it is the result of a store that refills_taken_slot */
     uint32_t position; /* of a parameter, among those of `block` */
     MirBlock *block;
 } UseState;
@@ -13,14 +14,28 @@ typedef struct {
     MirValues pending;
 } DeadCode;
 
-/* Without such a store the slot stays null, which is safe to release. A slot that was just added is not. */
-static bool refills_taken_slot(const MirInstr *instr) {
-    const MirInstr *take = instr->op == MIR_STORE ? mir_made_by(instr->args.items[0], MIR_TAKE) : NULL;
-    return take && take->index == instr->index && mir_same_value(take->args.items[1], instr->args.items[1]);
+static bool is_taken(const MirInstr *store, const MirValue *collection, const MirValue *index) {
+    const MirInstr *take = mir_made_by(collection, MIR_TAKE);
+    return take && take->index == store->index && mir_same_value(take->args.items[1], index);
 }
 
-static bool is_droppable(const MirInstr *instr) {
-    return refills_taken_slot(instr) || mir_effect_rules(mir_effect(instr)).is_droppable;
+/* Without such a store the slot stays null, which is safe to release. A slot that was just added is not.
+ * The slot may have been taken in each of the branches that lead to a join. */
+static bool refills_taken_slot(const DeadCode *search, const MirInstr *store) {
+    MirValue *collection = store->args.items[0], *index = store->args.items[1];
+    if (collection->kind != MIR_VARIABLE || collection->def) return is_taken(store, collection, index);
+    UseState param = search->variables[collection->id];
+    MirBlocks from = mir_predecessors(search->graph, param.block);
+    EACH (i, from) {
+        const MirInstr *jump = from.items[i]->last;
+        if (!is_taken(store, jump->args.items[param.position], mir_after_jump(jump, index))) return false;
+    }
+    return from.count > 0 && !mir_is_loop_header(search->graph, param.block);
+}
+
+static bool is_droppable(const DeadCode *search, const MirInstr *instr) {
+    return instr->op == MIR_STORE ? search->variables[instr->results.items[0]->id].refills
+                                  : mir_effect_rules(mir_effect(instr)).is_droppable;
 }
 
 static void mark(DeadCode *search, MirValue *value) {
@@ -35,7 +50,7 @@ static void mark_all(DeadCode *search, MirValues values) {
 
 static void mark_sources(DeadCode *search, const MirValue *value) {
     if (value->def) {
-        if (is_droppable(value->def)) mark_all(search, value->def->args);
+        if (is_droppable(search, value->def)) mark_all(search, value->def->args);
         return;
     }
     UseState param = search->variables[value->id];
@@ -63,7 +78,7 @@ static void sweep(const DeadCode *search, MirBlock *block) {
         keep_live(search, block->params, &block->params);
     }
     EACH_INSTR (instr, block)
-        if (is_droppable(instr) && !any_is_live(search, instr->results)) mir_remove(block, instr);
+        if (is_droppable(search, instr) && !any_is_live(search, instr->results)) mir_remove(block, instr);
 }
 
 void mir_drop_dead_code(const MirGraph *graph) {
@@ -78,7 +93,9 @@ void mir_drop_dead_code(const MirGraph *graph) {
         }
         EACH_INSTR (instr, block) {
             mir_resolve_args(instr);
-            if (instr->op != MIR_JUMP && !is_droppable(instr)) mark_all(&search, instr->args);
+            if (instr->op == MIR_STORE)
+                search.variables[instr->results.items[0]->id].refills = refills_taken_slot(&search, instr);
+            if (instr->op != MIR_JUMP && !is_droppable(&search, instr)) mark_all(&search, instr->args);
         }
     }
     while (search.pending.count > 0) mark_sources(&search, search.pending.items[--search.pending.count]);
