@@ -1,5 +1,7 @@
 #include "differential/costs.h"
 
+#include "runtime/panic.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -13,9 +15,15 @@ static bool is_optimised(const Run *run) {
     return run->plan.level > LEVEL_O0;
 }
 
+/* A recursion that `cons` has made a loop builds objects where -O0 has stack frames, which no counter
+ * includes. Only a panic that ends the program halfway can show that. */
+static bool sets_a_budget(const Run *reference) {
+    return !is_optimised(reference) && reference->reported && reference->child.result.code != RT_EXIT_PANIC;
+}
+
 void costs_set_budget(const Trial *trial, Run *run) {
     const Run *reference = trial_find(trial, (RunPlan){ENGINE_ORACLE, LEVEL_O0, RUN_TO_CHECK});
-    if (!reference || !reference->reported || !is_optimised(run)) return;
+    if (!reference || !sets_a_budget(reference) || !is_optimised(run)) return;
     run->progress->monitor.most_peak_bytes = allowance(reference->counts.peak_bytes);
     run->progress->monitor.most_total_bytes = allowance(reference->counts.total_bytes);
 }
@@ -25,7 +33,7 @@ static bool peak_is_over(const Run *reference, const Run *run) {
 }
 
 bool costs_are_kept(const Run *reference, const Run *run) {
-    return is_optimised(reference) || !is_optimised(run) ||
+    return !sets_a_budget(reference) || !is_optimised(run) ||
            (!peak_is_over(reference, run) &&
             run->counts.total_bytes <= allowance(reference->counts.total_bytes));
 }

@@ -7,7 +7,7 @@
 
 /* Once the reference is over, tells an optimised run of the oracle where it may stop: it has failed there. */
 void costs_set_budget(const Trial *trial, Run *run);
-/* True too if either run has no counters, or `reference` is no run of the unoptimised MIR. */
+/* True too if either run has no counters, or `reference` is optimised itself or ended in a panic. */
 bool costs_are_kept(const Run *reference, const Run *run);
 /* Fails the verdict for a run whose costs are not kept, and gives false. */
 bool costs_fail(Trial *trial, const Run *reference, const Run *run, Verdict *verdict);

@@ -40,6 +40,11 @@ static bool judge_end(const Run *run, Verdict *verdict) {
         return verdict_fail(verdict, VERDICT_TIMEOUT, name, "timeout: %s did not end in %.4g s (--timeout)",
                             who, limits->seconds);
     case CHILD_FLOODED:
+        if (run->records && g_bytes_get_size(run->recording) >> 20 >= (gsize)limits->output_mib)
+            return verdict_fail(
+                verdict, VERDICT_FLOOD, name,
+                "the recording of all that the program read and wrote is over %d MiB (--max-output)",
+                limits->output_mib);
         return verdict_fail(verdict, VERDICT_FLOOD, name,
                             "%s wrote more than %d MiB of output (--max-output)", who, limits->output_mib);
     case CHILD_TOO_LARGE:

@@ -72,7 +72,7 @@ static void a_run_that_asks_for_less_fails(void **state) {
 static void the_recording_is_bounded_like_any_output(void **state) {
     (void)state;
     write_main("greedy.ail", "(while true (let _ (do io/random_bytes 10000)))");
-    expect_message(1, "wrote more than 1 MiB", AIL("diff", "--max-output", "1", "greedy.ail"));
+    expect_message(1, "read and wrote is over 1 MiB", AIL("diff", "--max-output", "1", "greedy.ail"));
 }
 
 int main(void) {

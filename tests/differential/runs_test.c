@@ -158,6 +158,17 @@ static void a_full_scratch_folder_is_not_blamed_on_the_program(void **state) {
     expect_full_scratch_folder("(app print (do io/write_file \"big\" (app str_repeat \"x\" 3000000)))");
 }
 
+static void a_panic_deep_in_a_recursion_is_no_cost_of_the_optimiser(void **state) {
+    (void)state;
+    write_file("halfway.ail",
+               "(module halfway (data Chain (ctor End) (ctor Link (con Int) (con Chain)))"
+               " (fn build (type (fn-type (params (con Int)) (ret (con Chain)))) (params n)"
+               "  (body (app Link (app / 1 n) (app build (app - n 1)))))"
+               " (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
+               "  (body (app print (app build (app + 100000 (app list_len (do io/args))))))))");
+    expect_message(0, "ok ", AIL("diff", "halfway.ail"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stdout_must_equal_the_expected_file),
@@ -171,6 +182,7 @@ int main(void) {
         cmocka_unit_test(every_run_has_the_same_environment),
         cmocka_unit_test(a_reference_that_is_slow_from_copying_names_the_line),
         cmocka_unit_test(a_full_scratch_folder_is_not_blamed_on_the_program),
+        cmocka_unit_test(a_panic_deep_in_a_recursion_is_no_cost_of_the_optimiser),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }
