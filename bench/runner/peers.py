@@ -34,8 +34,9 @@ def compile_lean(source: Path, output: Path) -> None:
 
 
 def compile_rust(source: Path, output: Path) -> None:
-    mimalloc = "link-args=" + " ".join(MIMALLOC)
-    output_of([find_rust(), "--edition=2021", "-C", "opt-level=3", "-C", mimalloc, source, "-o", output])
+    # Further link arguments would come after libc, too late to replace malloc; `-l` comes before it.
+    mimalloc = ["-l", "mimalloc", "-C", "link-arg=-Wl,--undefined=mi_malloc"]
+    output_of([find_rust(), "--edition=2021", "-C", "opt-level=3", *mimalloc, source, "-o", output])
 
 
 @dataclass(frozen=True)

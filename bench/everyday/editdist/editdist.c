@@ -13,8 +13,9 @@ static long distance(const char *a, const char *b) {
     }
     for (long i = 1; i <= n; i++) {
         long *row = table[i], *above = table[i - 1];
+        char letter = a[i - 1];
         for (long j = 1; j <= m; j++)
-            row[j] = min(min(above[j - 1] + (a[i - 1] != b[j - 1]), above[j] + 1), row[j - 1] + 1);
+            row[j] = min(min(above[j - 1] + (letter != b[j - 1]), above[j] + 1), row[j - 1] + 1);
     }
     long result = table[n][m];
     for (long i = 0; i <= n; i++) free(table[i]);
