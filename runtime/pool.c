@@ -8,6 +8,9 @@
 enum { BATCH_BYTES = 16 << 10, FIRST_REGION_BYTES = 1 << 20, REGION_BYTES = 32 << 20 };
 /* A smaller pool is not worth shrinking, and a shorter run of batches not worth a hole in its mapping. */
 enum { SMALLEST_SHRUNK_POOL = 16 << 20, SHORTEST_RETURNED_RUN = 16 };
+/* A review looks at the first cells of a free list. It is cheap, but a sweep is paid for by further cells
+ * taken. */
+enum { REVIEWED_CELLS = 64, CELLS_PER_REVIEW = 8192, CELLS_PER_SWEPT_CELL = 4 };
 
 /* Aligned to its size, so that a cell's address gives its batch. `free_count` and `first_free` are zero
  * except during a sweep. */
@@ -18,7 +21,7 @@ typedef struct Batch {
     struct Batch *next; /* among the swept or the empty ones */
 } Batch;
 
-RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
+RtFreeList rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
 
 /* In small pages, since a huge one would bloat a small heap. */
 static char first_region[FIRST_REGION_BYTES];
@@ -53,10 +56,14 @@ static Batch *sort_into_batches(RtFreeCell *cell) {
     return swept;
 }
 
-static void sweep_size(size_t size) {
+/* Takes the empty batches off a free list, and groups the other cells by batch. Gives the cells that it saw.
+ */
+static size_t sweep_size(size_t size) {
+    size_t seen = 0;
     RtFreeCell *kept = NULL;
-    for (Batch *batch = sort_into_batches(rt_free_cells[size / 8]), *next = NULL; batch; batch = next) {
+    for (Batch *batch = sort_into_batches(rt_free_cells[size / 8].first), *next = NULL; batch; batch = next) {
         next = batch->next;
+        seen += batch->free_count;
         if (batch->free_count == sizeof batch->cells / size) {
             pool.cell_count -= (int64_t)batch->free_count;
             batch->next = pool.empty;
@@ -68,7 +75,8 @@ static void sweep_size(size_t size) {
         batch->free_count = 0;
         batch->first_free = NULL;
     }
-    rt_free_cells[size / 8] = kept;
+    rt_free_cells[size / 8].first = kept;
+    return seen;
 }
 
 /* The next sweep waits until the pool has grown by an eighth, which pays for its time. */
@@ -149,7 +157,28 @@ static Batch *take_batch(void) {
     return pool.untouched++;
 }
 
+/* Whether the list is long, and more than one link in four leads to another batch. */
+static bool is_scattered(const RtFreeCell *cell) {
+    int jumps = 0;
+    for (int i = 0; i < REVIEWED_CELLS; i++, cell = cell->next) {
+        if (!cell) return false;
+        jumps += batch_of(cell) != batch_of(cell->next);
+    }
+    return jumps > REVIEWED_CELLS / 4;
+}
+
+/* Building and freeing structures shuffles a free list, until each new object lies far from the one before
+ * and every walk over them misses the cache. A sweep brings neighbours together again. */
+static void review(size_t size) {
+    RtFreeList *list = &rt_free_cells[size / 8];
+    size_t swept = is_scattered(list->first) ? sweep_size(size) : 0;
+    list->until_review = (int64_t)(CELLS_PER_REVIEW + CELLS_PER_SWEPT_CELL * swept);
+}
+
 RT_SLOW_PATH RtFreeCell *rt_refill(size_t size) {
+    const RtFreeList *list = &rt_free_cells[size / 8];
+    if (list->until_review < 0) review(size);
+    if (list->first) return list->first;
     Batch *batch = take_batch();
     pool.cell_count += (int64_t)(sizeof batch->cells / size);
     char *last = batch->cells + (sizeof batch->cells / size - 1) * size;
@@ -162,7 +191,7 @@ RT_SLOW_PATH RtFreeCell *rt_refill(size_t size) {
 int64_t rt_cells_in_use(void) {
     int64_t in_use = pool.cell_count;
     for (size_t size = 8; size <= RT_LARGEST_POOLED; size += 8) {
-        for (const RtFreeCell *cell = rt_free_cells[size / 8]; cell; cell = cell->next) {
+        for (const RtFreeCell *cell = rt_free_cells[size / 8].first; cell; cell = cell->next) {
             bool is_cell = (size_t)((const char *)cell - batch_of(cell)->cells) % size == 0;
             if (!is_cell || --in_use < 0) return -1;
         }

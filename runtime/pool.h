@@ -12,9 +12,15 @@ typedef struct __attribute__((may_alias)) RtFreeCell {
     struct RtFreeCell *next;
 } RtFreeCell;
 
-extern RtFreeCell *rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
+typedef struct {
+    RtFreeCell *first;
+    int64_t until_review; /* the cells that may be taken before rt_refill looks at the order of the rest */
+} RtFreeList;
 
-/* Gives a list of cells for a size whose free list is empty. It may change the other sizes' lists. */
+extern RtFreeList rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
+
+/* Gives the list of cells for a size whose free list is empty or due for a review. It may change the other
+ * sizes' lists. */
 __attribute__((cold)) RT_SLOW_PATH RT_ALLOCATES RtFreeCell *rt_refill(size_t size);
 
 /* The cells that are on no free list. Negative if a free list is damaged, as by a double free. */
@@ -25,17 +31,18 @@ int64_t rt_cells_in_use(void);
 void rt_pool_make_way(size_t other_bytes);
 
 RT_INLINE void *rt_take_cell(size_t size) {
-    RtFreeCell *cell = rt_free_cells[size / 8];
-    if (RT_UNLIKELY(!cell)) cell = rt_refill(size);
-    rt_free_cells[size / 8] = cell->next;
+    RtFreeList *list = &rt_free_cells[size / 8];
+    RtFreeCell *cell = list->first;
+    if (RT_UNLIKELY(--list->until_review < 0) || RT_UNLIKELY(!cell)) cell = rt_refill(size);
+    list->first = cell->next;
     __builtin_prefetch(cell->next, 1);
     return cell;
 }
 
 RT_INLINE void rt_return_cell(void *memory, size_t size) {
     RtFreeCell *cell = memory;
-    cell->next = rt_free_cells[size / 8];
-    rt_free_cells[size / 8] = cell;
+    cell->next = rt_free_cells[size / 8].first;
+    rt_free_cells[size / 8].first = cell;
 }
 
 #endif

@@ -94,6 +94,30 @@ static bool is_resident(const void *address) {
     return mincore((void *)((uintptr_t)address & -(uintptr_t)getpagesize()), 1, &state) == 0 && state % 2;
 }
 
+/* Every hundredth cell stays, so that no batch is empty and the sweep must put the others in order. */
+static void a_shuffled_free_list_comes_back_in_order(void **state) {
+    (void)state;
+    enum { COUNT = 100000, SIZE = 72, SURVIVOR_STEP = 100, NEARBY_BYTES = 1 << 16 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autofree void **cells = (void **)g_new0(void *, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        int other = g_rand_int_range(random, 0, i + 1);
+        cells[i] = cells[other];
+        cells[other] = rt_take_cell(SIZE);
+    }
+    for (int i = 0; i < COUNT; i++)
+        if (i % SURVIVOR_STEP) rt_return_cell(cells[i], SIZE);
+    assert_int_equal(rt_blocks_in_use(), COUNT / SURVIVOR_STEP);
+    int far_steps = 0;
+    for (int i = 1; i < COUNT; i++) {
+        if (i % SURVIVOR_STEP) cells[i] = rt_take_cell(SIZE);
+        far_steps += labs((intptr_t)cells[i] - (intptr_t)cells[i - 1]) > NEARBY_BYTES;
+    }
+    assert_in_range(far_steps, 0, COUNT / 5);
+    assert_int_equal(rt_blocks_in_use(), COUNT);
+    for (int i = 0; i < COUNT; i++) rt_return_cell(cells[i], SIZE);
+}
+
 /* The large object is never touched, so what is still resident is the pool's. */
 static void freed_cells_make_way_for_a_large_object(void **state) {
     (void)state;
@@ -140,6 +164,7 @@ int run_collection_tests(void) {
         HEAP_TEST(an_object_keeps_its_bytes_through_every_kind_of_storage),
         HEAP_TEST(total_bytes_counts_allocation_and_growth),
         HEAP_TEST(cells_of_one_size_come_back_as_another),
+        HEAP_TEST(a_shuffled_free_list_comes_back_in_order),
         HEAP_TEST(freed_cells_make_way_for_a_large_object),
         HEAP_TEST(a_list_gives_room_back_without_thrashing),
     };
