@@ -46,16 +46,35 @@ void diagnostics_rewind(Diagnostics *errors, uint32_t count) {
     errors->truncated &= count == LIMIT_ERRORS;
 }
 
-Diagnostic *diag_error(Diagnostics *errors, ErrorCode code, Span span, const char *format, ...) {
+__attribute__((format(printf, 3, 0))) static Diagnostic *add(Diagnostics *errors, Diagnostic found,
+                                                             const char *format, va_list arguments) {
     if (!admit(errors)) return &errors->dropped;
-    Diagnostic *error = NEW(errors->arena, Diagnostic);
-    *error = (Diagnostic){.arena = errors->arena, .code = code, .span = span};
-    PUSH(errors->arena, errors->list, error);
+    found.message = arena_vprintf(errors->arena, format, arguments);
+    Diagnostic *kept = arena_copy(errors->arena, &found, sizeof found);
+    PUSH(errors->arena, errors->list, kept);
+    return kept;
+}
+
+Diagnostic *diag_error(Diagnostics *errors, ErrorCode code, Span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    error->message = arena_vprintf(error->arena, format, arguments);
+    Diagnostic *error =
+        add(errors, (Diagnostic){errors->arena, code, span, .severity = DIAGNOSTIC_ERROR}, format, arguments);
     va_end(arguments);
     return error;
+}
+
+Diagnostic *diag_warning(Diagnostics *errors, ErrorCode code, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic *warning = add(errors, (Diagnostic){errors->arena, code, span, .severity = DIAGNOSTIC_WARNING},
+                              format, arguments);
+    va_end(arguments);
+    return warning;
+}
+
+const char *severity_name(Severity severity) {
+    return severity == DIAGNOSTIC_WARNING ? "warning" : "error";
 }
 
 static bool is_kept(const Diagnostic *error) {
@@ -90,6 +109,24 @@ void diag_wrap(Diagnostic *error, Span span, const char *before, const char *aft
     diag_edit(error, span_end(span), after);
 }
 
+static int64_t count_semicolons(const char *text, size_t length) {
+    int64_t count = 0;
+    for (size_t i = 0; i < length; i++) count += text[i] == ';';
+    return count;
+}
+
+/* Every comment starts with a `;`. Edits that only move text put back as many as they take. */
+void diag_certain(Diagnostic *error) {
+    int64_t lost = 0;
+    EACH (i, error->edits) {
+        const Edit *edit = &error->edits.items[i];
+        lost +=
+            count_semicolons(edit->span.source->text + edit->span.start, edit->span.end - edit->span.start) -
+            count_semicolons(edit->text, strlen(edit->text));
+    }
+    error->is_certain = error->edits.count > 0 && lost <= 0;
+}
+
 Source *source_load(Arena *arena, const char *path, Diagnostics *errors) {
     g_autoptr(GError) cause = NULL;
     Source *source = source_read(arena, path, &cause);
@@ -112,7 +149,7 @@ void diagnostics_sort(Diagnostics *errors) {
 }
 
 typedef struct {
-    const char *error, *note, *help, *bold, *reset;
+    const char *error, *warning, *note, *help, *bold, *reset;
 } Palette;
 
 static void append_text(GString *out, const char *text) {
@@ -125,12 +162,14 @@ static void append_place(GString *out, Span span) {
 }
 
 static void append_diagnostic(GString *out, const Diagnostic *error, const Palette *palette) {
+    const char *colour = error->severity == DIAGNOSTIC_WARNING ? palette->warning : palette->error;
     g_string_append(out, palette->bold);
     append_place(out, error->span);
-    g_string_append_printf(out, ": %serror:%s %s", palette->error, palette->reset, palette->bold);
+    g_string_append_printf(out, ": %s%s:%s %s", colour, severity_name(error->severity), palette->reset,
+                           palette->bold);
     append_text(out, error->message);
     g_string_append_printf(out, "%s\n", palette->reset);
-    span_append_coloured_excerpt(out, error->span, palette->error);
+    span_append_coloured_excerpt(out, error->span, colour);
     EACH (i, error->notes) {
         const Note *note = &error->notes.items[i];
         append_place(out, note->span);
@@ -146,14 +185,16 @@ static void append_diagnostic(GString *out, const Diagnostic *error, const Palet
 }
 
 void diagnostics_append(GString *out, const Diagnostics *errors, bool colour) {
-    static const Palette plain = {"", "", "", "", ""};
-    static const Palette coloured = {"\033[1;31m", "\033[1;36m", "\033[1;32m", "\033[1m", "\033[0m"};
+    static const Palette plain = {"", "", "", "", "", ""};
+    static const Palette coloured = {"\033[1;31m", "\033[1;33m", "\033[1;36m",
+                                     "\033[1;32m", "\033[1m",    "\033[0m"};
     EACH (i, errors->list) {
         if (i > 0) g_string_append_c(out, '\n');
         append_diagnostic(out, errors->list.items[i], colour ? &coloured : &plain);
     }
-    if (errors->truncated)
-        g_string_append_printf(out, "\nonly the first %d errors are shown\n", LIMIT_ERRORS);
+    if (errors->truncated && errors->list.count > 0)
+        g_string_append_printf(out, "\nonly the first %d %ss are shown\n", LIMIT_ERRORS,
+                               severity_name(errors->list.items[0]->severity));
 }
 
 bool stream_wants_colour(FILE *stream) {

@@ -1,4 +1,4 @@
-/* Errors in a user's program, held as data and worded for a terminal by one module.
+/* Errors and warnings about a user's program, held as data and worded for a terminal by one module.
  *
  *     Diagnostic *error = diag_error(errors, ERROR_UNKNOWN_NAME, span, "unknown name `%s`", name);
  *     diag_help(error, "did you mean `%s`?", nearest);
@@ -23,6 +23,8 @@ typedef struct {
     const char *message;
 } Note;
 
+typedef enum { DIAGNOSTIC_ERROR, DIAGNOSTIC_WARNING } Severity;
+
 typedef struct {
     Arena *arena;
     ErrorCode code;
@@ -31,6 +33,8 @@ typedef struct {
     const char *help; /* or NULL */
     VEC(Note) notes;  /* other positions that explain it */
     VEC(Edit) edits;  /* together, one suggested fix; in source order */
+    Severity severity;
+    bool is_certain; /* the edits are no guess, so `ail check --fix` applies them */
 } Diagnostic;
 
 typedef struct {
@@ -54,11 +58,17 @@ void diagnostics_rewind(Diagnostics *errors, uint32_t count);
 /* Never returns NULL, even for an error that is not kept. */
 __attribute__((format(printf, 4, 5))) Diagnostic *diag_error(Diagnostics *errors, ErrorCode code, Span span,
                                                              const char *format, ...);
+__attribute__((format(printf, 4, 5))) Diagnostic *diag_warning(Diagnostics *errors, ErrorCode code, Span span,
+                                                               const char *format, ...);
 __attribute__((format(printf, 2, 3))) void diag_help(Diagnostic *error, const char *format, ...);
 __attribute__((format(printf, 3, 4))) void diag_note(Diagnostic *error, Span span, const char *format, ...);
 void diag_edit(Diagnostic *error, Span span, const char *text);
 /* Suggests putting `before` and `after` around the span. */
 void diag_wrap(Diagnostic *error, Span span, const char *before, const char *after);
+/* Declares the edits given so far certain, unless they would remove a comment. */
+void diag_certain(Diagnostic *error);
+/* "error" or "warning". */
+const char *severity_name(Severity severity);
 
 /* Reads a file; on failure, reports it and returns NULL. */
 Source *source_load(Arena *arena, const char *path, Diagnostics *errors);

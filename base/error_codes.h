@@ -1,4 +1,4 @@
-/* Every kind of error, with the stable code that tools see. docs/errors.md explains each. */
+/* Every kind of error and warning, with the stable code that tools see. docs/errors.md explains each. */
 #ifndef BASE_ERROR_CODES_H
 #define BASE_ERROR_CODES_H
 
@@ -39,7 +39,14 @@
     CODE(GROWING_TYPE, "growing-type")                                                                       \
     CODE(RECURSIVE_CONST, "recursive-const")                                                                 \
     CODE(REF_CONTENT, "ref-content")                                                                         \
-    CODE(BAD_MIR, "bad-mir")
+    CODE(BAD_MIR, "bad-mir")                                                                                 \
+    CODE(UNUSED_IMPORT, "unused-import")                                                                     \
+    CODE(UNUSED_VARIABLE, "unused-variable")                                                                 \
+    CODE(UNUSED_PARAMETER, "unused-parameter")                                                               \
+    CODE(UNUSED_DECLARATION, "unused-declaration")                                                           \
+    CODE(UNASSIGNED_VAR, "unassigned-var")                                                                   \
+    CODE(UNREACHABLE_CASE, "unreachable-case")                                                               \
+    CODE(UNUSED_EFFECT, "unused-effect")
 
 #define ERROR_CODE_ENUMERATOR(id, text) ERROR_##id,
 typedef enum { ERROR_CODES(ERROR_CODE_ENUMERATOR) ERROR_CODE_COUNT } ErrorCode;

@@ -1,7 +1,8 @@
-/* `ail check`: report errors, as text or as JSON, and run nothing. */
+/* `ail check`: report errors and warnings, as text or as JSON, and run nothing. */
 #include "base/json.h"
 #include "cli/command.h"
 #include "cli/files.h"
+#include "cli/fix.h"
 #include "driver/compile.h"
 
 static json_t *span_json(Span span) {
@@ -24,10 +25,11 @@ static json_t *diagnostic_json(const Diagnostic *error) {
         json_array_append_new(
             edits, json_pack("{so so}", "span", span_json(edit->span), "text", json_text(edit->text)));
     }
-    return json_pack("{ss ss so so so so so so}", "code", error_code_name(error->code), "severity", "error",
-                     "message", json_text(error->message), "file", json_text(error->span.source->path),
-                     "span", span_json(error->span), "help",
-                     error->help ? json_text(error->help) : json_null(), "notes", notes, "edits", edits);
+    return json_pack("{ss ss so so so so so so sb}", "code", error_code_name(error->code), "severity",
+                     severity_name(error->severity), "message", json_text(error->message), "file",
+                     json_text(error->span.source->path), "span", span_json(error->span), "help",
+                     error->help ? json_text(error->help) : json_null(), "notes", notes, "edits", edits,
+                     "certain", error->is_certain);
 }
 
 static void print_json(const Diagnostics *errors) {
@@ -50,12 +52,19 @@ static void drop_repeated(Diagnostics *errors, GHashTable *reported) {
     errors->list.count = kept;
 }
 
-static int check_file(const CheckOptions *source, bool as_json, GHashTable *reported) {
+typedef struct {
+    gboolean as_json, denies_warnings;
+    GHashTable *reported;
+} CheckRun;
+
+static int check_file(const CheckRun *run, const CheckOptions *source) {
     Arena *arena = arena_new();
-    Compiled compiled = compile(arena, &(CompileOptions){*source, .last_stage = STAGE_LOWER});
-    bool follows_others = g_hash_table_size(reported) > 0;
-    drop_repeated(compiled.errors, reported);
-    if (as_json) {
+    Compiled compiled = compile(arena, &(CompileOptions){*source, .last_stage = STAGE_LOWER, .warns = true});
+    bool fails =
+        compiled.status == COMPILE_REFUSED || (run->denies_warnings && compiled.errors->list.count > 0);
+    bool follows_others = g_hash_table_size(run->reported) > 0;
+    drop_repeated(compiled.errors, run->reported);
+    if (run->as_json) {
         print_json(compiled.errors);
     } else if (compiled.errors->list.count > 0) {
         if (follows_others) fputc('\n', stderr);
@@ -63,16 +72,21 @@ static int check_file(const CheckOptions *source, bool as_json, GHashTable *repo
     }
     if (compiled.fault) fputs(compiled.fault, stderr);
     arena_free(arena);
-    return compiled.status == COMPILE_FAULTY    ? EXIT_RC_FAULT
-           : compiled.status == COMPILE_REFUSED ? EXIT_REFUSED
-                                                : 0;
+    if (compiled.status == COMPILE_FAULTY) return EXIT_RC_FAULT;
+    return fails ? EXIT_REFUSED : 0;
 }
 
 int command_check(Invocation *call) {
-    gboolean as_json = FALSE;
+    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    CheckRun run = {.reported = reported};
+    gboolean fixes = FALSE;
     char **folders = NULL;
     const GOptionEntry entries[] = {
-        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Write each error to stdout as one line of JSON", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &run.as_json,
+         "Write each error or warning to stdout as one line of JSON", NULL},
+        {"deny-warnings", 0, 0, G_OPTION_ARG_NONE, &run.denies_warnings, "Fail if there is a warning", NULL},
+        {"fix", 0, 0, G_OPTION_ARG_NONE, &fixes, "Apply the edits that are certain, then report what is left",
+         NULL},
         G_OPTION_ENTRY_NULL};
     command_add_options(call, entries);
     command_add_import_option(call, &folders);
@@ -81,12 +95,11 @@ int command_check(Invocation *call) {
     SourceFiles files = find_source_files(call->arena, call->operands);
     if (files.count == 0)
         return command_fail("there is no source file in the folder `%s`", call->operands[0]);
-    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    int worst = 0;
+    CheckOptions source = {.import_folders = (const char *const *)folders};
+    int worst = fixes ? fix_files(files, source.import_folders) : 0;
     EACH (i, files) {
-        int status =
-            check_file(&(CheckOptions){files.items[i].path, .import_folders = (const char *const *)folders},
-                       as_json, reported);
+        source.path = files.items[i].path;
+        int status = check_file(&run, &source);
         worst = MAX(worst, status);
     }
     return worst;

@@ -20,4 +20,7 @@ SourceFiles find_source_files(Arena *arena, char *const *paths);
 
 bool is_same_file(const char *a, const char *b);
 
+/* Replaces the file whole or not at all. Gives an exit status, having reported a failure. */
+int rewrite_source_file(const char *path, const char *text);
+
 #endif

@@ -2,18 +2,10 @@
 #include "cli/command.h"
 #include "cli/files.h"
 #include "driver/compile.h"
-#include "driver/output.h"
 #include "frontend/syntax/format.h"
 
 #include <string.h>
 #include <unistd.h>
-
-static int replace_file(const char *path, const char *text) {
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return command_fail("cannot rewrite `%s`: it is not a regular file", path);
-    g_autoptr(GError) error = NULL;
-    return output_write_text(path, text, &error) ? 0 : command_fail("%s", error->message);
-}
 
 static int report_unformatted(const char *path) {
     g_autoptr(GString) line = g_string_new(NULL);
@@ -37,7 +29,7 @@ static int format_file(Arena *arena, const char *path, bool only_check) {
     bool unchanged = strcmp(text, source->text) == 0;
     if (only_check) return unchanged ? 0 : report_unformatted(source->path);
     if (filters) fputs(text, stdout);
-    return filters || unchanged ? 0 : replace_file(path, text);
+    return filters || unchanged ? 0 : rewrite_source_file(path, text);
 }
 
 int command_fmt(Invocation *call) {

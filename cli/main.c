@@ -10,7 +10,7 @@ static const Command commands[] = {
     {"aot", "FILE [-- ARG...]", "Build a native executable", 1, 1, true, command_aot},
     {"diff", "PATH... [-- ARG...]", "Run programs in both engines and compare them", 1, ANY_NUMBER, true,
      command_diff},
-    {"check", "PATH...", "Report a program's errors without running it", 1, ANY_NUMBER, false, command_check},
+    {"check", "PATH...", "Report errors and warnings, and run nothing", 1, ANY_NUMBER, false, command_check},
     {"test", "PATH...", "Run `test` blocks in both engines", 1, ANY_NUMBER, false, command_test},
     {"fmt", "PATH...", "Rewrite files in the canonical layout; `-` filters stdin", 1, ANY_NUMBER, false,
      command_fmt},

@@ -36,7 +36,9 @@ static MirProgram *read_mir(const Compilation *work) {
 
 static MirProgram *lower_source(Compilation *work) {
     const CompileOptions *options = work->options;
-    Program *program = program_check(work->arena, &options->source, work->result.errors);
+    CheckOptions source = options->source;
+    source.record_mentions |= options->warns;
+    Program *program = program_check(work->arena, &source, work->result.errors);
     work->result.program = program;
     if (work->result.errors->list.count > 0) return NULL;
     /* The file may have changed since its tests were listed. */
@@ -86,6 +88,7 @@ static void run_stages(void *context) {
         work->result.status = COMPILE_REFUSED;
         return;
     }
+    if (work->options->warns && work->result.program) program_add_warnings(work->result.program);
     if (!run_passes(work)) return;
     if (work->options->verification != VERIFY_NEVER) verify(work);
 }

@@ -27,6 +27,7 @@ typedef struct {
     const char *last_stage;   /* NULL for all of them */
     const char **stage;       /* optional: kept at the name of the stage that is running */
     const char *omitted_pass; /* as in MirPipeline */
+    bool warns;               /* a valid source's `errors` then hold its warnings */
 } CompileOptions;
 
 typedef enum {

@@ -107,6 +107,17 @@ Type *infer_name(CheckedBody *body, Term *term) {
     return instantiate_ctor(body, term->name.ctor, ident, &term->name.type_args);
 }
 
+/* What the parser said of a call that lacks its `app`; NULL if that was not kept. */
+static Diagnostic *missing_app_error(const CheckedBody *body, const Term *term) {
+    EACH (i, body->errors->list) {
+        Diagnostic *error = body->errors->list.items[i];
+        if (error->code == ERROR_MISSING_APP && error->span.source == term->span.source &&
+            error->span.start == term->span.start)
+            return error;
+    }
+    return NULL;
+}
+
 /* The parser took `(f x)` for a call. If there is no `f`, it may rather be a head word that is misspelt. */
 static bool reword_as_head_word(CheckedBody *body, const Term *term) {
     const Term *callee = term->call.callee;
@@ -114,11 +125,8 @@ static bool reword_as_head_word(CheckedBody *body, const Term *term) {
     if (!word || g_hash_table_contains(body->locals, callee->name.text)) return false;
     NameSpace space = name_is_capitalised(callee->name.text) ? SPACE_CTOR : SPACE_VALUE;
     if (find_name(body->checker, body->decl->module, space, callee->name.text)) return false;
-    EACH (i, body->errors->list) {
-        Diagnostic *error = body->errors->list.items[i];
-        if (error->code != ERROR_MISSING_APP || error->span.source != term->span.source ||
-            error->span.start != term->span.start)
-            continue;
+    Diagnostic *error = missing_app_error(body, term);
+    if (error) {
         *error =
             (Diagnostic){error->arena, ERROR_SYNTAX, callee->span,
                          .message = arena_printf(error->arena, "unknown head word `%s`", callee->name.text)};
@@ -227,6 +235,8 @@ Type *infer_application(CheckedBody *body, Term *term, uint32_t checked) {
         for (uint32_t i = checked; i < args.count; i++) check_operand(body, args.items[i], give_up(body));
         return give_up(body);
     }
+    Diagnostic *missing_app = term->call.lacks_app ? missing_app_error(body, term) : NULL;
+    if (missing_app) diag_certain(missing_app);
     EACH (i, args) {
         bool hopeless = i > 0 && is_arithmetic(term->call.callee) && is_no_number(type->args.items[0]);
         Expectation wanted = {hopeless ? give_up(body) : type->args.items[i], .callee = term->call.callee};

@@ -74,6 +74,7 @@ static void suggest_declaring(CheckedBody *body, Diagnostic *error, const char *
               effect, body->decl->ident.name);
     diag_edit(error, span_within(around, around.end - 1, around.end - 1),
               arena_printf(body->arena, has_clause ? " %s" : " (effects %s)", effect));
+    diag_certain(error);
 }
 
 static Diagnostic *report_call(CheckedBody *body, const EffectBound *bound, EffectSet effect) {

@@ -120,6 +120,7 @@ static void suggest_conversion(CheckedBody *body, Diagnostic *error, const Term 
         const char *literal = arena_printf(body->arena, "%" G_GINT64_FORMAT ".0", term->literal.integer);
         diag_help(error, "nothing converts implicitly: write `%s`", literal);
         diag_edit(error, term->span, literal);
+        diag_certain(error);
     } else if (function) {
         diag_help(error, "convert it with `%s`: `(app %s ...)`", function, function);
         diag_wrap(error, term->span, arena_printf(body->arena, "(app %s ", function), ")");

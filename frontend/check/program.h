@@ -51,6 +51,10 @@ typedef struct {
 /* Never NULL. The program is valid if no error was added. All of it is freed with the arena. */
 Program *program_check(Arena *arena, const CheckOptions *options, Diagnostics *errors);
 
+/* Adds the entry module's warnings to `program->errors`, unless that holds an error. Call it after lowering,
+ * on a program that was checked with `record_mentions`. */
+void program_add_warnings(Program *program);
+
 /* Call this before reading a function's or a constant's body: those inside `ail` are checked on demand. */
 void program_check_body(Program *program, Decl *decl);
 /* Checks all of the prelude, and so fills in every declaration of `program->prelude`. */

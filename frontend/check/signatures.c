@@ -145,6 +145,7 @@ static Type *resolve_named_type(Checker *checker, const Decl *within, const Type
                                        "`%s` is a type variable, not a type's name", written->name.name);
         diag_help(error, "write a variable by itself, without `con` or arguments");
         if (args.count == 0) diag_edit(error, written->span, written->name.name);
+        diag_certain(error);
         return checker->invalid;
     }
     Decl *named = require_name(checker, within->module, SPACE_TYPE, written->name, NULL);

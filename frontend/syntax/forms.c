@@ -148,6 +148,7 @@ static void check_order(Parser *parser, const Sexp *form, const ClauseForm *rule
                                        clause_title(parser->arena, earlier));
         diag_help(error, "the order is `%s`", rules->shape);
         suggest_order(error, form, rules);
+        diag_certain(error);
         return;
     }
 }

@@ -125,6 +125,7 @@ static Field parse_field(Parser *parser, const Sexp *item, bool named) {
         Diagnostic *error = report_expected(parser, item, "a field");
         diag_help(error, "a named field is `(field name TYPE)`");
         diag_edit(error, span_start(item->items[0].span), "field ");
+        diag_certain(error);
         return (Field){0};
     }
     if (sexp_has_head(item, "field") != named) {

@@ -37,6 +37,7 @@ static Pattern *parse_ctor_pattern(Parser *parser, const Sexp *item) {
         diag_help(error,
                   "write a constructor without fields without parentheses, and `_` for each field to ignore");
         diag_edit(error, item->span, sexp_head(item));
+        diag_certain(error);
         pattern->kind = PATTERN_INVALID;
     }
     return pattern;

@@ -83,6 +83,7 @@ static Term *parse_statement(Parser *parser, const Sexp *item) {
     Diagnostic *error = diag_error(parser->errors, ERROR_SYNTAX, item->items[2].span, "a `let` has no type");
     diag_help(error, "leave the type out, or write `(let PATTERN (the TYPE TERM))`");
     diag_wrap(error, span_of_rest(item, 2), "(the ", ")");
+    diag_certain(error);
     return parse_binding(parser, item, &item->items[3]);
 }
 
@@ -223,6 +224,7 @@ static void parse_match(Parser *parser, const Sexp *form, Term *term) {
                 diag_error(parser->errors, ERROR_SYNTAX, item->items[0].span, "a `match` has no `else`");
             diag_help(error, "write `(case _ ...)`");
             diag_edit(error, item->items[0].span, "case _");
+            diag_certain(error);
             term->kind = TERM_INVALID;
         } else {
             reject_part(parser, form, item, "`(case PATTERN BLOCK)`", term);
@@ -244,6 +246,7 @@ static Term *parse_unwrapped_terms(Parser *parser, const Sexp *loop, uint32_t fi
                                    "a `loop` has one term after its binders, not %u", loop->count - first);
     diag_help(error, "wrap them in `(seq ...)`");
     diag_wrap(error, terms, "(seq ", ")");
+    diag_certain(error);
     return parse_block(parser, loop, first);
 }
 

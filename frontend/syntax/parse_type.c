@@ -42,6 +42,7 @@ static TypeExpr *parse_type_without_con(Parser *parser, const Sexp *item) {
         diag_edit(error, span_start(name->span), "con ");
     else
         diag_wrap(error, name->span, "(con ", ")");
+    diag_certain(error);
     return parse_named_type(parser, item, name, applied ? item->count : 1);
 }
 

@@ -62,5 +62,6 @@ int test_limits(void);
 int test_trees(void);
 int test_lowering(void);
 int test_format(void);
+int test_warnings(void);
 
 #endif

@@ -21,7 +21,8 @@ static void json_gives_one_object_an_error_with_its_span_and_edits(G_GNUC_UNUSED
     json_auto_t *first = json_loads(lines[0], 0, NULL);
     json_auto_t *wanted = json_loads(
         "{\"code\": \"missing-app\", \"severity\": \"error\", \"message\": \"the call of `not` needs `app`\","
-        " \"file\": \"\\\"é\\ufffd.ail\", \"help\": \"write `(app not ...)`\", \"notes\": [],"
+        " \"file\": \"\\\"é\\ufffd.ail\", \"help\": \"write `(app not ...)`\", \"notes\": [], \"certain\": "
+        "true,"
         " \"span\": {\"start\": 21, \"end\": 31, \"line\": 2, \"column\": 11, \"end_line\": 2, "
         "\"end_column\": 21},"
         " \"edits\": [{\"text\": \"app \", \"span\": {\"start\": 22, \"end\": 22, \"line\": 2, \"column\": "
@@ -62,6 +63,64 @@ static void a_bad_file_gets_a_message_with_its_cause(G_GNUC_UNUSED void **state)
     expect_message(1, "larger than the limit", AIL("check", "/dev/zero"));
 }
 
+static void a_warning_fails_only_when_denied_and_only_check_gives_it(G_GNUC_UNUSED void **state) {
+    write_main("idle.ail", "(let x 1) (app print 2)");
+    expect_message(0, "idle.ail:2:6: warning: the variable `x` is never used", AIL("check", "idle.ail"));
+    expect_message(0, "\"unused-variable\",\"severity\":\"warning\"", AIL("check", "--json", "idle.ail"));
+    expect_message(1, "warning: ", AIL("check", "--deny-warnings", "idle.ail"));
+    g_auto(Finished) run = expect_status(0, AIL("eval", "idle.ail"));
+    assert_string_equal(run.err, "");
+}
+
+static void fix_mends_errors_and_then_warnings_in_one_step(G_GNUC_UNUSED void **state) {
+    write_file("rough.ail",
+               "(module rough (import std/path) ; kept\n"
+               "(fn two (params n) (type (fn-type (params Int) (ret Float) (effects IO Mut))) (body 2))\n"
+               "(fn main (type (fn-type (params) (ret Unit))) (params) (body\n"
+               "(mut (var x (two 1)) ; also kept\n(print (match (Some x) (case (None) 0.0) (else x)))))))");
+    g_auto(Finished) run = expect_status(0, AIL("check", "--fix", "--deny-warnings", "rough.ail"));
+    assert_file_holds("rough.ail", "(module rough ; kept\n"
+                                   "  (fn two\n"
+                                   "    (type (fn-type (params (con Int)) (ret (con Float))))\n"
+                                   "    (params _n)\n"
+                                   "    (body 2.0))\n\n"
+                                   "  (fn main\n"
+                                   "    (type (fn-type (params) (ret (con Unit)) (effects IO)))\n"
+                                   "    (params)\n"
+                                   "    (body\n"
+                                   "      (seq\n"
+                                   "        (let x (app two 1)) ; also kept\n"
+                                   "        (app print\n"
+                                   "          (match (app Some x)\n"
+                                   "            (case None 0.0)\n"
+                                   "            (case _ x)))))))\n");
+}
+
+static void fix_leaves_guesses_and_reports_them(G_GNUC_UNUSED void **state) {
+    static const char *const texts[] = {
+        "(module m   (test \"t\" (app pritn 1)))",
+        "(module m   (test \"t\" (let x 1) (app print (x))))",
+        "(module m   (import std/path ; why\n))",
+        "(module m   (const c (private) (type (con Int)) (body 1)))",
+        "(module m   (test \"t\" (match 1 (case _ unit) (case 1 unit))))",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        write_file("guess.ail", texts[i]);
+        expect_message(1, "guess.ail:1:", AIL("check", "--fix", "--deny-warnings", "guess.ail"));
+        assert_file_holds("guess.ail", texts[i]);
+    }
+}
+
+static void fix_rewrites_only_the_named_files_in_any_order(G_GNUC_UNUSED void **state) {
+    static const char library[] = "(module b (const c (type Int) (body 1)))";
+    write_file("both/a.ail", "(module a (import b))");
+    write_file("both/b.ail", library);
+    expect_message(1, "b.ail:1:", AIL("check", "--fix", "both/a.ail"));
+    assert_file_holds("both/b.ail", library);
+    g_auto(Finished) run = expect_status(0, AIL("check", "--fix", "both"));
+    assert_file_holds("both/a.ail", "(module a)\n");
+}
+
 /* `script` gives the command a terminal. */
 static bool is_coloured_on_a_terminal(const char *setting) {
     g_autofree char *binary = g_shell_quote(AIL_BINARY),
@@ -87,6 +146,10 @@ int main(void) {
         cmocka_unit_test(an_error_in_a_shared_module_is_reported_once),
         cmocka_unit_test(errors_that_need_specialisation_are_reported_too),
         cmocka_unit_test(a_bad_file_gets_a_message_with_its_cause),
+        cmocka_unit_test(a_warning_fails_only_when_denied_and_only_check_gives_it),
+        cmocka_unit_test(fix_mends_errors_and_then_warnings_in_one_step),
+        cmocka_unit_test(fix_leaves_guesses_and_reports_them),
+        cmocka_unit_test(fix_rewrites_only_the_named_files_in_any_order),
         cmocka_unit_test(colour_is_for_a_terminal_unless_it_is_refused),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
