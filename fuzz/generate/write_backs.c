@@ -83,6 +83,11 @@ static const Sort SORTS[] = {
          "(let lx (app grown (at (get (at ws $K) rows) $k) i)) $_ (assign (at (get (at ws $K) rows) $k) lx)",
          "(let lx (app grown (at ma $K (list)) i)) $_ (update (at ma $K (list)) list_push (app list_len lx))",
          "(let lx (app list_set (at ga $K) 0 i)) $_ (assign (at (at ga $K) $k) (app list_last lx))",
+         "(let my (app map_put ma $k (list i))) (app print (at ma $k (list))) (assign ma my)",
+         "(let ly (app list_push la i)) (if $b (app print (at la (app / (app shl 1 $k) $k)))) (assign la ly)",
+         "(let lx (app grown (at ga k) i)) (if $b (assign (at ga k) lx) (assign (at ga j) lx)) (app print "
+         "ga)",
+         "(let lx (app grown (at ma k (list)) i)) (if $b (assign (at ma k) lx) (assign (at ma j) lx)) $_",
          "(app print (catch $S))")},
 };
 

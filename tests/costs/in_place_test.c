@@ -8,9 +8,9 @@ enum {
     /* The state takes a few kB, and a step adds an element or an entry. Copying a List at each step would
      * take 4 MB. */
     MOST_BYTES = 300000,
-    /* Only a literal is ever copied, at its first update, and a step has one of those at most. */
+    /* A literal may be copied at its first update. */
     MOST_COPIES = 50,
-    /* Lowering treats a function of over 10,000 variables differently, and the optimiser one of 100,000. */
+    /* Lowering treats a function of over 10,000 variables differently. */
     LONG_FILLER = 6000,
 };
 
