@@ -1,9 +1,9 @@
 /* Laying out forms and comments.
  *
  * A list stays on one line if it fits, holds no comment, and its style allows it. Otherwise its head and its
- * header stay on the first line, and each other item gets a line, indented by two. Only comments keep
- * anything of the input's layout: whether one ends a line of code, and, between declarations, a blank line
- * next to it. */
+ * header stay on the first line, and each other item gets a line, indented by two. Little is kept of the
+ * input's layout: whether a comment ends a line of code, a blank line between the terms of a block, and one
+ * next to a comment between declarations. */
 #include "frontend/syntax/format.h"
 
 #include "base/scanner.h"
@@ -22,8 +22,11 @@ enum {
 
 typedef enum {
     BREAK_IF_WIDE,
+    BREAK_AS_CALL,    /* the same, but the first argument joins the header if it fits there */
     BREAK_IF_SEVERAL, /* if more than one item follows the header */
+    BREAK_AS_BLOCK,   /* the same, and a blank line between two of them is kept */
     BREAK_ALWAYS,
+    BREAK_ALWAYS_AS_BLOCK,
     BREAK_TO_FILL, /* as many items to a line as fit */
 } Breaking;
 
@@ -38,12 +41,15 @@ static const Style styles[] = {
 #include "frontend/syntax/term_forms.def"
 #undef TERM_FORM
     /* Declarations, clauses and types. */
-    {"con", 1, BREAK_IF_WIDE},   {"case", 1, BREAK_IF_SEVERAL}, {"body", 0, BREAK_IF_SEVERAL},
-    {"fn", 1, BREAK_ALWAYS},     {"else", 0, BREAK_IF_SEVERAL}, {"forall", 1, BREAK_IF_WIDE},
-    {"ctor", 1, BREAK_IF_WIDE},  {"field", 1, BREAK_IF_WIDE},   {"doc", 1, BREAK_IF_WIDE},
-    {"const", 1, BREAK_IF_WIDE}, {"data", 1, BREAK_IF_SEVERAL}, {"alias", 1, BREAK_IF_WIDE},
-    {"class", 1, BREAK_ALWAYS},  {"instance", 2, BREAK_ALWAYS}, {"method", 1, BREAK_IF_WIDE},
-    {"test", 1, BREAK_ALWAYS},   {"import", 1, BREAK_IF_WIDE},  {"module", 1, BREAK_ALWAYS},
+    {"con", 1, BREAK_IF_WIDE},     {"case", 1, BREAK_AS_BLOCK},
+    {"body", 0, BREAK_AS_BLOCK},   {"fn", 1, BREAK_ALWAYS},
+    {"else", 0, BREAK_AS_BLOCK},   {"forall", 1, BREAK_IF_WIDE},
+    {"ctor", 1, BREAK_IF_WIDE},    {"field", 1, BREAK_IF_WIDE},
+    {"doc", 1, BREAK_IF_WIDE},     {"const", 1, BREAK_IF_WIDE},
+    {"data", 1, BREAK_IF_SEVERAL}, {"alias", 1, BREAK_IF_WIDE},
+    {"class", 1, BREAK_ALWAYS},    {"instance", 2, BREAK_ALWAYS},
+    {"method", 1, BREAK_IF_WIDE},  {"test", 1, BREAK_ALWAYS_AS_BLOCK},
+    {"import", 1, BREAK_IF_WIDE},  {"module", 1, BREAK_ALWAYS},
     {"as", 1, BREAK_IF_WIDE},
 };
 
@@ -68,7 +74,7 @@ static Style style_of(const Sexp *list) {
     if (style.header == 1 && list->count > 2 && is_header_clause(&list->items[2]) &&
         style.breaking != BREAK_ALWAYS)
         style.header++;
-    if (sexp_has_head(list, "let") && list->count > 3) style = (Style){"let", 2, BREAK_ALWAYS};
+    if (sexp_has_head(list, "let") && list->count > 3) style = (Style){"let", 2, BREAK_ALWAYS_AS_BLOCK};
     if (sexp_has_head(list, "var") && list->count == 3) style.header = 1; /* it has no type */
     return style;
 }
@@ -76,8 +82,16 @@ static Style style_of(const Sexp *list) {
 static bool must_break(const Sexp *list) {
     Style style = style_of(list);
     uint32_t others = list->count - MIN(list->count, 1 + style.header);
-    return (style.breaking == BREAK_ALWAYS && others > 0) ||
-           (style.breaking == BREAK_IF_SEVERAL && others > 1);
+    switch (style.breaking) {
+    case BREAK_ALWAYS:
+    case BREAK_ALWAYS_AS_BLOCK: return others > 0;
+    case BREAK_IF_SEVERAL:
+    case BREAK_AS_BLOCK: return others > 1;
+    case BREAK_IF_WIDE:
+    case BREAK_AS_CALL:
+    case BREAK_TO_FILL: break;
+    }
+    return false;
 }
 
 static uint32_t atom_width(Span span) {
@@ -184,19 +198,24 @@ static void write_form(Layout *layout, const Sexp *form, uint32_t indent, uint32
 static void write_items(Layout *layout, const Sexp *list, uint32_t indent, uint32_t closers) {
     Style style = style_of(list);
     bool is_module = indent == INDENT && sexp_has_head(list, "module");
-    bool fills =
-        style.breaking == BREAK_TO_FILL || (style.breaking == BREAK_IF_WIDE && holds_only_atoms(list));
+    bool is_call = style.breaking == BREAK_AS_CALL;
+    bool is_block = style.breaking == BREAK_AS_BLOCK || style.breaking == BREAK_ALWAYS_AS_BLOCK;
+    bool fills = style.breaking == BREAK_TO_FILL ||
+                 ((style.breaking == BREAK_IF_WIDE || is_call) && holds_only_atoms(list));
     bool in_header = true, previous_fitted = true;
     for (uint32_t i = 0; i < list->count; i++) {
         const Sexp *item = &list->items[i];
         uint32_t following = i + 1 == list->count ? closers + 1 : 0;
+        bool follows_term = is_block && i > 1 + style.header;
         layout->blank_wanted |= is_module && separates_declarations(list, i);
-        write_comments(layout, item->span, indent, is_module);
+        layout->blank_wanted |=
+            follows_term && !comment_before(layout, item->span.start) && breaks_before(item->span) > 1;
+        write_comments(layout, item->span, indent, is_module || follows_term);
         bool fitting = fits_at(layout, item, layout->column + 1, following);
+        bool may_join = i > 1 + style.header ? fills : is_call && in_header;
         in_header &=
             i <= style.header && !layout->after_comment && (i == 0 || fitting || item->kind != SEXP_LIST);
-        if (!in_header &&
-            !(fills && i > 1 + style.header && fitting && previous_fitted && !layout->after_comment))
+        if (!in_header && !(may_join && fitting && previous_fitted && !layout->after_comment))
             start_line(layout, indent);
         else if (i > 0)
             put(layout, ' ');

@@ -73,8 +73,45 @@ static void a_broken_var_or_update_keeps_its_subject_on_the_first_line(G_GNUC_UN
 
 static void any_spacing_gives_the_same_layout(G_GNUC_UNUSED void **state) {
     assert_string_equal(formatted(tokens_of(canonical, " ", false)), canonical);
-    assert_string_equal(formatted(tokens_of(canonical, "\r\n\t\r\n", false)), canonical);
+    assert_string_equal(formatted(tokens_of(canonical, "\t\r\n ", false)), canonical);
     assert_string_equal(formatted(arena_printf(test_arena(), "\xEF\xBB\xBF%s", canonical)), canonical);
+}
+
+static void one_blank_line_stays_between_the_terms_of_a_block_and_nowhere_else(G_GNUC_UNUSED void **state) {
+    const char *text = "(module t\n"
+                       "  (test \"t\"\n"
+                       "    (let x 1)\n"
+                       "\n"
+                       "    (match x\n"
+                       "      (case 0 (when true)\n"
+                       "        unit\n"
+                       "\n"
+                       "        unit)\n"
+                       "      (case _ (app print x)))))\n";
+    assert_string_equal(formatted(tokens_of(text, "\r\n\t\r\n\n", false)), text);
+    const char *commented = "(module t\n"
+                            "  (test \"t\"\n"
+                            "    unit ; first\n"
+                            "\n"
+                            "    ; second\n"
+                            "    unit\n"
+                            "    ; loose\n"
+                            "\n"
+                            "    unit))\n";
+    assert_string_equal(formatted(commented), commented);
+}
+
+static void a_broken_call_keeps_a_first_argument_that_fits(G_GNUC_UNUSED void **state) {
+    const char *text = "(module t\n"
+                       "  (test \"t\"\n"
+                       "    (app f (app g 1)\n"
+                       "      2\n"
+                       "      (do io/h\n"
+                       "        (seq\n"
+                       "          unit\n"
+                       "          3)\n"
+                       "        4))))\n";
+    assert_string_equal(formatted(tokens_of(text, " ", false)), text);
 }
 
 static void comments_stay_where_they_are(G_GNUC_UNUSED void **state) {
@@ -152,6 +189,8 @@ int test_format(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_broken_var_or_update_keeps_its_subject_on_the_first_line),
         cmocka_unit_test(any_spacing_gives_the_same_layout),
+        cmocka_unit_test(one_blank_line_stays_between_the_terms_of_a_block_and_nowhere_else),
+        cmocka_unit_test(a_broken_call_keeps_a_first_argument_that_fits),
         cmocka_unit_test(comments_stay_where_they_are),
         cmocka_unit_test(a_comment_may_stand_between_any_two_tokens),
         cmocka_unit_test(line_breaks_in_literals_keep_their_meaning),
