@@ -169,7 +169,8 @@ static void a_text_that_does_not_parse_is_not_formatted(G_GNUC_UNUSED void **sta
 static void format_acceptance_program(const char *path, G_GNUC_UNUSED void *context) {
     const char *text = source_read(test_arena(), path, NULL)->text;
     formatted(text);
-    assert_string_equal(formatted(tokens_of(text, " ", false)), formatted(tokens_of(text, "\n", false)));
+    const char *one_line = tokens_of(text, " ", false);
+    assert_string_equal(formatted(one_line), formatted(tokens_of(one_line, "\n", false)));
 }
 
 static void the_acceptance_programs_keep_their_tokens(G_GNUC_UNUSED void **state) {
