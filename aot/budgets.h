@@ -12,9 +12,13 @@ enum {
     /* LLVM's time for each instruction grows with the function, and so does its stack frame. A heavier
      * function is cut into pieces, and a jump between two of them costs about as much as a call. */
     WHOLE_FUNCTION_WEIGHT = 5000,
+    /* LLVM slows down much sooner on long code than on wide code, and long code loses least by being cut. So
+     * a function is also cut if one path down its dominator tree weighs more than this. */
+    WHOLE_PATH_WEIGHT = 1000,
     /* The weight at which a piece is full, and the next one starts. */
     PIECE_WEIGHT = 500,
-    /* Replaces both at -O0, where each variable takes stack, so that a million nested calls still fit. */
+    /* Replaces these three at -O0, where each variable takes stack, so that a million nested calls still fit.
+     */
     UNOPTIMISED_PIECE_WEIGHT = 120,
     /* Code this light costs LLVM no more than a jump to another piece would, so it joins even a full piece.
      */

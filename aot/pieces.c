@@ -59,7 +59,7 @@ static void split_switch(MirBuilder *builder, MirInstr *wide, uint32_t most_arms
 void pieces_prepare(MirProgram *program, MirFunction *function, CutLimits limits) {
     uint64_t weight = 0;
     EACH_BLOCK (block, function) weight += piece_weigh(block);
-    if (weight <= limits.whole) return;
+    if (weight <= MIN(limits.whole, WHOLE_PATH_WEIGHT)) return;
     MirBuilder builder = {.program = program, .function = function};
     EACH_BLOCK (block, function) {
         if (block->last->arms.count > limits.arms + 1) split_switch(&builder, block->last, limits.group_arms);
@@ -89,6 +89,18 @@ static uint32_t *weigh_subtrees(const MirGraph *graph, const bool *can_run) {
         if (id > 0) weights[graph->nodes[id].dominator->id] += weights[id];
     }
     return weights;
+}
+
+static uint32_t heaviest_path(const MirGraph *graph, const bool *can_run) {
+    uint32_t *weights = NEW_ARRAY(graph->scratch, uint32_t, graph->function->blocks.count);
+    uint32_t heaviest = 0;
+    EACH_BLOCK (block, graph->function) {
+        if (!can_run[block->id]) continue;
+        const MirBlock *above = graph->nodes[block->id].dominator;
+        weights[block->id] = (above ? weights[above->id] : 0) + piece_weigh(block);
+        heaviest = MAX(heaviest, weights[block->id]);
+    }
+    return heaviest;
 }
 
 static Piece *start_piece(Cutter *cutter) {
@@ -173,7 +185,8 @@ Partition pieces_cut(Arena *arena, const MirGraph *graph, const Conventions *con
     cutter.subtree_weights = weigh_subtrees(graph, cutter.can_run);
     Piece **piece_of_block = cutter.partition.piece_of_block =
         NEW_ARRAY(arena, Piece *, function->blocks.count);
-    if (cutter.subtree_weights[0] <= limits.whole)
+    if (cutter.subtree_weights[0] <= limits.whole &&
+        heaviest_path(graph, cutter.can_run) <= WHOLE_PATH_WEIGHT)
         assign_subtree(&cutter, function->blocks.items[0], start_piece(&cutter));
     EACH_BLOCK (block, function) {
         if (!cutter.can_run[block->id]) continue;

@@ -102,6 +102,14 @@ static void the_loop_of_a_long_function_is_optimised_and_the_rest_is_not(void **
     expect_message(0, "\nail.main$1:", AIL("aot", "--emit=asm", "-o", "-", "shape.ail"));
 }
 
+/* The function is light enough to stay whole if it were wide, but LLVM would be slow on it as it is long. */
+static void a_long_loop_is_cut_sooner_than_a_wide_one(void **state) {
+    (void)state;
+    write_shape("", "(var t k) [(assign t (app % (app + (app * t 31) #) 1009))] (app print t)", 600);
+    g_auto(Finished) run = expect_status(0, AIL("aot", "--emit=llvm", "-o", "-", "shape.ail"));
+    assert_in_range(longest_function(run.out), 1, run.out_length / 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jumps_and_panics_cross_pieces),
@@ -109,6 +117,7 @@ int main(void) {
         cmocka_unit_test(a_million_calls_of_a_wide_function_fit_the_stack),
         cmocka_unit_test(endless_recursion_with_large_frames_runs_out_of_stack),
         cmocka_unit_test(the_loop_of_a_long_function_is_optimised_and_the_rest_is_not),
+        cmocka_unit_test(a_long_loop_is_cut_sooner_than_a_wide_one),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }
