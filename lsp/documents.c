@@ -7,12 +7,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* Longer than the time between two keystrokes of someone who types fluently. */
+enum { TYPING_PAUSE_MS = 250 };
+
 static void forget_check(Document *document) {
     g_clear_pointer(&document->arena, arena_free);
 }
 
 void document_free(void *pointer) {
     Document *document = pointer;
+    if (document->server->edited == document) document->server->edited = NULL;
     forget_check(document);
     g_string_free(document->text, TRUE);
     g_free(document->path);
@@ -53,6 +57,7 @@ static void set_text(Server *server, Document *document, const json_t *text, con
     if (document->is_stale) return;
     append_sent_bytes(g_string_truncate(document->text, 0), text);
     document->version = json_integer_value(document_field(params, "version"));
+    server->edited = document;
     forget_checks(server, params);
 }
 
@@ -108,6 +113,11 @@ static char *path_of_copy(const Source *source) {
     return g_build_filename(g_get_user_cache_dir(), "ail", source->path, NULL);
 }
 
+bool is_copy_path(const char *path) {
+    g_autofree char *folder = path_of_copy(&(Source){.path = "std/"});
+    return g_str_has_prefix(path, folder);
+}
+
 static bool is_copy_of_prelude(const Document *document) {
     const Module *prelude = document->program->prelude;
     EACH (i, prelude->prelude_files) {
@@ -155,6 +165,20 @@ void check_all_documents(Server *server) {
         check_document(server, document);
 }
 
+void check_while_idle(Server *server) {
+    if (input_is_waiting(0)) return;
+    if (server->edited) check_document(server, server->edited);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, server->documents);
+    int pause = TYPING_PAUSE_MS;
+    for (Document *document; g_hash_table_iter_next(&iterator, NULL, (void **)&document);) {
+        if (document->arena) continue;
+        if (input_is_waiting(pause)) return;
+        check_document(server, document);
+        pause = 0;
+    }
+}
+
 static char *export_source(const Source *source) {
     g_autofree char *path = path_of_copy(source);
     g_autofree char *folder = g_path_get_dirname(path), *existing = NULL;
@@ -165,7 +189,7 @@ static char *export_source(const Source *source) {
     return ready ? g_steal_pointer(&path) : NULL;
 }
 
-static bool is_inside_ail(const Program *program, const Source *source) {
+bool is_inside_ail(const Program *program, const Source *source) {
     EACH (i, program->prelude->prelude_files)
         if (program->prelude->prelude_files.items[i] == source) return true;
     EACH (i, program->modules)
@@ -192,7 +216,8 @@ json_t *location_json(const Document *document, Span span) {
     g_autofree char *uri = document->program ? uri_of(document, span.source) : NULL;
     if (!uri) return NULL;
     Arena *scratch = arena_new();
-    Lines lines = lines_of(scratch, span.source);
+    bool is_open = document_of_file(document->server, span.source->path) != NULL;
+    Lines lines = (is_open ? lines_of : lines_of_saved)(scratch, span.source);
     json_t *location = json_pack("{ss so}", "uri", uri, "range", range_json(&lines, span.start, span.end));
     arena_free(scratch);
     return location;

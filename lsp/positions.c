@@ -10,9 +10,21 @@ Lines lines_of(Arena *arena, const Source *source) {
     return lines;
 }
 
+Lines lines_of_saved(Arena *arena, const Source *source) {
+    Lines lines = lines_of(arena, source);
+    lines.starts.items[0] = source_span(source).start;
+    return lines;
+}
+
 /* Counted at a character's first byte; one of four bytes is a surrogate pair. */
 static int code_units(unsigned char byte) {
     return (byte & 0xC0) == 0x80 ? 0 : 1 + (byte >= 0xF0);
+}
+
+int utf16_length(const char *text, size_t bytes) {
+    int units = 0;
+    for (size_t at = 0; at < bytes; at++) units += code_units(text[at]);
+    return units;
 }
 
 uint32_t offset_at(const Lines *lines, const json_t *position) {
@@ -37,9 +49,8 @@ static json_t *position_json(const Lines *lines, uint32_t offset) {
         else
             beyond = middle;
     }
-    int units = 0;
-    for (uint32_t at = lines->starts.items[line]; at < offset; at++)
-        units += code_units(lines->source->text[at]);
+    uint32_t start = MIN(lines->starts.items[line], offset);
+    int units = utf16_length(lines->source->text + start, offset - start);
     return json_pack("{si si}", "line", line, "character", units);
 }
 

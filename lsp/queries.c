@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-static const Mention *mention_at(const Document *document, const json_t *params) {
-    uint32_t offset = offset_at(&document->lines, json_object_get(params, "position"));
+const Mention *mention_at_offset(const Document *document, uint32_t offset) {
     for (uint32_t i = 0; document->program && i < document->program->mentions.count; i++) {
         const Mention *mention = &document->program->mentions.items[i];
         if (mention->span.source == document->lines.source && mention->span.start <= offset &&
@@ -14,6 +13,10 @@ static const Mention *mention_at(const Document *document, const json_t *params)
             return mention;
     }
     return NULL;
+}
+
+const Mention *mention_at(const Document *document, const json_t *params) {
+    return mention_at_offset(document, offset_at(&document->lines, json_object_get(params, "position")));
 }
 
 /* The type at this position, then the declaration that it comes from. */

@@ -1,12 +1,19 @@
 /* The server's life, and the table from a method to what handles it. */
 #include "lsp/server.h"
 
+#include "base/json.h"
 #include "base/stack.h"
 
 #include <string.h>
 
 /* JSON-RPC's and the protocol's error codes. */
-enum { PARSE_ERROR = -32700, INVALID_REQUEST = -32600, METHOD_NOT_FOUND = -32601, NOT_INITIALISED = -32002 };
+enum {
+    PARSE_ERROR = -32700,
+    INVALID_REQUEST = -32600,
+    METHOD_NOT_FOUND = -32601,
+    NOT_INITIALISED = -32002,
+    REQUEST_FAILED = -32803
+};
 enum { SYNC_WHOLE_TEXT = 1 };
 
 static const struct {
@@ -28,6 +35,11 @@ static const struct {
     {"textDocument/completion", answer_completion, true},
     {"textDocument/formatting", answer_formatting, true},
     {"textDocument/codeAction", answer_code_action, true},
+    {"textDocument/references", answer_references, false},
+    {"textDocument/prepareRename", answer_prepare_rename, true},
+    {"textDocument/rename", answer_rename, true},
+    {"textDocument/documentSymbol", answer_symbols, false},
+    {"textDocument/signatureHelp", answer_signature_help, false},
 };
 
 static void reply(json_t *id, json_t *result) {
@@ -35,15 +47,27 @@ static void reply(json_t *id, json_t *result) {
 }
 
 static void refuse(json_t *id, int code, const char *message) {
-    send_message(json_pack("{sO? s{si ss}}", "id", id, "error", "code", code, "message", message));
+    send_message(json_pack("{sO? s{si so}}", "id", id, "error", "code", code, "message", json_text(message)));
+}
+
+json_t *refusal(Document *document, const char *reason) {
+    document->refusal = arena_intern(document->arena, reason);
+    return NULL;
 }
 
 static json_t *capabilities(void) {
-    return json_pack("{s{s{sb si sb} sb sb sb sb s{s[sss]}} s{ss ss}}", "capabilities", "textDocumentSync",
-                     "openClose", true, "change", SYNC_WHOLE_TEXT, "save", true, "hoverProvider", true,
-                     "definitionProvider", true, "documentFormattingProvider", true, "codeActionProvider",
-                     true, "completionProvider", "triggerCharacters", "(", ".", "/", "serverInfo", "name",
-                     "ail", "version", AIL_VERSION);
+    static const char *const plain[] = {
+        "hoverProvider",      "definitionProvider", "documentFormattingProvider",
+        "codeActionProvider", "referencesProvider", "documentSymbolProvider"};
+    json_t *offered = json_pack("{s{sb si sb}}", "textDocumentSync", "openClose", true, "change",
+                                SYNC_WHOLE_TEXT, "save", true);
+    for (size_t i = 0; i < G_N_ELEMENTS(plain); i++) json_object_set_new(offered, plain[i], json_true());
+    json_object_set_new(offered, "completionProvider",
+                        json_pack("{s[sss]}", "triggerCharacters", "(", ".", "/"));
+    json_object_set_new(offered, "signatureHelpProvider", json_pack("{s[s]}", "triggerCharacters", " "));
+    json_object_set_new(offered, "renameProvider", json_pack("{sb}", "prepareProvider", true));
+    return json_pack("{so s{ss ss}}", "capabilities", offered, "serverInfo", "name", "ail", "version",
+                     AIL_VERSION);
 }
 
 static void answer_about_document(Server *server, json_t *id, const char *method, const json_t *params) {
@@ -51,7 +75,11 @@ static void answer_about_document(Server *server, json_t *id, const char *method
         if (strcmp(method, requests[i].method) != 0) continue;
         Document *document = checked_document(server, params);
         bool can_answer = document && (!requests[i].offers_edits || can_be_edited(document));
-        reply(id, can_answer ? requests[i].answer(document, params) : NULL);
+        json_t *result = can_answer ? requests[i].answer(document, params) : NULL;
+        if (can_answer && document->refusal)
+            refuse(id, REQUEST_FAILED, g_steal_pointer(&document->refusal));
+        else
+            reply(id, result);
         return;
     }
     refuse(id, METHOD_NOT_FOUND, "the server has no such method");
@@ -62,6 +90,7 @@ static void handle_request(Server *server, json_t *id, const char *method, const
         refuse(id, INVALID_REQUEST, "the server has been shut down");
     } else if (strcmp(method, "initialize") == 0) {
         server->initialised = true;
+        note_workspace_folders(server, params);
         note_watching_capabilities(server, params);
         reply(id, capabilities());
     } else if (!server->initialised) {
@@ -103,7 +132,7 @@ static void serve(void *context) {
         json_decref(message);
         if (!goes_on) return;
         /* Changes that arrive faster than they are checked are checked once. */
-        if (!input_is_waiting()) check_all_documents(server);
+        check_while_idle(server);
     }
     check_all_documents(server);
     if (!server->shut_down)
@@ -111,9 +140,11 @@ static void serve(void *context) {
 }
 
 int lsp_serve(const char *const *import_folders) {
-    g_autoptr(GHashTable) documents = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, document_free);
+    GHashTable *documents = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, document_free);
     Server server = {documents, .import_folders = import_folders};
     transport_open();
     run_on_large_stack(serve, &server);
+    g_hash_table_destroy(documents);
+    g_strfreev(server.workspace_folders);
     return server.shut_down ? EXIT_SUCCESS : EXIT_FAILURE;
 }

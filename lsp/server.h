@@ -25,17 +25,22 @@ typedef struct {
     Lines lines;
     Program *program;
     Diagnostics *errors;
+    const char *refusal; /* why the request that is being answered fails, or NULL */
 } Document;
 
 struct Server {
     GHashTable *documents; /* by URI */
     const char *const *import_folders;
+    char **workspace_folders; /* ends with NULL; may be NULL */
+    Document *edited;         /* the one that changed last, or NULL */
     bool initialised, shut_down;
     bool client_watches_files, client_takes_relative_patterns;
 };
 
 /* server.c. Returns the exit status. */
 int lsp_serve(const char *const *import_folders);
+/* An answer returns this to make its request fail, with a reason that the editor shows. */
+json_t *refusal(Document *document, const char *reason);
 
 /* transport.c */
 
@@ -44,7 +49,8 @@ void transport_open(void);
 /* False at the end of the input, or if its framing is broken. `*message` is NULL for a body that is no JSON.
  */
 bool receive_message(json_t **message);
-bool input_is_waiting(void);
+/* Waits up to that long for it. */
+bool input_is_waiting(int milliseconds);
 /* Takes the message. */
 void send_message(json_t *message);
 
@@ -58,6 +64,7 @@ void append_sent_bytes(GString *out, const json_t *string);
 
 /* watching.c */
 
+void note_workspace_folders(Server *server, const json_t *params);
 void note_watching_capabilities(Server *server, const json_t *params);
 /* Asks the client to report changes to the files that a document may import. */
 void register_watchers(Server *server, const json_t *params);
@@ -65,6 +72,9 @@ void register_watchers(Server *server, const json_t *params);
 /* positions.c */
 
 Lines lines_of(Arena *arena, const Source *source);
+/* For a file that is not open. An editor does not count its byte-order mark. */
+Lines lines_of_saved(Arena *arena, const Source *source);
+int utf16_length(const char *text, size_t bytes);
 uint32_t offset_at(const Lines *lines, const json_t *position);
 json_t *range_json(const Lines *lines, uint32_t start, uint32_t end);
 
@@ -83,6 +93,12 @@ bool can_be_edited(const Document *document);
 /* The document that the parameters name, checked; NULL if it is not open. */
 Document *checked_document(Server *server, const json_t *params);
 void check_all_documents(Server *server);
+/* Checks the document that is being edited, and the others once the typing pauses. Stops at new input. */
+void check_while_idle(Server *server);
+/* Whether it is the prelude's or the standard library's. */
+bool is_inside_ail(const Program *program, const Source *source);
+/* Whether the path is that of a read-only copy of such a source. */
+bool is_copy_path(const char *path);
 /* Where a span is; NULL if that is in no file. */
 json_t *location_json(const Document *document, Span span);
 
@@ -91,11 +107,21 @@ json_t *location_json(const Document *document, Span span);
 void publish_diagnostics(const Document *document);
 json_t *answer_code_action(Document *document, const json_t *params);
 
-/* queries.c and completion.c; each gives a request's result */
+/* queries.c. NULL if there is no name at the request's position, or at the offset. */
+
+const Mention *mention_at(const Document *document, const json_t *params);
+const Mention *mention_at_offset(const Document *document, uint32_t offset);
+
+/* queries.c, completion.c, references.c, symbols.c and signature.c; each gives a request's result */
 
 json_t *answer_hover(Document *document, const json_t *params);
 json_t *answer_definition(Document *document, const json_t *params);
 json_t *answer_formatting(Document *document, const json_t *params);
 json_t *answer_completion(Document *document, const json_t *params);
+json_t *answer_references(Document *document, const json_t *params);
+json_t *answer_prepare_rename(Document *document, const json_t *params);
+json_t *answer_rename(Document *document, const json_t *params);
+json_t *answer_symbols(Document *document, const json_t *params);
+json_t *answer_signature_help(Document *document, const json_t *params);
 
 #endif

@@ -11,9 +11,9 @@ void transport_open(void) {
     setvbuf(stdin, NULL, _IONBF, 0);
 }
 
-bool input_is_waiting(void) {
+bool input_is_waiting(int milliseconds) {
     struct pollfd input = {fileno(stdin), .events = POLLIN};
-    return poll(&input, 1, 0) > 0 && (input.revents & POLLIN);
+    return poll(&input, 1, milliseconds) > 0 && (input.revents & POLLIN);
 }
 
 /* 0 if the headers give no length that we accept. */

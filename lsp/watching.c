@@ -1,7 +1,24 @@
-/* Files that change outside the editor. A client reports them only to a server that has registered for it. */
+/* The workspace, and files that change outside the editor. A client reports those only to a server that has
+ * registered for it. */
 #include "lsp/server.h"
 
 #define WATCHED_FILES "workspace/didChangeWatchedFiles"
+
+static void add_folder(GPtrArray *folders, const json_t *uri) {
+    char *path = json_is_string(uri) ? g_filename_from_uri(json_string_value(uri), NULL, NULL) : NULL;
+    if (path) g_ptr_array_add(folders, path);
+}
+
+void note_workspace_folders(Server *server, const json_t *params) {
+    GPtrArray *folders = g_ptr_array_new();
+    const json_t *listed = json_object_get(params, "workspaceFolders");
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        add_folder(folders, json_object_get(json_array_get(listed, i), "uri"));
+    if (folders->len == 0) add_folder(folders, json_object_get(params, "rootUri"));
+    g_ptr_array_add(folders, NULL);
+    g_strfreev(server->workspace_folders);
+    server->workspace_folders = (char **)g_ptr_array_free(folders, FALSE);
+}
 
 void note_watching_capabilities(Server *server, const json_t *params) {
     const json_t *workspace = json_object_get(json_object_get(params, "capabilities"), "workspace");

@@ -74,12 +74,23 @@ static void expect_same_type(CheckedBody *body, const Local *first, const Local 
     diag_note(error, first->ident.span, "the first alternative binds it here");
 }
 
+/* To an editor, a twin is one more mention of the local that the case's body sees. */
+static void redirect_mentions(CheckedBody *body, uint32_t first, const Local *twin, const Local *local) {
+    Program *program = body->checker->program;
+    for (uint32_t i = first; i < program->mentions.count; i++) {
+        Mention *mention = &program->mentions.items[i];
+        if (mention->local && mention->definition.start == twin->ident.span.start)
+            mention->definition = local->ident.span;
+    }
+}
+
 /* The first alternative's locals are in scope, from the index `first_index` on. A later one hides them with
  * its twins while it is checked. Names that only it binds are added to `strays`. */
 static void check_later_alternative(PatternCheck *check, const Pattern *first, uint32_t first_index,
                                     Pattern *later, Locals *strays) {
     CheckedBody *body = check->body;
     uint32_t outer = body->scope.count, later_index = body->decl->local_count;
+    uint32_t first_mention = body->checker->program->mentions.count;
     check_part(check, later, first->type);
     report_repeated_locals(body, outer);
     EACH (i, first->bound) {
@@ -89,6 +100,7 @@ static void check_later_alternative(PatternCheck *check, const Pattern *first, u
             report_unbound(body, local, later);
         else
             expect_same_type(body, local, twin);
+        redirect_mentions(body, first_mention, twin, local);
         PUSH(body->arena, later->bound, twin);
     }
     for (uint32_t i = outer; i < body->scope.count; i++) {

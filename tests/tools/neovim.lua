@@ -46,14 +46,24 @@ local function await_error(buffer, words)
   return vim.diagnostic.get(buffer)[1]
 end
 
-local function request(method, params)
+local function reply_to(method, params)
   local _, reply = next(assert(vim.lsp.buf_request_sync(0, "textDocument/" .. method, params, TIMEOUT_MS)))
+  return reply
+end
+
+local function request(method, params)
+  local reply = reply_to(method, params)
+  same(reply.error, nil)
   return reply.result
 end
 
-local function request_at(method, number, text)
+local function params_at(number, text, more)
   vim.api.nvim_win_set_cursor(0, { number, column(number, text) })
-  return request(method, vim.lsp.util.make_position_params())
+  return vim.tbl_extend("error", vim.lsp.util.make_position_params(), more or {})
+end
+
+local function request_at(method, number, text, more)
+  return request(method, params_at(number, text, more))
 end
 
 local function labels_at(number, text)
@@ -133,6 +143,109 @@ local function lines_typed_beside_a_stray_byte_survive_formatting(main)
   same(vim.fn.getline(1, 2), { "; typed", "; café" })
 end
 
+-- Only geo.ail is opened. user.ail finds `units` beside the entry file, which is in another folder.
+local project = {
+  ["app/lib/geo.ail"] = {
+    "(module geo (import std/path)",
+    "  (data Shape (ctor Box (field wide (con Int)) (field high (con Int))))",
+    "  (class Sized (param a) (method size (fn-type (params a) (ret (con Int)))))",
+    "  (instance Sized (con Shape) (method size (params s) (body (get s wide))))",
+    '  (fn area (doc "Inside.") (type (fn-type (params (con Shape) (con Int)) (ret (con Int)))) (params shape times)',
+    "    (body (let one 1) (let two 2) (match shape",
+    "      (case (or (Box n 0) (Box 0 n)) (app max n one))",
+    "      (case _ (app * times (app size shape))))))",
+    '  (test "" (app assert_eq (app path.join "a" "b") (str (app area (app Box 1 2) 3)))))',
+  },
+  ["app/start.ail"] = {
+    "\239\187\191(module start (import lib/geo (as g)) (import lib/user) (const a (type (con Int)) (body (app g.area user.b 1)))\r",
+    '  (const area (type (con Str)) (body (str "😀 g.area" (app g.area user.b (get user.b wide))))))\r',
+  },
+  ["app/lib/user.ail"] = {
+    "(module user (import geo) (import units) (const b (type (con geo.Shape)) (body (app geo.Box units.area 2))))",
+  },
+  ["app/units.ail"] = { "(module units (const area (type (con Int)) (body 1)))" },
+  ["unrelated.ail"] = { "(module unrelated (area" },
+}
+
+local function references_reach_files_that_are_not_open()
+  local function references(number, text, with_declaration)
+    return vim.tbl_map(function(location)
+      return location.uri:match("[^/]*$") .. ":" .. location.range.start.line + 1
+    end, request_at("references", number, text, { context = { includeDeclaration = with_declaration } }))
+  end
+  same(references(5, "area", true), { "geo.ail:5", "geo.ail:9", "start.ail:1", "start.ail:2" })
+  same(references(2, "wide", false), { "geo.ail:4", "start.ail:2" })
+  same(references(4, "size", true), { "geo.ail:3", "geo.ail:4", "geo.ail:8" })
+  same(references(7, "n one", true), { "geo.ail:7", "geo.ail:7", "geo.ail:7" })
+end
+
+local function symbols_outline_the_file()
+  local function outline(symbols)
+    return table.concat(vim.tbl_map(function(symbol)
+      return symbol.name .. (next(symbol.children or {}) and "(" .. outline(symbol.children) .. ")" or "")
+    end, symbols), " ")
+  end
+  local symbols = request("documentSymbol", { textDocument = vim.lsp.util.make_text_document_params() })
+  same(outline(symbols), 'Shape(Box(wide high)) Sized(size) Sized(size) area ""')
+end
+
+local function signature_help_marks_the_argument_at_the_cursor()
+  local function marked(number, text)
+    local help = request_at("signatureHelp", number, text)
+    local signature = help.signatures[1]
+    local span = signature.parameters[help.activeParameter + 1].label
+    return signature.label:sub(span[1] + 1, span[2]), signature.documentation
+  end
+  same({ marked(9, "3)") }, { "(times (con Int))", "Inside." })
+  same(marked(9, "2)"), "(high (con Int))")
+  same(request_at("signatureHelp", 6, "one"), nil)
+  vim.fn.append(5, "    (body (var v 1) (update v fläche 1 ;")
+  vim.fn.setline(7, (line(7):gsub("%(body", "")))
+  same(marked(6, "1 ;"), "(times (con Int))")
+  vim.fn.setline(6, "    (body (app fläche (app Rect 1 2)  ;")
+  same(marked(6, " ;"), "(times (con Int))")
+  vim.cmd("edit!")
+end
+
+local function a_rename_that_would_change_the_meaning_is_refused()
+  local function refused(number, text, name, reason)
+    contains(reply_to("rename", params_at(number, text, { newName = name })).error.message, reason)
+  end
+  refused(6, "two", "one", "would change what `one` means")
+  refused(6, "one", "times", "would change what `times` means")
+  refused(6, "two", "max", "`max`")
+  refused(5, "area", "size", "defined twice")
+  refused(5, "area", "assert_eq", "would cause an error")
+  refused(5, "area", "main", "would start at `main`")
+  refused(2, "wide", "high", "defined twice")
+  refused(7, "n 0", "None", "must not start with a capital")
+  refused(6, "two", "unit", "would cause an error")
+  refused(7, "max", "most", "belongs to the prelude")
+  refused(2, "Int", "Whole", "belongs to the prelude")
+  refused(9, "path.join", "glue", "belongs to the standard library")
+  refused(1, "std/path", "way", "named like its file")
+  for _, name in ipairs({ "", "a b", "a)", "12", "g.area", "a;" }) do
+    refused(5, "area", name, "not a plain name")
+  end
+  vim.fn.writefile({ "(module late (import lib/geo) (const c (type (con Int)) (body geo.area)))" }, "app/late.ail")
+  refused(5, "area", "surface", "late.ail:1")
+  vim.fn.delete("app/late.ail")
+end
+
+local function a_rename_edits_every_importer()
+  same(request_at("prepareRename", 9, "area").start.character, column(9, "area"))
+  for _, rename in ipairs({ { 5, "area", "fläche" }, { 2, "wide", "w" }, { 2, "Box", "Rect" }, { 8, "size", "extent" }, { 7, "n))", "side" } }) do
+    vim.lsp.util.apply_workspace_edit(request_at("rename", rename[1], rename[2], { newName = rename[3] }), "utf-16")
+    vim.cmd("silent wall")
+  end
+  contains(line(7), "(or (Rect side 0) (Rect 0 side)) (app max side one)")
+  local start = table.concat(vim.fn.readfile("app/start.ail"), "\n")
+  contains(start, "(app g.fläche user.b 1)")
+  contains(start, '(const area (type (con Str)) (body (str "😀 g.area" (app g.fläche user.b (get user.b w))')
+  local report = vim.fn.system({ "ail", "check", "app/start.ail" })
+  assert(vim.v.shell_error == 0, report)
+end
+
 local function run()
   vim.fn.mkdir(folder)
   vim.fn.writefile(library, folder .. "/shapes.ail")
@@ -140,6 +253,7 @@ local function run()
   vim.env.XDG_CACHE_HOME = folder .. "/cache"
   vim.o.hidden = true
   local page = table.concat(vim.fn.readfile("docs/editor.md"), "\n")
+  vim.fn.chdir(folder)
   assert(loadstring(page:match("```lua\n(.-)```")))()
 
   local main = open("main.ail")
@@ -150,6 +264,17 @@ local function run()
   an_import_sees_unsaved_text(main)
   formatting_equals_ail_fmt(main)
   lines_typed_beside_a_stray_byte_survive_formatting(main)
+
+  vim.fn.mkdir("app/lib", "p")
+  for name, lines in pairs(project) do
+    vim.fn.writefile(lines, name)
+  end
+  open("app/lib/geo.ail")
+  references_reach_files_that_are_not_open()
+  symbols_outline_the_file()
+  a_rename_that_would_change_the_meaning_is_refused()
+  a_rename_edits_every_importer()
+  signature_help_marks_the_argument_at_the_cursor()
 end
 
 local passed, failure = xpcall(run, debug.traceback)
