@@ -48,10 +48,10 @@ static void offer_typed(const Completion *completion, const char *label, int kin
 
 static void offer_keywords(const Completion *completion) {
     static const char *const words[] = {
-        "module",   "import", "as",     "fn",      "const", "data",    "alias", "class",
-        "instance", "test",   "doc",    "private", "type",  "params",  "body",  "vars",
-        "ctor",     "field",  "param",  "method",  "con",   "fn-type", "ret",   "effects",
-        "own",      "borrow", "forall", "where",   "case",  "when",    "else"};
+#define CLAUSE_WORD(word) word,
+#include "frontend/syntax/clause_words.def"
+#undef CLAUSE_WORD
+    };
     for (int kind = LAST_ATOM_KIND + 1; kind < TERM_KIND_COUNT; kind++)
         offer(completion, term_head_word(kind), ITEM_KEYWORD, NULL, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++) offer(completion, words[i], ITEM_KEYWORD, NULL, NULL);

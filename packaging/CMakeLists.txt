@@ -12,6 +12,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ail.1 DESTINATION ${CMAKE_INSTALL_MAND
 install(FILES ail.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ail)
 install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
 install(DIRECTORY ../docs ../examples TYPE DOC)
+include(highlighting.cmake)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -1,10 +1,10 @@
 """The suites. Each measures, checks what was printed, and gives a report."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import checking, generate
+from . import checking, editing, generate
 from .install import find_clang
 from .peers import PEERS, Peer
 from .process import BenchError, Command, Job, Sample, measure, output_of, progress
@@ -138,11 +138,12 @@ def diff_and_test(settings: Settings) -> Report:
     return checking.checking(settings.ail, settings.baseline, settings.rounds, settings.scratch)
 
 
-SUITES = {
+SUITES: dict[str, Callable[[Settings], Report]] = {
     "native": native,
     "everyday": everyday,
     "oracle": oracle,
     "start-up": start_up,
     "scaling": scaling,
     "checking": diff_and_test,
+    "editing": lambda settings: editing.editing(settings.ail, settings.rounds, settings.scratch),
 }

@@ -194,7 +194,8 @@ local function signature_help_marks_the_argument_at_the_cursor()
     local help = request_at("signatureHelp", number, text)
     local signature = help.signatures[1]
     local span = signature.parameters[help.activeParameter + 1].label
-    return signature.label:sub(span[1] + 1, span[2]), signature.documentation
+    local first, last = vim.str_byteindex(signature.label, span[1], true), vim.str_byteindex(signature.label, span[2], true)
+    return signature.label:sub(first + 1, last), signature.documentation
   end
   same({ marked(9, "3)") }, { "(times (con Int))", "Inside." })
   same(marked(9, "2)"), "(high (con Int))")

@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.ail setlocal filetype=ail
