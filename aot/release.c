@@ -58,6 +58,14 @@ void release_emit_free(const Module *module, const MirLayout *layout, LLVMValueR
     ir_runtime(module, "rt_free", IR(object, ir_int(module, layout->size)));
 }
 
+static void release_child(Module *module, const Destroyer *destroyer, const MirType *type,
+                          LLVMValueRef child) {
+    if (type->kind == MIR_STR)
+        ir_runtime(module, "rt_release_str_in_line", IR(child));
+    else
+        release_at_depth(module, type, child, destroyer->depth_left);
+}
+
 static void hand_over(const Module *module, const Destroyer *destroyer) {
     ir_runtime(module, "rt_destroy", IR(destroyer->object));
     llvm.BuildBr(module->builder, destroyer->done);
@@ -82,7 +90,7 @@ static void destroy_fields(Module *module, const Destroyer *destroyer, const Mir
         }
     }
     release_emit_free(module, layout, destroyer->object);
-    while (count-- > 0) release_at_depth(module, types[count], children[count], destroyer->depth_left);
+    while (count-- > 0) release_child(module, destroyer, types[count], children[count]);
     if (!next) {
         llvm.BuildBr(module->builder, destroyer->done);
         return;
@@ -125,7 +133,7 @@ static void destroy_elements(Module *module, const Destroyer *destroyer) {
     EACH (i, layout->fields) {
         const MirType *type = layout->fields.items[i].type;
         if (mir_is_reference(type))
-            release_at_depth(module, type, memory_load(module, layout, i, element), destroyer->depth_left);
+            release_child(module, destroyer, type, memory_load(module, layout, i, element));
     }
     ir_add_incoming(module, left, index);
     llvm.BuildBr(module->builder, loop);

@@ -23,12 +23,16 @@ RT_INLINE int64_t rt_checked_length(int64_t length) {
     return length;
 }
 
+RT_INLINE size_t rt_whole_words(size_t size) {
+    return (size + 7) & ~(size_t)7;
+}
+
 /* `header + count * item`, rounded up; the program is out of memory if no object can be that large. */
 RT_INLINE size_t rt_array_size(size_t header, int64_t count, size_t item) {
     size_t bytes = 0;
     if (__builtin_mul_overflow((size_t)rt_checked_length(count), item, &bytes) || bytes >= RT_BEYOND_MEMORY)
         rt_out_of_memory();
-    return (header + bytes + 7) & ~(size_t)7;
+    return rt_whole_words(header + bytes);
 }
 
 /* Tells the optimiser what every length obeys, so that arithmetic on an index needs no overflow check. */
@@ -42,15 +46,15 @@ RT_INLINE const RtLayout *rt_layout(const RtObject *object) {
 }
 
 RT_INLINE bool rt_is_pooled(size_t size) {
-    return RT_LIKELY(RT_HEAP == RT_POOLED && size <= RT_LARGEST_POOLED);
+    return RT_HEAP == RT_POOLED && size <= RT_LARGEST_POOLED;
 }
 
 RT_INLINE void *rt_obtain(size_t size) {
-    return rt_is_pooled(size) ? rt_take_cell(size) : rt_obtain_unpooled(size);
+    return RT_LIKELY(rt_is_pooled(size)) ? rt_take_cell(size) : rt_obtain_unpooled(size);
 }
 
 RT_INLINE void rt_discard(void *memory, size_t size) {
-    if (rt_is_pooled(size))
+    if (RT_LIKELY(rt_is_pooled(size)))
         rt_return_cell(memory, size);
     else
         rt_discard_unpooled(memory, size);

@@ -12,7 +12,8 @@ static inline __attribute__((always_inline)) RtList *empty_like(const RtList *li
 }
 
 void rt_list_free(RtList *list) {
-    rt_free(&list->object, rt_list_size(rt_layout(&list->object), list->capacity));
+    size_t elements_size = (size_t)list->capacity * rt_layout(&list->object)->size;
+    rt_free(&list->object, rt_whole_words(sizeof(RtList) + elements_size));
 }
 
 /* The List is unique and has the room. */

@@ -34,7 +34,7 @@ RT_INLINE int64_t rt_list_len(const RtList *list) {
 }
 
 RT_INLINE RtList *rt_list_unshare(RtList *list) {
-    return rt_is_unique(&list->object) ? list : rt_list_rarely_make_room(list, 0);
+    return RT_LIKELY(rt_is_unique(&list->object)) ? list : rt_known_unique(rt_list_rarely_make_room(list, 0));
 }
 
 /* The same elements, unique and with room for `extra` more. */
@@ -47,7 +47,7 @@ RT_INLINE RtList *rt_list_reserve(RtList *list, int64_t extra) {
 RT_INLINE RtList *rt_list_extend(RtList *list) {
     int64_t length = list->length;
     if (RT_UNLIKELY(!rt_is_unique(&list->object) || length == list->capacity))
-        list = rt_list_rarely_make_room(list, 1);
+        list = rt_known_unique(rt_list_rarely_make_room(list, 1));
     list->length = length + 1;
     return list;
 }
@@ -55,7 +55,8 @@ RT_INLINE RtList *rt_list_extend(RtList *list) {
 /* Drops the last slot of a unique List. The caller has taken its content. */
 RT_INLINE RtList *rt_list_shorten(RtList *list) {
     int64_t length = list->length - 1;
-    if (RT_UNLIKELY(list->capacity > 4 * length + RT_SPARE_SLOTS)) list = rt_list_give_room_back(list);
+    if (RT_UNLIKELY(list->capacity > 4 * length + RT_SPARE_SLOTS))
+        list = rt_known_unique(rt_list_give_room_back(list));
     list->length = length;
     return list;
 }

@@ -47,6 +47,7 @@ RT_SLOW_PATH RtMap *rt_map_make_unique(RtMap *map) {
 }
 
 RT_SLOW_PATH RtMap *rt_map_make_room_and_extend(RtMap *map, uint32_t hash) {
+    if (!map->capacity) map = rt_table_start(map);
     if (rt_map_is_tree(map))
         rt_tree_make_room(map); /* before it branches, so that every branch has the room */
     map = rt_map_make_unique(map);

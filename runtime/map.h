@@ -19,7 +19,7 @@ RT_SLOW_PATH RT_ALLOCATES RtMap *rt_map_make_room_and_extend(RtMap *map, uint32_
 RtMap *rt_map_delete(RtMap *map, int64_t entry);
 
 RT_INLINE bool rt_map_is_tree(const RtMap *map) {
-    return RT_UNLIKELY(map->capacity < 0);
+    return map->capacity < 0;
 }
 
 /* The 32 bits that a Map keeps. It multiplies once more, or evenly spaced keys would crowd into few slots. */
@@ -39,7 +39,7 @@ RT_INLINE int64_t rt_map_last(const RtMap *map) {
 RT_INLINE int64_t rt_map_next(const RtMap *map, int64_t from) {
     if ((uint64_t)from >= (uint64_t)map->end) return -1;
     if (map->length == map->end) return from;
-    return rt_map_is_tree(map) ? rt_tree_next(map, from) : rt_table_next(map, from);
+    return RT_UNLIKELY(rt_map_is_tree(map)) ? rt_tree_next(map, from) : rt_table_next(map, from);
 }
 
 /* The candidate that follows the candidate `after`, or the first if that is -1; then -1. */
@@ -57,17 +57,19 @@ RT_INLINE int64_t rt_map_has_entry(const RtMap *map, int64_t entry) {
 
 /* Where an entry of `size` bytes lies. */
 RT_INLINE char *rt_map_entry(const RtMap *map, int64_t entry, int64_t size) {
-    return rt_map_is_tree(map) ? rt_tree_entry(map, entry, size) : (char *)map->entries + entry * size;
+    return RT_UNLIKELY(rt_map_is_tree(map)) ? rt_tree_entry(map, entry, size)
+                                            : (char *)map->entries + entry * size;
 }
 
 /* The same in a unique Map, once no other version shares the entry. */
 RT_INLINE char *rt_map_entry_to_write(RtMap *map, int64_t entry, int64_t size) {
-    return rt_map_is_tree(map) ? rt_tree_entry_to_write(map, entry, size) : map->entries + entry * size;
+    return RT_UNLIKELY(rt_map_is_tree(map)) ? rt_tree_entry_to_write(map, entry, size)
+                                            : map->entries + entry * size;
 }
 
 /* The same entries under the same numbers, in a Map that nothing else holds. */
 RT_INLINE RtMap *rt_map_unshare(RtMap *map) {
-    if (!rt_is_unique(&map->object) || rt_map_is_tree(map)) return rt_map_make_unique(map);
+    if (RT_UNLIKELY(!rt_is_unique(&map->object) || rt_map_is_tree(map))) return rt_map_make_unique(map);
     map->changes++;
     return map;
 }

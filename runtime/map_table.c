@@ -66,8 +66,14 @@ static RtMap *rebuild(RtMap *map, int64_t capacity) {
     return map;
 }
 
+RtMap *rt_table_start(RtMap *map) {
+    if (rt_is_unique(&map->object)) return rebuild(map, SMALLEST_TABLE);
+    RtMap *table = rt_table_new(map->object.layout, 1);
+    rt_release_copied(&map->object);
+    return table;
+}
+
 RtMap *rt_table_make_room(RtMap *map) {
-    if (!map->capacity) return rebuild(map, SMALLEST_TABLE);
     if (map->length <= map->capacity / 2) return rebuild(map, map->capacity);
     if (map->capacity == RT_LARGEST_MAP) rt_out_of_memory();
     return rebuild(map, 2 * map->capacity);

@@ -19,6 +19,8 @@ enum { RT_LARGEST_MAP = 1 << 30 };
 RT_ALLOCATES RtMap *rt_table_new(uint32_t layout, int64_t room);
 /* Gives up a shared table for a copy, in which the entries keep their numbers. */
 RT_ALLOCATES RtMap *rt_table_copy(RtMap *map);
+/* Gives up a table that has no room at all, for an empty one that has some. */
+RT_ALLOCATES RtMap *rt_table_start(RtMap *map);
 
 /* The rest change a unique table. The first two may give the entries new numbers. */
 RT_ALLOCATES RtMap *rt_table_make_room(RtMap *map);

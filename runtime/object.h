@@ -27,7 +27,14 @@ RT_INLINE int64_t rt_constructor(const RtObject *reference) {
 
 /* Not for immediates. */
 RT_INLINE bool rt_is_unique(const RtObject *object) {
-    return RT_LIKELY(object->count == 1);
+    return object->count == 1;
+}
+
+/* Takes an object whose count is one already. Storing that tells the compiler, so that later tests go away.
+ */
+RT_INLINE void *rt_known_unique(void *object) {
+    ((RtObject *)object)->count = 1;
+    return object;
 }
 
 RT_INLINE void rt_retain(RtObject *reference) {

@@ -49,6 +49,8 @@ extern RtOptions rt_options;
 #define RT_SLOW_PATH __attribute__((preserve_most))
 #define RT_READS_ONLY __attribute__((pure))
 
+/* These must stand in the condition of the branch. In a function that returns the condition, they are lost.
+ */
 #define RT_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define RT_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

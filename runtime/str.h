@@ -53,6 +53,12 @@ RT_INLINE size_t rt_str_size(uint32_t layout) {
     return sizeof(RtStr) + (size_t)rt_str_capacities[layout];
 }
 
+/* Only for destroyers, which allocate nothing. Elsewhere LLVM could move a read of the Str past a write to
+ * the next object in its cell. */
+RT_INLINE void rt_release_str_in_line(RtObject *text) {
+    if (rt_release_is_last(text)) rt_free(text, rt_str_size(text->layout));
+}
+
 /* How many more bytes a Str on the heap can take without moving. */
 RT_INLINE int64_t rt_str_room(const RtStr *text) {
     return rt_str_capacities[text->object.layout] - text->length;
@@ -140,12 +146,12 @@ RT_INLINE RtStr *rt_str_cut(const RtStr *text, int64_t from, int64_t to) {
 
 /* Whether that many bytes can be appended in place. */
 RT_INLINE bool rt_str_can_take(const RtStr *text, int64_t extra) {
-    return rt_is_unique(&text->object) && RT_LIKELY(extra <= rt_str_room(text));
+    return rt_is_unique(&text->object) && extra <= rt_str_room(text);
 }
 
 /* The same text, unique and with room for `extra` more bytes. */
 RT_INLINE RtStr *rt_str_reserve(RtStr *text, int64_t extra) {
-    return rt_str_can_take(text, extra) ? text : rt_str_make_room(text, extra);
+    return RT_LIKELY(rt_str_can_take(text, extra)) ? text : rt_str_make_room(text, extra);
 }
 
 /* The lowest `kept` bytes of a word, followed by those of another. */
@@ -167,22 +173,16 @@ RT_INLINE RtStr *rt_str_put_word(RtStr *text, uint64_t word, int64_t count) {
 
 /* The same for any Str. Its slow path is a tail call, so that the fast one needs no stack frame. */
 RT_INLINE RtStr *rt_str_push_word(RtStr *text, uint64_t word, int64_t count) {
-    return rt_str_can_take(text, count) ? rt_str_put_word(text, word, count)
-                                        : rt_str_make_room_and_put_word(text, word, count);
+    return RT_LIKELY(rt_str_can_take(text, count)) ? rt_str_put_word(text, word, count)
+                                                   : rt_str_make_room_and_put_word(text, word, count);
 }
 
 RT_INLINE RtStr *rt_str_push_low_bytes(RtStr *text, int64_t number, int64_t count) {
     return rt_str_push_word(text, (uint64_t)number, count);
 }
 
-/* The count is one already. Storing it tells the compiler so, and a loop then tests it only once. */
-RT_INLINE RtStr *rt_str_known_unique(RtStr *text) {
-    text->object.count = 1;
-    return text;
-}
-
 RT_INLINE RtStr *rt_str_set_byte(RtStr *text, int64_t offset, int64_t byte) {
-    if (!rt_is_unique(&text->object)) text = rt_str_known_unique(rt_str_rarely_make_room(text, 0));
+    if (RT_UNLIKELY(!rt_is_unique(&text->object))) text = rt_known_unique(rt_str_rarely_make_room(text, 0));
     ((RtByte *)text->bytes)[offset] = (RtByte)byte;
     return text;
 }
@@ -190,12 +190,12 @@ RT_INLINE RtStr *rt_str_set_byte(RtStr *text, int64_t offset, int64_t byte) {
 /* A short Str is likely to be hashed or compared next, so it is written by words. */
 RT_INLINE RtStr *rt_str_push_byte(RtStr *text, int64_t byte) {
     int64_t length = text->length;
-    if (!rt_is_unique(&text->object) || RT_UNLIKELY(length >= rt_str_capacities[text->object.layout]))
-        text = rt_str_known_unique(rt_str_rarely_make_room(text, 1));
+    if (RT_UNLIKELY(!rt_is_unique(&text->object) || length >= rt_str_capacities[text->object.layout]))
+        text = rt_known_unique(rt_str_rarely_make_room(text, 1));
     if (length < RT_SHORT_STR) {
         char *last = text->bytes + (length & ~7);
         rt_store_word(last, rt_word_with(rt_load_word(last), length & 7, (uint64_t)byte));
-        rt_str_known_unique(text);
+        rt_known_unique(text);
     } else {
         ((RtByte *)text->bytes)[length] = (RtByte)byte;
     }
