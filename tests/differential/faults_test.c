@@ -119,7 +119,7 @@ static void a_fault_in_a_destroyer_fails(void **state) {
         "  (body (var chain End)"
         "   (for i (app range 0 (app + 9 (app list_len (do io/args)))) (assign chain (app Link i chain)))"
         "   (let chains (app list_repeat chain (app + 2 (app list_len (do io/args)))))"
-        "   (app print (app list_len chains)))))");
+        "   (app print chains))))");
     g_auto(Finished) sound = diff_file("", "-O2", "chain.ail", 0);
     expect_failure_of("chain.ail", "destroyer leak", "native -O2: the counts differ");
     expect_failure_of("chain.ail", "destroyer double", "native -O2: the counts differ");
