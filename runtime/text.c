@@ -4,10 +4,6 @@
 
 enum { LONGEST_SHORT_PATTERN = 32 };
 
-static bool is_space(char byte) {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
 /* Sets the top bit of each byte that equals `byte`. */
 static uint64_t mark_equal_bytes(uint64_t word, char byte) {
     const uint64_t low_bits = RT_EACH_BYTE * 0x7f;
@@ -44,8 +40,8 @@ int64_t rt_str_search(const RtStr *text, const RtStr *pattern, int64_t from) {
 RtStr *rt_str_trim(const RtStr *text) {
     int64_t from = 0;
     int64_t to = text->length;
-    while (from < to && is_space(text->bytes[from])) from++;
-    while (from < to && is_space(text->bytes[to - 1])) to--;
+    while (from < to && rt_is_space(text->bytes[from])) from++;
+    while (from < to && rt_is_space(text->bytes[to - 1])) to--;
     return rt_str_cut(text, from, to);
 }
 
@@ -135,11 +131,9 @@ RtList *rt_push_lines(RtList *list, const RtStr *text) {
 }
 
 RtList *rt_push_words(RtList *list, const RtStr *text) {
-    for (const char *at = text->bytes, *end = at + text->length;;) {
-        while (at < end && is_space(*at)) at++;
-        if (at == end) return list;
-        const char *word = at;
-        while (at < end && !is_space(*at)) at++;
-        list = push_part(list, word, at - word);
+    for (int64_t from = 0, to = 0; (from = rt_word_start(text, to)) < text->length;) {
+        to = rt_word_end(text, from);
+        list = push_part(list, text->bytes + from, to - from);
     }
+    return list;
 }

@@ -23,6 +23,25 @@ RT_INLINE int64_t rt_line_length(const char *line, const char *line_feed) {
     return line_feed - line - (line_feed > line && line_feed[-1] == '\r');
 }
 
+RT_INLINE bool rt_is_space(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+/* These two give the first such offset from there on, or else the text's length. */
+RT_INLINE int64_t rt_word_start(const RtStr *text, int64_t from) {
+    while (from < text->length && rt_is_space(text->bytes[from])) from++;
+    return from;
+}
+
+RT_INLINE int64_t rt_word_end(const RtStr *text, int64_t from) {
+    while (from < text->length && !rt_is_space(text->bytes[from])) from++;
+    return from;
+}
+
+RT_INLINE RtStr *rt_str_concat_if(RtStr *text, const RtStr *more, int64_t is_wanted) {
+    return is_wanted ? rt_str_concat(text, more) : text;
+}
+
 /* `at` may be any number. */
 RT_INLINE int64_t rt_str_has_at(const RtStr *text, const RtStr *pattern, int64_t at) {
     int64_t count = pattern->length;

@@ -1,6 +1,6 @@
 /* `loop`, `while`, `for` and `for-yield`. A `for` over a collection, or directly over a call of `range`, is a
- * loop over an index, which borrows the elements and allocates nothing. Any other Iter is called for each
- * element. */
+ * loop over an index, which borrows the elements and allocates nothing. One directly over `str_words` cuts
+ * each word out when it gets there. Any other Iter is called for each element. */
 #include "frontend/lower/lowering.h"
 
 void lower_loop(LoweredBody *body, Term *term, Destination to) {
@@ -74,13 +74,14 @@ MirValues lower_while(LoweredBody *body, Term *term) {
 
 /* A walk through a `for`'s source. */
 typedef struct {
-    Shape *shape;     /* of the source; NULL for a `range` */
+    Shape *shape;     /* of the source; NULL for a `range` or `str_words` */
     MirValue *source; /* for an Iter, the function that gives its next element */
     MirValue *end;    /* of a range, List or Str */
+    bool gives_words; /* of the Str `source` */
     Mutable position;
 } Cursor;
 
-/* The Iter that `range` or `iter` would make here is never built. */
+/* What the call would make here is never built. */
 static void mark_skipped_call(LoweredBody *body, const Term *call) {
     if (!body->frame->decl->module->is_prelude) emit_mark(body, call->call.callee->name.decl->ident.name);
 }
@@ -95,6 +96,10 @@ static Cursor open_cursor(LoweredBody *body, const Term *loop) {
         mark_skipped_call(body, source);
         start = lower_word(body, source->call.args.items[0]);
         cursor.end = lower_word(body, source->call.args.items[1]);
+    } else if (calls_prelude(source, "str_words")) {
+        mark_skipped_call(body, source);
+        cursor.gives_words = true;
+        cursor.source = lower_word(body, source->call.args.items[0]);
     } else {
         cursor.shape = shape_in_frame(body, source->type);
         cursor.source = lower_word(body, source);
@@ -126,10 +131,22 @@ static MirValues entry_element(LoweredBody *body, Cursor cursor, MirValue *entry
     return make_ctor(body, shape_builtin(body->shapes, BUILTIN_PAIR, cursor.shape->args), 0, words);
 }
 
+static MirValue *next_word(LoweredBody *body, Cursor cursor, MirBlock *done) {
+    MirValue *text = cursor.source;
+    MirValue *from =
+        emit_prim(body, PRIM_WORD_START, VALUES(text, read_mutable(body, cursor.position).items[0]));
+    emit_guard(body, emit_prim(body, PRIM_INT_LT, VALUES(from, emit_prim(body, PRIM_STR_LEN, VALUES(text)))),
+               done);
+    MirValue *to = emit_prim(body, PRIM_WORD_END, VALUES(text, from));
+    write_mutable(body, cursor.position, VALUES(to));
+    return emit_prim(body, PRIM_STR_CUT, VALUES(text, from, to));
+}
+
 /* Gives the next element and steps past it, or goes to `done`. */
 static MirValues advance(LoweredBody *body, Cursor cursor, MirBlock *done) {
     BuiltinType kind = cursor.shape ? shape_kind(cursor.shape) : BUILTIN_NONE;
     if (kind == BUILTIN_ITER) return pull_element(body, cursor, done);
+    if (cursor.gives_words) return one_word(body, next_word(body, cursor, done));
     MirValue *at = read_mutable(body, cursor.position).items[0];
     if (cursor.end) {
         emit_guard(body, emit_prim(body, PRIM_INT_LT, VALUES(at, cursor.end)), done);
@@ -163,6 +180,7 @@ enum { MOST_RESERVED_FOR_RANGE = 1 << 16 };
 
 /* How many elements the source has, or NULL if only walking it would tell. */
 static MirValue *expected_length(LoweredBody *body, Cursor cursor) {
+    if (cursor.gives_words) return NULL;
     if (!cursor.shape) {
         MirValue *start = read_mutable(body, cursor.position).items[0];
         MirValue *length = emit_prim(body, PRIM_WRAP_SUB, VALUES(cursor.end, start));
@@ -195,6 +213,39 @@ MirValues lower_for(LoweredBody *body, Term *term) {
     if (yields)
         write_mutable(body, result,
                       VALUES(push_element(body, shape, read_mutable(body, result).items[0], element)));
+    end_loop(body, blocks);
+    return read_mutable(body, result);
+}
+
+bool joins_yield(const Term *call) {
+    return calls_prelude(call, "str_join") && call->call.args.items[0]->kind == TERM_FOR_YIELD &&
+           call->call.args.items[1]->kind == TERM_LITERAL;
+}
+
+/* Bytes to start with, which spare a short result several moves. */
+enum { JOIN_ROOM = 64 };
+
+/* Each element goes straight onto the result, where the optimiser may then build it. */
+MirValues lower_joined_yield(LoweredBody *body, Term *call) {
+    Term *term = call->call.args.items[0];
+    mark_skipped_call(body, call);
+    Cursor cursor = open_cursor(body, term);
+    MirValue *separator = lower_word(body, call->call.args.items[1]);
+    Shape *str_shape = shape_in_frame(body, call->type);
+    Mutable result = new_mutable(
+        body, str_shape,
+        VALUES(emit_prim(body, PRIM_STR_RESERVE, VALUES(text_value(body, ""), int_value(body, JOIN_ROOM)))));
+    Mutable has_element = new_mutable(body, body->lowering->int_shape, VALUES(int_value(body, false)));
+    LoopBlocks blocks = begin_loop(body);
+    bind_pattern(body, term->each.pattern, advance(body, cursor, blocks.done));
+    MirValue *element = lower_iteration(body, term->each.body, blocks).items[0];
+    blame(body, call);
+    MirValue *out = read_mutable(body, result).items[0];
+    if (separator->length > 0)
+        out = emit_prim(body, PRIM_STR_CONCAT_IF,
+                        VALUES(out, separator, read_mutable(body, has_element).items[0]));
+    write_mutable(body, result, VALUES(emit_prim(body, PRIM_STR_CONCAT, VALUES(out, element))));
+    write_mutable(body, has_element, VALUES(int_value(body, true)));
     end_loop(body, blocks);
     return read_mutable(body, result);
 }

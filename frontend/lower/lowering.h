@@ -197,6 +197,9 @@ void lower_loop(LoweredBody *body, Term *term, Destination to);
 void lower_recur(LoweredBody *body, Term *term, Destination to);
 MirValues lower_while(LoweredBody *body, Term *term);
 MirValues lower_for(LoweredBody *body, Term *term);
+/* Whether the call is a `str_join` of a `for-yield` with a literal, which is lowered as one loop. */
+bool joins_yield(const Term *call);
+MirValues lower_joined_yield(LoweredBody *body, Term *call);
 void lower_catch(LoweredBody *body, Term *term, Destination to);
 MirValues lower_try(LoweredBody *body, Term *term);
 void lower_match(LoweredBody *body, Term *term, Destination to);

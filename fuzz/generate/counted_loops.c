@@ -25,6 +25,8 @@ static const char *const COUNTED_LOOPS[] = {
     "(for (Pair k a) (app zip (app range 0 $n) (app iter ys)) $o)",
     "(for (Pair k a) (list (app Pair a 1) (app Pair $n b) (app Pair 2 n)) $o)",
     "(for word (list text (str n) out) (let k (app str_len word)) (assign out (str k word)))",
+    "(for part (app str_words (str rows)) (let k (app str_len part)) $o)",
+    "(assign out (app str_join (for-yield k (app range 0 $n) $o (str k out $v)) \"+\"))",
     "(assign xs (for-yield k (app range 0 $n) $v))",
     "(assign xs (for-yield k xs (app + (app * k 3) $v)))",
     "(assign xs (app collect (app map (app iter xs) (lam (params k) (body (app - k n))))))",
