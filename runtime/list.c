@@ -53,6 +53,12 @@ RT_SLOW_PATH RtList *rt_list_rarely_make_room(RtList *list, int64_t extra) {
     return rt_list_make_room(list, extra);
 }
 
+RtList *rt_list_snug(RtList *list) {
+    list = rt_list_unshare(list);
+    bool is_roomy = list->capacity > SMALLEST_GROWN_LIST && list->capacity > list->length + list->length / 4;
+    return is_roomy ? with_capacity(list, list->length) : list;
+}
+
 RtList *rt_list_concat(RtList *list, const RtList *more) {
     if (!more->length) return list;
     return append_elements(rt_list_reserve(list, more->length), more, 0, more->length);

@@ -16,6 +16,8 @@ RT_SLOW_PATH RT_ALLOCATES RtList *rt_list_give_room_back(RtList *list);
 /* Without looking at the elements. */
 void rt_list_free(RtList *list);
 RtList *rt_list_concat(RtList *list, const RtList *more);
+/* The same elements, unique and with little spare room. */
+RtList *rt_list_snug(RtList *list);
 RtList *rt_list_reverse(RtList *list);
 /* Shifts the elements of a unique List so that the empty slot at `from` is at `to`. */
 RtList *rt_list_move_gap(RtList *list, int64_t from, int64_t to);

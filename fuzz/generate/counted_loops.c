@@ -29,6 +29,10 @@ static const char *const COUNTED_LOOPS[] = {
     "(assign out (app str_join (for-yield k (app range 0 $n) $o (str k out $v)) \"+\"))",
     "(assign xs (for-yield k (app range 0 $n) $v))",
     "(assign xs (for-yield k xs (app + (app * k 3) $v)))",
+    "(assign xs (for-yield k xs (if (app eq k a) (return (str ys))) (app - k n)))",
+    "(seq (assign kept (for-yield k xs (app + k 1))) (assign xs ys))",
+    "(assign words (for-yield word words (let k n) (str word $v)))",
+    "(assign rows (for-yield row rows (for-yield k row (app + k $v))))",
     "(assign xs (app collect (app map (app iter xs) (lam (params k) (body (app - k n))))))",
 };
 

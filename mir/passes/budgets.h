@@ -108,6 +108,10 @@ enum {
      * reads, is made. */
     WALKED_LENGTH = 9,
     WALKED_READS = 12,
+    /* How many blocks the search for a later use of a mapped List may visit, and how many levels of nested
+     * Lists are overwritten. Past either, the loop fills a new List. */
+    OVERWRITE_BLOCKS = 128,
+    OVERWRITE_ROUNDS = 2,
     /* A loop is flattened if it has so few iterations, and all its copies so few instructions. Each round
      * takes one level of a nest. Otherwise it stays a loop, and the one around it keeps its checks. */
     FLATTEN_ITERATIONS = 4,

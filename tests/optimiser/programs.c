@@ -26,6 +26,13 @@ static void a_row_that_is_read_changed_and_put_back_is_not_copied(G_GNUC_UNUSED 
                   "right\n", 2); /* the first turn copies the static row and grid */
 }
 
+static void a_list_that_dies_in_a_for_yield_is_overwritten(G_GNUC_UNUSED void **state) {
+    assert_allocs("(var rows (for-yield i (app range 0 9) (for-yield j (app range i 20) j)))"
+                  "(for _ (app range 0 100) (assign rows (for-yield row rows (for-yield n row (app + n 1)))))"
+                  "(app print (if (app eq (at (at rows 8) 1) 109) \"right\" \"wrong\"))",
+                  "right\n", 10); /* nine rows and their List */
+}
+
 static void a_const_that_folds_needs_no_global(G_GNUC_UNUSED void **state) {
     write_file("const.ail", "(module m (const k (type (con Int)) (body (app * 6 7)))"
                             "(fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
@@ -50,6 +57,7 @@ int test_programs(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_of_every_adapter_allocates_nothing),
         cmocka_unit_test(a_row_that_is_read_changed_and_put_back_is_not_copied),
+        cmocka_unit_test(a_list_that_dies_in_a_for_yield_is_overwritten),
         cmocka_unit_test(a_const_that_folds_needs_no_global),
         cmocka_unit_test(a_ladder_of_threaded_tests_gets_few_parameters),
     };

@@ -30,6 +30,8 @@ fault(pass-flatten-drops-an-iteration mir/passes/optimise/loops/flatten.c
       "while (count-- > 0)" "while (--count > 0)" 60)
 fault(pass-walked-list-reads-backwards mir/passes/optimise/loops/walked.c
       "list->stores[i]->args.items[2 + word->index]" "list->stores[list->length - 1 - i]->args.items[2 + word->index]" 60)
+fault(pass-overwrite-writes-a-shared-list runtime/list.c
+      "list = rt_list_unshare(list);\n    bool is_roomy" "bool is_roomy" 60)
 fault(pass-cons-skips-an-effect mir/passes/cons.c
       "effect == MIR_EFFECT_PURE;" "effect != MIR_EFFECT_RAISES;")
 fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
@@ -64,4 +66,4 @@ fault(runtime-tree-page-copy-does-not-retain runtime/map_tree.c
 fault(runtime-tree-writes-a-shared-fork runtime/map_tree.c
       "(RtFork *)*link;\n    if (old && rt_is_unique(&old->object))" "(RtFork *)*link;\n    if (old)")
 fault(runtime-shared-list-reversed runtime/list.c
-      "list = rt_list_unshare(list);" "")
+      "return list;\n    list = rt_list_unshare(list);" "return list;")

@@ -4,7 +4,7 @@
  *         no loop of a few constant iterations; a copy without checks of each counted loop that gains by one;
  *         other invariant work done once, in a peeled first iteration; and each counter stepped last.
  * Memory: a peeled iteration does what the first one did, and what CSE then drops follows the rule in cse.c.
- *         walked.c, flatten.c and version.c have their own contracts.
+ *         The other files of this folder have their own contracts.
  */
 #include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
@@ -79,6 +79,8 @@ static void improve_loops(MirProgram *program, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     for (uint32_t i = 0; i < MERGE_ROUNDS && mir_take_step(program, &graph, merge_loops); i++) continue;
     reshape(program, &graph, mir_drop_walked_lists);
+    for (uint32_t i = 0; i < OVERWRITE_ROUNDS && mir_take_step(program, &graph, mir_overwrite_lists); i++)
+        continue;
     for (uint32_t i = 0; i < FLATTEN_ROUNDS && reshape(program, &graph, mir_flatten_loops); i++) continue;
     mir_take_step(program, &graph, mir_drop_sure_checks);
     MirBlocks fast_loops = mir_version_loops(program, graph);
