@@ -178,6 +178,27 @@ const char *sexp_head(const Sexp *sexp) {
                : NULL;
 }
 
+/* The last item that starts before the offset, or NULL. */
+static const Sexp *item_before(const Sexp *list, uint32_t offset) {
+    uint32_t low = 0, high = list->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (list->items[middle].span.start < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 ? &list->items[low - 1] : NULL;
+}
+
+const Sexp *sexp_list_around(const Sexp *top, uint32_t offset) {
+    for (;;) {
+        const Sexp *item = item_before(top, offset);
+        if (!item || item->kind != SEXP_LIST || item->span.end <= offset) return top;
+        top = item;
+    }
+}
+
 bool sexp_has_head(const Sexp *sexp, const char *head) {
     return sexp->kind == SEXP_LIST && sexp->count > 0 && sexp_is_name(&sexp->items[0], head);
 }

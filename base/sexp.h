@@ -52,6 +52,8 @@ bool sexp_is_name(const Sexp *sexp, const char *name);
 /* The name that a list starts with, or NULL. */
 const char *sexp_head(const Sexp *sexp);
 bool sexp_has_head(const Sexp *sexp, const char *head);
+/* The innermost list in `top` that opens before the offset and has not closed there; or else `top`. */
+const Sexp *sexp_list_around(const Sexp *top, uint32_t offset);
 
 /* Appends a Str literal, with its quotes, that reads back as the same value. The bytes are UTF-8. */
 void sexp_append_str(GString *out, const char *bytes, size_t length);

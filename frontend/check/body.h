@@ -26,6 +26,7 @@ typedef struct {
     bool is_tail, is_loop_tail;
     const Term *statement; /* if the value is thrown away, the whole statement that it comes from */
     const Term *callee;    /* set for an argument */
+    bool is_subject;       /* it is the first argument */
     const char *why;       /* explains the type to the user, or NULL */
 } Expectation;
 

@@ -1,6 +1,7 @@
 /* Checking names, calls and closures. */
 #include "base/spelling.h"
 #include "frontend/check/body.h"
+#include "frontend/check/hints.h"
 #include "frontend/syntax/parser.h"
 
 #include <string.h>
@@ -118,6 +119,13 @@ static Diagnostic *missing_app_error(const CheckedBody *body, const Term *term) 
     return NULL;
 }
 
+/* `(len xs)` is one letter from a `let`, but we know what it means. */
+static bool is_foreign_function(const CheckedBody *body, Name name, const char *head_word) {
+    Spelling spelling = {.word = name};
+    spelling_offer(&spelling, head_word);
+    return spelling.best && guess_name(body->checker, body->decl->module, SPACE_VALUE, name).name;
+}
+
 /* The parser took `(f x)` for a call. If there is no `f`, it may rather be a head word that is misspelt. */
 static bool reword_as_head_word(CheckedBody *body, const Term *term) {
     const Term *callee = term->call.callee;
@@ -126,6 +134,7 @@ static bool reword_as_head_word(CheckedBody *body, const Term *term) {
     NameSpace space = name_is_capitalised(callee->name.text) ? SPACE_CTOR : SPACE_VALUE;
     if (find_name(body->checker, body->decl->module, space, callee->name.text)) return false;
     Diagnostic *error = missing_app_error(body, term);
+    if (error && is_foreign_function(body, callee->name.text, word)) return false;
     if (error) {
         *error =
             (Diagnostic){error->arena, ERROR_SYNTAX, callee->span,
@@ -138,7 +147,12 @@ static bool reword_as_head_word(CheckedBody *body, const Term *term) {
 static Type *infer_callee(CheckedBody *body, const Term *term) {
     Term *callee = term->call.callee;
     if (callee->kind != TERM_NAME) return infer_term(body, callee);
-    if (term->kind != TERM_DO) return callee->type = infer_name(body, callee);
+    if (term->kind != TERM_DO) {
+        body->checker->being_called = callee->name.text;
+        callee->type = infer_name(body, callee);
+        body->checker->being_called = NULL;
+        return callee->type;
+    }
     Decl *operation = require_operation(body->checker, (Ident){callee->name.text, callee->span});
     return callee->type = operation ? use_global(body, callee, operation) : reject_name(body, callee);
 }
@@ -239,7 +253,8 @@ Type *infer_application(CheckedBody *body, Term *term, uint32_t checked) {
     if (missing_app) diag_certain(missing_app);
     EACH (i, args) {
         bool hopeless = i > 0 && is_arithmetic(term->call.callee) && is_no_number(type->args.items[0]);
-        Expectation wanted = {hopeless ? give_up(body) : type->args.items[i], .callee = term->call.callee};
+        Expectation wanted = {hopeless ? give_up(body) : type->args.items[i], .callee = term->call.callee,
+                              .is_subject = i == 0};
         if (i < checked)
             expect_type(body, args.items[i], args.items[i]->type, wanted);
         else

@@ -17,6 +17,8 @@ typedef struct Checker {
     GHashTable *summaries; /* classes.c's */
     uint32_t type_depth;   /* of the written type being resolved, through aliases */
     size_t spelling_offers;
+    const Module *const *library; /* the standard library, once a hint has searched it */
+    Name being_called;            /* the name being looked up, if it is a callee */
     bool out_of_room;
     CheckedBody *body; /* reused for each body */
 } Checker;

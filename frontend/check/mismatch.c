@@ -1,5 +1,6 @@
 /* Wording a type that does not fit its position, with a hint for each common cause. */
 #include "frontend/check/body.h"
+#include "frontend/check/hints.h"
 
 Diagnostic *report_mismatch(CheckedBody *body, Span span, Type *found, Type *expected) {
     body->tainted = true;
@@ -97,7 +98,7 @@ static const char *conversion_between(BuiltinType found, BuiltinType expected) {
         {BUILTIN_FLOAT, BUILTIN_INT, "float_to_int"}, {BUILTIN_CHAR, BUILTIN_INT, "char_to_int"},
         {BUILTIN_INT, BUILTIN_CHAR, "int_to_char"},   {BUILTIN_INT, BUILTIN_STR, "show"},
         {BUILTIN_FLOAT, BUILTIN_STR, "show"},         {BUILTIN_CHAR, BUILTIN_STR, "show"},
-        {BUILTIN_BOOL, BUILTIN_STR, "show"},
+        {BUILTIN_BOOL, BUILTIN_STR, "show"},          {BUILTIN_RESULT, BUILTIN_OPTION, "to_option"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(conversions); i++)
         if (conversions[i].from == found && conversions[i].to == expected) return conversions[i].function;
@@ -125,14 +126,30 @@ static void suggest_conversion(CheckedBody *body, Diagnostic *error, const Term 
         diag_help(error, "convert it with `%s`: `(app %s ...)`", function, function);
         diag_wrap(error, term->span, arena_printf(body->arena, "(app %s ", function), ")");
     } else if (wraps(found, expected)) {
-        diag_help(error, "take the value out with `match` or `try`%s",
-                  type_builtin(found) == BUILTIN_OPTION ? ", or with `unwrap_or`" : "");
+        diag_help(error, "take the value out with `match` or `try`, or with %s",
+                  type_builtin(found) == BUILTIN_OPTION ? "`unwrap_or`" : "`expect`");
+    } else if (type_builtin(found) == BUILTIN_OPTION && type_builtin(expected) == BUILTIN_RESULT) {
+        diag_help(error, "give it an error for `None` with `(app ok_or OPTION ERROR)`");
     } else if (type_resolve(found)->kind == TYPE_FN && same_name(type_resolve(found)->result, expected)) {
         diag_help(error, "this is a function; call it with `(app ...)`");
         if (type_resolve(found)->args.count == 0) diag_wrap(error, term->span, "(app ", ")");
     } else if (type_builtin(expected) == BUILTIN_UNIT) {
         suggest_keeping(body, error, term, found);
     }
+}
+
+/* For a subject of the wrong kind, as in `unwrap` of a Result or `list_len` of a Str. */
+static bool suggest_counterpart(CheckedBody *body, Diagnostic *error, Type *found, Expectation wanted) {
+    const Term *callee = wanted.callee;
+    if (!callee || callee->kind != TERM_GLOBAL || !wanted.is_subject ||
+        type_builtin(found) == type_builtin(wanted.type))
+        return false;
+    const char *other = counterpart_for(body->checker, callee->name.decl, type_builtin(found));
+    if (!other) return false;
+    diag_help(error, "for this %s, use `%s` in place of `%s`", type_resolve(found)->decl->ident.name, other,
+              callee->name.text);
+    diag_edit(error, callee->span, other);
+    return true;
 }
 
 static void explain_expectation(CheckedBody *body, Diagnostic *error, Expectation wanted) {
@@ -151,6 +168,7 @@ void expect_type(CheckedBody *body, const Term *term, Type *found, Expectation w
     }
     Diagnostic *error = report_mismatch(body, term->span, found, wanted.type);
     if (!diagnostics_listening(body->errors)) return;
-    suggest_conversion(body, error, term, found, wanted.type);
+    if (!suggest_counterpart(body, error, found, wanted))
+        suggest_conversion(body, error, term, found, wanted.type);
     if (!error->help) explain_expectation(body, error, wanted);
 }

@@ -1,7 +1,7 @@
 /* The four name spaces of a module: filling them, looking names up, and suggesting one for an unknown name.
  */
 #include "base/spelling.h"
-#include "frontend/check/checker.h"
+#include "frontend/check/hints.h"
 #include "frontend/syntax/parser.h"
 
 #include <string.h>
@@ -125,58 +125,17 @@ static void offer_names(Checker *checker, Spelling *spelling, GHashTable *names,
     }
 }
 
-/* What a name from another language is called here. */
-static const char *translate(Name name, NameSpace space) {
-    static const struct {
-        NameSpace space;
-        const char *foreign, *ours;
-    } words[] = {
-        {SPACE_VALUE, "=", "eq"},
-        {SPACE_VALUE, "==", "eq"},
-        {SPACE_VALUE, "!=", "ne"},
-        {SPACE_VALUE, "<", "lt"},
-        {SPACE_VALUE, "<=", "le"},
-        {SPACE_VALUE, ">", "gt"},
-        {SPACE_VALUE, ">=", "ge"},
-        {SPACE_VALUE, "!", "not"},
-        {SPACE_VALUE, "mod", "%"},
-        {SPACE_VALUE, "rem", "%"},
-        {SPACE_VALUE, "add", "+"},
-        {SPACE_VALUE, "sub", "-"},
-        {SPACE_VALUE, "mul", "*"},
-        {SPACE_VALUE, "div", "/"},
-        {SPACE_VALUE, "println", "print"},
-        {SPACE_VALUE, "to_string", "show"},
-        {SPACE_VALUE, "int_to_str", "show"},
-        {SPACE_VALUE, "push", "list_push"},
-        {SPACE_VALUE, "length", "list_len"},
-        {SPACE_VALUE, "len", "list_len"},
-        {SPACE_CTOR, "True", "true"},
-        {SPACE_CTOR, "False", "false"},
-        {SPACE_CTOR, "Unit", "unit"},
-        {SPACE_CTOR, "Nothing", "None"},
-        {SPACE_CTOR, "Just", "Some"},
-        {SPACE_TYPE, "String", "Str"},
-        {SPACE_TYPE, "Integer", "Int"},
-        {SPACE_TYPE, "Double", "Float"},
-        {SPACE_TYPE, "Boolean", "Bool"},
-        {SPACE_TYPE, "Array", "List"},
-        {SPACE_TYPE, "Vec", "List"},
-        {SPACE_TYPE, "Maybe", "Option"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (words[i].space == space && strcmp(words[i].foreign, name) == 0) return words[i].ours;
-    return NULL;
-}
-
-static const char *nearest_name(Checker *checker, const Module *module, NameSpace space, Name name,
-                                GHashTable *locals) {
+static const char *imported_name(Checker *checker, const Module *module, NameSpace space, Name name) {
     EACH (i, module->imports) {
         const Import *import = &module->imports.items[i];
         if (import->module && find_exported(checker, import->module, space, name))
             return arena_printf(checker->arena, "%s.%s", import->alias.name, name);
     }
-    if (translate(name, space)) return translate(name, space);
+    return NULL;
+}
+
+static const char *nearest_name(Checker *checker, const Module *module, NameSpace space, Name name,
+                                GHashTable *locals) {
     Spelling spelling = {.word = name};
     if (locals) offer_names(checker, &spelling, locals, NULL, space);
     offer_names(checker, &spelling, module->names[space], NULL, space);
@@ -226,6 +185,20 @@ static void report_unknown_member(Checker *checker, NameSpace space, Ident ident
     }
 }
 
+/* A callee is more often another language's function than a misspelling, and any other name less often. */
+static void suggest_name(Checker *checker, Diagnostic *error, const Module *module, NameSpace space,
+                         Name name, GHashTable *locals) {
+    if (suggest_spelling(error, error->span, imported_name(checker, module, space, name))) return;
+    bool is_called = name == checker->being_called;
+    const char *nearest = nearest_name(checker, module, space, name, locals);
+    bool is_near_a_local = !is_called && nearest && locals && g_hash_table_contains(locals, nearest);
+    if (!is_near_a_local && give_hint(error, module, translate_name(checker, module, space, name))) return;
+    if (explain_misuse(checker, error, module, space, name)) return;
+    bool may_guess = is_called || (!nearest && (space != SPACE_VALUE || strchr(name, '_')));
+    if (!may_guess || !give_hint(error, module, guess_name(checker, module, space, name)))
+        suggest_spelling(error, error->span, nearest);
+}
+
 static void report_unknown(Checker *checker, const Module *module, NameSpace space, Ident ident,
                            GHashTable *locals) {
     Qualified qualified = split_name(checker, module, ident.name);
@@ -242,11 +215,12 @@ static void report_unknown(Checker *checker, const Module *module, NameSpace spa
         const char *access = arena_printf(checker->arena, "(get %s %s)", qualified.alias, qualified.name);
         diag_help(error, "a field is read with `%s`", access);
         diag_edit(error, ident.span, access);
-    } else if (qualified.alias) {
+    } else if (!qualified.alias) {
+        suggest_name(checker, error, module, space, ident.name, locals);
+    } else if (!give_hint(error, module, translate_name(checker, module, space, ident.name)) &&
+               !give_hint(error, module, guess_name(checker, module, space, ident.name))) {
         diag_help(error, "no module is imported as `%s`; add `(import %s)`", qualified.alias,
                   qualified.alias);
-    } else if (translate(ident.name, space) || !explain_misuse(checker, error, module, space, ident.name)) {
-        suggest_spelling(error, ident.span, nearest_name(checker, module, space, ident.name, locals));
     }
 }
 

@@ -1,6 +1,7 @@
 /* The order of the checker's phases, and the prelude that every program starts from. */
 #include "base/stack.h"
 #include "frontend/check/body.h"
+#include "frontend/check/hints.h"
 #include "frontend/syntax/parser.h"
 
 /* Those without a `doc` are declared in the prelude. */
@@ -124,6 +125,7 @@ static void check_everything(void *context) {
     }
     EACH (i, program->modules)
         if (!program->modules.items[i]->is_standard) check_bodies(checker, program->modules.items[i]);
+    EACH (i, program->modules) explain_head_word_calls(checker, program->modules.items[i]);
     if (program->entry) find_entry_points(checker);
 }
 

@@ -7,22 +7,10 @@ bool is_silenced(Name name) {
     return name[0] == '_';
 }
 
-/* The last item that starts at or before the offset, or else the first. */
-static const Sexp *item_at(const Sexp *list, uint32_t offset) {
-    uint32_t low = 0, high = list->count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(list->items[middle].span.start <= offset ? &low : &high) = middle;
-    }
-    return &list->items[low];
-}
-
 const Sexp *form_around(Review *review, Span span) {
     if (!review->file)
         review->file = sexp_read(review->scratch, review->module->source, diagnostics_new(review->scratch));
-    const Sexp *form = review->file->top.items;
-    for (const Sexp *item; (item = item_at(form, span.start))->span.start < span.start;) form = item;
-    return form;
+    return sexp_list_around(&review->file->top, span.start);
 }
 
 static bool is_blank(char byte) {

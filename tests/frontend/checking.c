@@ -106,6 +106,6 @@ int main(void) {
     int failures = test_reader() + test_diagnostics() + test_syntax() + test_parens() + test_names() +
                    test_safety() + test_types() + test_effects() + test_classes() + test_patterns() +
                    test_control() + test_places() + test_limits() + test_trees() + test_format() +
-                   test_lowering() + test_warnings();
+                   test_lowering() + test_warnings() + test_hints();
     return failures > 0;
 }

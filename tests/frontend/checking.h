@@ -62,6 +62,7 @@ int test_limits(void);
 int test_trees(void);
 int test_lowering(void);
 int test_format(void);
+int test_hints(void);
 int test_warnings(void);
 
 #endif

@@ -183,5 +183,5 @@ int test_warnings(void) {
         cmocka_unit_test(a_library_keeps_the_types_that_its_importers_see),
         cmocka_unit_test(a_program_with_an_error_gets_no_warning),
     };
-    return cmocka_run_group_tests(tests, NULL, forget_programs);
+    return cmocka_run_group_tests_name("warnings", tests, NULL, forget_programs);
 }
