@@ -141,10 +141,10 @@ bool aot_compile(const MirProgram *program, const AotOptions *options, const cha
     g_autoptr(GPtrArray) parts = compile_parts(program, options, error);
     if (!parts) return false;
     bool is_text = options->output == AOT_LLVM || options->output == AOT_ASSEMBLY;
-    return is_text ? save_text(parts, path, error) : link_program(parts, options, path, error);
+    return is_text ? save_text(parts, path, error) : link_program(program, parts, options, path, error);
 }
 
 AotMain aot_compile_in_memory(const MirProgram *program, const AotOptions *options, GError **error) {
     g_autoptr(GPtrArray) parts = compile_parts(program, options, error);
-    return parts ? link_in_memory(parts, options, error) : NULL;
+    return parts ? link_in_memory(program, parts, options, error) : NULL;
 }

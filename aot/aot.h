@@ -18,12 +18,15 @@ typedef struct {
     RtOptions runtime;     /* built into the program; the back end fills in `layouts` and `sites` */
 } AotOptions;
 
-/* A release build keeps no counters, and a panic that nothing catches ends it without unwinding. Its
- * descriptors change none of its machine code. To `stats_fd` it writes `live=N`, the blocks that
- * are still in use at its end, or `live=unknown` if it ends without unwinding. */
+/* A release build keeps no counters, and a panic that nothing catches ends it without unwinding, unless it
+ * can make a handle. Its descriptors change none of its machine code. To `stats_fd` it writes `live=N`, the
+ * blocks that are still in use at its end, or `live=unknown` if it ends without unwinding. */
 static inline bool aot_is_release(const AotOptions *options) {
     return options->runtime.heap == RT_POOLED && !options->runtime.counts;
 }
+
+/* Whether an executable may define this symbol itself, so that a library's would never be called. */
+bool aot_reserves_symbol(const char *name);
 
 /* Loads libLLVM, once. A parent calls this before it forks, so that its children need not. */
 bool aot_load(GError **error);

@@ -189,6 +189,9 @@ static void emit_instr(Body *body, const MirInstr *instr) {
         calls_emit_call(body, instr);
         body->stored_site = NULL;
         break;
+    case MIR_FOREIGN:
+    case MIR_FOREIGN_PURE: result = foreign_call(body, instr); break;
+    case MIR_ADDRESS: result = foreign_address(body, instr); break;
     case MIR_JUMP: body_jump(body, mir_jump_target(instr), body_args(body, instr)); break;
     case MIR_SWITCH: emit_switch(body, instr); break;
     case MIR_RETURN: calls_emit_return(body, body_args(body, instr)); break;

@@ -52,6 +52,10 @@ void objects_release(const Body *body, const MirInstr *instr);
 
 void prims_emit(Body *body, const MirInstr *instr);
 
+/* NULL if the C function has no result. */
+LLVMValueRef foreign_call(const Body *body, const MirInstr *instr);
+LLVMValueRef foreign_address(const Body *body, const MirInstr *instr);
+
 /* A call or an apply, in tail position or not. */
 void calls_emit_call(Body *body, const MirInstr *instr);
 void calls_emit_return(const Body *body, IrValues results);

@@ -3,12 +3,24 @@
 #include "aot/llvm.h"
 #include "runtime/descriptor.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 extern const char aot_release_object[], aot_instrumented_object[], aot_sanitized_object[];
 extern const size_t aot_release_object_size, aot_instrumented_object_size, aot_sanitized_object_size;
+
+extern const char aot_instrumented_bitcode[];
+extern const size_t aot_instrumented_bitcode_size;
+
+/* The runtime's names stand in its object and its bitcode as text. */
+bool aot_reserves_symbol(const char *name) {
+    if (!g_str_has_prefix(name, "rt_")) return strcmp(name, "main") == 0 || g_str_has_prefix(name, "ail.");
+    return memmem(aot_instrumented_object, aot_instrumented_object_size, name, strlen(name) + 1) ||
+           memmem(aot_instrumented_bitcode, aot_instrumented_bitcode_size, name, strlen(name));
+}
 
 typedef struct {
     Arena *arena;
@@ -40,6 +52,22 @@ static bool add_inputs(Link *link, const GPtrArray *objects, const AotOptions *o
         if (!add_input(link, objects->pdata[i], error)) return false;
     g_autoptr(GBytes) runtime = runtime_object(options);
     return add_input(link, runtime, error);
+}
+
+/* A library is named by its absolute path, which cannot be taken for an option. As for `ail eval`, a symbol
+ * may be in one that it depends on. */
+static void add_libraries(Link *link, const MirProgram *program) {
+    GHashTable *added = arena_table(link->arena, g_str_hash, g_str_equal);
+    EACH (i, program->symbols) {
+        const MirSymbol *symbol = program->symbols.items[i];
+        if (!symbol->file || !g_hash_table_add(added, (void *)symbol->file)) continue;
+        const char *words[] = {"--copy-dt-needed-entries", symbol->file, symbol->folder ? "-rpath" : NULL,
+                               symbol->folder, NULL};
+        for (const char **word = words; *word; word++) {
+            PUSH(link->arena, link->argv, "-Xlinker");
+            PUSH(link->arena, link->argv, *word);
+        }
+    }
 }
 
 static bool add_clang(Link *link, GError **error) {
@@ -76,10 +104,12 @@ static bool run_clang(Link *link, const AotOptions *options, const char *path, G
     return status == 0;
 }
 
-bool link_program(const GPtrArray *objects, const AotOptions *options, const char *path, GError **error) {
+bool link_program(const MirProgram *program, const GPtrArray *objects, const AotOptions *options,
+                  const char *path, GError **error) {
     Link link = {.arena = arena_new()};
-    bool linked = add_clang(&link, error) && add_inputs(&link, objects, options, error) &&
-                  run_clang(&link, options, path, error);
+    bool linked = add_clang(&link, error) && add_inputs(&link, objects, options, error);
+    if (options->output != AOT_OBJECT) add_libraries(&link, program);
+    linked = linked && run_clang(&link, options, path, error);
     EACH (i, link.inputs) close(link.inputs.items[i]);
     arena_free(link.arena);
     return linked;
@@ -99,8 +129,11 @@ static bool add_to_jit(LLVMOrcLLJITRef jit, GBytes *object, GError **error) {
     return jit_succeeded(llvm.OrcLLJITAddObjectFile(jit, llvm.OrcLLJITGetMainJITDylib(jit), copy), error);
 }
 
-/* libc and libm are the ones that this process has. */
-AotMain link_in_memory(const GPtrArray *objects, const AotOptions *options, GError **error) {
+/* The libraries are the ones that this process has. */
+AotMain link_in_memory(const MirProgram *program, const GPtrArray *objects, const AotOptions *options,
+                       GError **error) {
+    EACH (i, program->symbols)
+        if (program->symbols.items[i]->file) dlopen(program->symbols.items[i]->file, RTLD_NOW | RTLD_GLOBAL);
     LLVMOrcLLJITRef jit = NULL;
     if (!jit_succeeded(llvm.OrcCreateLLJIT(&jit, NULL), error)) return NULL;
     for (guint i = 0; i < objects->len; i++)

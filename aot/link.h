@@ -4,10 +4,13 @@
 
 #include "aot/aot.h"
 
-/* Writes an executable, or for AOT_OBJECT one object that needs only libc and libm. `objects` holds GBytes.
+/* Writes an executable, or for AOT_OBJECT one object that needs only libc, libm and the libraries that the
+ * program names. `objects` holds GBytes.
  */
-bool link_program(const GPtrArray *objects, const AotOptions *options, const char *path, GError **error);
+bool link_program(const MirProgram *program, const GPtrArray *objects, const AotOptions *options,
+                  const char *path, GError **error);
 /* NULL on failure. */
-AotMain link_in_memory(const GPtrArray *objects, const AotOptions *options, GError **error);
+AotMain link_in_memory(const MirProgram *program, const GPtrArray *objects, const AotOptions *options,
+                       GError **error);
 
 #endif

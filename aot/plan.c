@@ -61,9 +61,10 @@ Plan plan_decide(Arena *arena, const MirProgram *program, const AotOptions *opti
         pieces_prepare((MirProgram *)program, functions.items[i], cut_limits(options));
         mir_order_blocks(functions.items[i]);
     }
+    bool always_unwinds = !aot_is_release(options) || mir_uses_prim(program, PRIM_HANDLE_NEW);
     Plan plan = {.program = program,
                  .options = options,
-                 .conventions = conventions_decide(arena, program, !aot_is_release(options)),
+                 .conventions = conventions_decide(arena, program, always_unwinds),
                  .partitions = NEW_ARRAY(arena, Partition, functions.count),
                  .is_hot = NEW_ARRAY(arena, bool *, functions.count)};
     EACH (i, functions) plan_function(arena, &plan, functions.items[i]);

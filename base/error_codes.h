@@ -39,6 +39,8 @@
     CODE(GROWING_TYPE, "growing-type")                                                                       \
     CODE(RECURSIVE_CONST, "recursive-const")                                                                 \
     CODE(REF_CONTENT, "ref-content")                                                                         \
+    CODE(FOREIGN, "foreign")                                                                                 \
+    CODE(LIBRARY, "library")                                                                                 \
     CODE(BAD_MIR, "bad-mir")                                                                                 \
     CODE(UNUSED_IMPORT, "unused-import")                                                                     \
     CODE(UNUSED_VARIABLE, "unused-variable")                                                                 \

@@ -42,6 +42,10 @@ static void add_doc(const Page *page, const char *doc) {
 static void add_entry(const Page *page, const Decl *decl) {
     g_autoptr(GString) synopsis = g_string_new(NULL);
     format_synopsis(synopsis, decl);
+    if (decl->foreign && decl->type && decl->type->kind == TYPE_FN) {
+        g_string_append(synopsis, "\n; ");
+        signature_append(synopsis, decl);
+    }
     g_autofree char *title = g_strdup_printf("`%s`", decl->ident.name);
     if (page->markdown) add_heading(page, 3, title);
     start_paragraph(page);
@@ -88,6 +92,17 @@ static void add_declarations(const Page *page, Arena *arena, const Module *modul
     }
 }
 
+/* The type of an extern is not written, so only the checker knows it. Errors in other parts do not matter. */
+static const Module *with_extern_types(Arena *arena, const Module *module) {
+    const Source *source = module->source;
+    EACH (i, module->decls)
+        if (module->decls.items[i]->foreign)
+            return program_check(arena, &(CheckOptions){source->path, source->text, .length = source->length},
+                                 diagnostics_new(arena))
+                ->entry;
+    return module;
+}
+
 static int document_file(const Page *page, Arena *arena, const char *path) {
     Diagnostics *errors = diagnostics_new(arena);
     const Source *source = source_load(arena, path, errors);
@@ -97,7 +112,7 @@ static int document_file(const Page *page, Arena *arena, const char *path) {
         return EXIT_REFUSED;
     }
     add_heading(page, 1, module->ident.name);
-    add_declarations(page, arena, module);
+    add_declarations(page, arena, with_extern_types(arena, module));
     return 0;
 }
 

@@ -5,6 +5,9 @@
 void compile_flags_add(Invocation *call, CompileFlags *flags) {
     const GOptionEntry entries[] = {{"opt-level", 'O', 0, G_OPTION_ARG_FILENAME, (void *)&flags->level,
                                      "-O0 only inserts reference counts; -O2, the default, optimises", "0|2"},
+                                    {"library-folder", 'L', 0, G_OPTION_ARG_FILENAME_ARRAY,
+                                     (void *)&flags->library_folders, "Also look for C libraries in DIR",
+                                     "DIR"},
                                     {"no-verify", 0, 0, G_OPTION_ARG_NONE, &flags->no_verify,
                                      "Let MIR with wrong ownership through", NULL},
                                     {"verify-each", 0, 0, G_OPTION_ARG_NONE, &flags->verify_each,
@@ -25,6 +28,7 @@ bool compile_flags_read(Invocation *call, const CompileFlags *flags, CompileOpti
                             : flags->verify_each ? VERIFY_EACH_PASS
                                                  : VERIFY_AT_END;
     options->source.import_folders = (const char *const *)flags->import_folders;
+    options->library_folders = (const char *const *)flags->library_folders;
     return true;
 }
 
@@ -54,6 +58,7 @@ int compile_exit_status(CompileStatus status) {
 
 MirProgram *compile_operand(Invocation *call, CompileOptions options) {
     options.source.path = call->operands[0];
+    options.loads_libraries = true;
     Compiled compiled = compile(call->arena, &options);
     compiled_explain(stderr, &compiled, options.source.path);
     call->status = compile_exit_status(compiled.status);

@@ -8,7 +8,7 @@
 
 typedef struct {
     char *level;
-    char **import_folders;
+    char **import_folders, **library_folders;
     gboolean no_verify, verify_each;
 } CompileFlags;
 

@@ -36,7 +36,7 @@ static void add_options(Invocation *call, SuiteFlags *flags, Limits *limits) {
         {"no-reference", 0, 0, G_OPTION_ARG_NONE, &flags->no_reference,
          "Do not run the unoptimised MIR first", NULL},
         {"allow-external", 0, 0, G_OPTION_ARG_NONE, &flags->allow_external,
-         "Let one run start programs and change real files", NULL},
+         "Let one run start programs, call C with IO and change real files", NULL},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags->jobs, "Keep N cores busy (default: all)", "N"},
         {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &flags->timeout,
          "Fail a build or a run that takes longer (default: from 30, by the program)", "SECONDS"},

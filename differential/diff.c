@@ -278,6 +278,7 @@ static void compile_here(Trial *trial, Run *run) {
     CompileOptions options = trial->options->compile;
     options.level = run->plan.level;
     options.verification = VERIFY_NEVER;
+    options.loads_libraries = true;
     run->mir = compile(trial->arena, &options).mir;
 }
 

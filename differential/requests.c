@@ -47,6 +47,13 @@ static char *describe(const RtRecorded *record) {
     return g_string_free(out, FALSE);
 }
 
+static char *name_of(const RtRequest *request) {
+    if (request->kind != RT_REQUEST_FOREIGN) return g_strdup(kinds[request->kind].name);
+    GString *out = g_string_new("the foreign call `");
+    append_escaped(out, request->subject.bytes, request->subject.bytes + request->subject.length);
+    return g_string_free(g_string_append_c(out, '`'), FALSE);
+}
+
 bool was_refused(const Run *run) {
     return g_bytes_get_size(run->output[STREAM_REFUSAL]) > 0;
 }
@@ -95,10 +102,10 @@ bool compare_requests(const Run *recorder, const Run *run, Verdict *verdict) {
     if (has_asked && run == recorder) {
         g_autofree char *request = describe(&asked);
         verdict_note(verdict, "%s", request);
+        g_autofree char *name = name_of(&asked.request);
         return verdict_fail(
             verdict, VERDICT_EXTERNAL, NULL,
-            "%s has effects that cannot be contained; --allow-external lets them happen, once",
-            kinds[asked.request.kind].name);
+            "%s has effects that cannot be contained; --allow-external lets them happen, once", name);
     }
     if (!has_asked && (!run->reported || run->requests == recorder->requests)) return true;
     bool has_recorded = find_record(recorder->recording, run->requests, &recorded);

@@ -30,6 +30,7 @@ static Compiled compile_task(const Task *task) {
     CompileOptions options = task->options->compile;
     options.level = task->run->plan.level;
     options.stage = &task->progress->stage;
+    options.loads_libraries = true;
     Compiled compiled = compile(task->arena, &options);
     if (compiled.status == COMPILE_FAULTY && options.verification == VERIFY_AT_END) {
         options.verification = VERIFY_EACH_PASS; /* finds the pass that is at fault */

@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 
 #include "base/stack.h"
+#include "driver/libraries.h"
 #include "frontend/lower/lower.h"
 #include "mir/pipeline.h"
 #include "mir/read.h"
@@ -12,6 +13,7 @@ typedef struct {
     Arena *arena;
     const CompileOptions *options;
     const char *stage;
+    bool has_libraries;
     Compiled result;
 } Compilation;
 
@@ -64,9 +66,19 @@ static bool verify(Compilation *work) {
     return false;
 }
 
+/* Right after `prune`, so that what a program can reach does not depend on the level. */
+static bool ensure_libraries(Compilation *work) {
+    const CompileOptions *options = work->options;
+    if (!options->loads_libraries || work->has_libraries || work->result.mir->phase < MIR_PRUNED) return true;
+    work->has_libraries = load_libraries(work->result.mir, options->library_folders, work->result.errors);
+    if (!work->has_libraries) work->result.status = COMPILE_REFUSED;
+    return work->has_libraries;
+}
+
 static bool before_pass(void *context, const MirPass *pass) {
     Compilation *work = context;
     if (work->options->verification == VERIFY_EACH_PASS && !verify(work)) return false;
+    if (!ensure_libraries(work)) return false;
     enter_stage(work, pass->name);
     return true;
 }
@@ -89,7 +101,7 @@ static void run_stages(void *context) {
         return;
     }
     if (work->options->warns && work->result.program) program_add_warnings(work->result.program);
-    if (!run_passes(work)) return;
+    if (!run_passes(work) || !ensure_libraries(work)) return;
     if (work->options->verification != VERIFY_NEVER) verify(work);
 }
 

@@ -24,10 +24,12 @@ typedef struct {
     const uint32_t *tests;
     uint32_t test_count;
     bool marks;
-    const char *last_stage;   /* NULL for all of them */
-    const char **stage;       /* optional: kept at the name of the stage that is running */
-    const char *omitted_pass; /* as in MirPipeline */
-    bool warns;               /* a valid source's `errors` then hold its warnings */
+    const char *last_stage;             /* NULL for all of them */
+    const char **stage;                 /* optional: kept at the name of the stage that is running */
+    const char *omitted_pass;           /* as in MirPipeline */
+    bool loads_libraries;               /* for a program that is to run or to be linked */
+    const char *const *library_folders; /* ends with NULL; may be NULL */
+    bool warns;                         /* a valid source's `errors` then hold its warnings */
 } CompileOptions;
 
 typedef enum {
@@ -39,7 +41,7 @@ typedef enum {
 
 typedef struct {
     CompileStatus status;
-    MirProgram *mir; /* NULL if refused */
+    MirProgram *mir; /* NULL if refused before lowering has ended */
     Diagnostics *errors;
     Program *program;  /* the checked tree, even if it was refused; NULL for MIR text */
     const char *fault; /* the verifier's report on our own MIR, in whole lines; or NULL */

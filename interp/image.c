@@ -42,6 +42,7 @@ Image *image_load(Arena *arena, const MirProgram *program) {
     *image = (Image){.program = program,
                      .arena = arena,
                      .statics = build_statics(arena, program->statics),
+                     .callers = callers_new(arena, program),
                      .globals = NEW_ARRAY(arena, Word, program->globals.count)};
     return image;
 }

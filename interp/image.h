@@ -3,12 +3,14 @@
 #define INTERP_IMAGE_H
 
 #include "interp/chain.h"
+#include "interp/foreign.h"
 #include "interp/word.h"
 
 typedef struct {
     const MirProgram *program;
     Arena *arena;
     Word *statics, *globals; /* by id */
+    Caller **callers;        /* by a symbol's id */
     Chain panic;             /* grows as the pending panic unwinds */
 } Image;
 

@@ -25,7 +25,8 @@ static void describe(GString *out, Arena *arena, const Mention *mention) {
     bool is_declaration = decl && decl->ident.span.source == mention->span.source &&
                           decl->ident.span.start == mention->span.start;
     g_string_append(out, "```ail\n");
-    if (mention->type && !is_declaration) {
+    bool shows_its_type = is_declaration && !(decl->foreign && decl->kind == DECL_FN);
+    if (mention->type && !shows_its_type) {
         g_string_append_printf(out, "%s : ", span_text(arena, mention->span));
         type_append(out, mention->type, mention->within);
         if (decl) g_string_append(out, "\n\n");

@@ -81,6 +81,14 @@ MirGlobal *mir_global_new(MirProgram *program, const char *name, MirType *type) 
     return global;
 }
 
+MirSymbol *mir_symbol_new(MirProgram *program, const char *library, const char *name, Span declaration) {
+    MirSymbol *symbol = NEW(program->arena, MirSymbol);
+    *symbol =
+        (MirSymbol){program->symbols.count, library, name, .result = C_VOID, .declaration = declaration};
+    PUSH(program->arena, program->symbols, symbol);
+    return symbol;
+}
+
 const MirSite *mir_site_new(MirProgram *program, RtSite position, const char *function,
                             const MirSite *inlined_at) {
     MirSite *site = NEW(program->arena, MirSite);

@@ -9,6 +9,8 @@ MirType *mir_type_new(MirProgram *program, MirKind kind, const char *name);
 /* Adds a layout to the type, and works out its id, its size and its fields' offsets. */
 MirLayout *mir_layout_new(MirProgram *program, MirType *type, const char *name, MirFields fields);
 MirGlobal *mir_global_new(MirProgram *program, const char *name, MirType *type);
+/* Has no parameters or result yet. */
+MirSymbol *mir_symbol_new(MirProgram *program, const char *library, const char *name, Span declaration);
 const MirSite *mir_site_new(MirProgram *program, RtSite position, const char *function,
                             const MirSite *inlined_at);
 

@@ -22,6 +22,7 @@ typedef enum {
     SUBJECT_LAYOUT,
     SUBJECT_FIELD, /* `layout` and `index` */
     SUBJECT_GLOBAL,
+    SUBJECT_SYMBOL,
     SUBJECT_MARK,
     SUBJECT_LOCAL,  /* `index` */
     SUBJECT_TARGET, /* arms[0] */

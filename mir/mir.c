@@ -47,6 +47,20 @@ MirType *mir_word_type(const MirProgram *program, MirPrimWord word) {
     return NULL;
 }
 
+MirType *mir_c_word_type(const MirProgram *program, CType type) {
+    if (type == C_VOID) return NULL;
+    if (type == C_BYTES) return program->str_type;
+    return c_types[type].is_float ? program->float_type : program->int_type;
+}
+
+bool mir_uses_prim(const MirProgram *program, MirPrim prim) {
+    EACH (i, program->functions)
+        EACH_BLOCK (block, program->functions.items[i])
+            EACH_INSTR (instr, block)
+                if (mir_is_prim(instr, prim)) return true;
+    return false;
+}
+
 uint32_t mir_elements_offset(const MirLayout *layout) {
     return layout->type->kind == MIR_LIST ? offsetof(RtList, elements) : offsetof(RtMap, entries);
 }

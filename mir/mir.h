@@ -18,6 +18,7 @@
 #include "base/arena.h"
 #include "mir/instruction.h"
 #include "mir/primitive.h"
+#include "mir/symbol.h"
 #include "runtime/layout.h"
 
 typedef struct MirType MirType;
@@ -74,6 +75,7 @@ struct MirType {
     /* Of a closure type. The first parameter is the closure itself. Each layout's function has these types
      * and modes, and may panic only if this may. */
     MirSignature signature;
+    bool holds_resource; /* set by `prune`: releasing such a value may close a resource */
 };
 
 typedef struct {
@@ -169,6 +171,7 @@ struct MirInstr {
         MirFunction *callee;
         MirLayout *layout;
         MirGlobal *global;
+        MirSymbol *symbol;
         const char *mark;
     };
     VEC(MirArm) arms;
@@ -206,7 +209,8 @@ typedef struct MirProgram {
     MirValues statics; /* an object comes after its fields; some may be unused */
     GHashTable *texts; /* the static Strs, so that equal ones are one value */
     VEC(MirGlobal *) globals;
-    VEC(MirSite *) sites; /* the first stands for "unknown" */
+    VEC(MirSymbol *) symbols; /* some may be unused */
+    VEC(MirSite *) sites;     /* the first stands for "unknown" */
     MirFunctions functions;
     /* Neither has parameters or results. However `main` ends, `finish` then runs, to empty the globals. */
     MirFunction *main, *finish;
@@ -302,6 +306,9 @@ bool mir_is_unchanged(const MirInstr *reuse, uint32_t field);
 bool mir_is_kept(const MirInstr *unpack, uint32_t field);
 /* NULL for a word that may have several types, such as a List. */
 MirType *mir_word_type(const MirProgram *program, MirPrimWord word);
+/* The type of the word that stands for a C value. NULL for C_VOID. */
+MirType *mir_c_word_type(const MirProgram *program, CType type);
+bool mir_uses_prim(const MirProgram *program, MirPrim prim);
 /* Where the first element of a List or Map lies. */
 uint32_t mir_elements_offset(const MirLayout *layout);
 RtLayout mir_runtime_layout(const MirLayout *layout);

@@ -25,4 +25,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps sees neither libLLVM, which is loaded on demand, nor clang, which links.
 string(REGEX MATCH "^[0-9]+" llvm ${CMAKE_C_COMPILER_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm${llvm}, clang-${llvm}, libclang-rt-${llvm}-dev")
+# libffi is inside `ail`. The examples and the manual call these two.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libsqlite3-dev, zlib1g-dev")
 include(CPack)

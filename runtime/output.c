@@ -9,41 +9,51 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { OUTPUT_BUFFER_BYTES = 64 << 10 };
-
-typedef struct {
-    int fd;
-    size_t used;
-    char bytes[OUTPUT_BUFFER_BYTES];
-} OutputBuffer;
+RtOutputBuffer rt_stdout;
+void (*rt_before_failed_end)(void);
 
 /* `log_out` buffers for the descriptor that rt_print wrote to last, other than stderr. */
-static OutputBuffer standard_out, log_out;
+static RtOutputBuffer log_out;
 static bool out_is_terminal;
+static void (*flush_c_stdout)(void); /* NULL until C is called */
 
 void rt_output_start(void) {
-    standard_out.fd = STDOUT_FILENO;
+    rt_stdout.fd = STDOUT_FILENO;
     out_is_terminal = isatty(STDOUT_FILENO);
+}
+
+static void flush_stdio(void) {
+    (void)fflush(stdout);
+}
+
+void rt_share_stdout_with_c(void) {
+    flush_c_stdout = flush_stdio;
+}
+
+static void prepare_failed_end(void) {
+    if (rt_before_failed_end) rt_before_failed_end();
 }
 
 /* Ends as SIGPIPE would have, had it not been ignored. */
 static __attribute__((noreturn)) void end_quietly(void) {
+    prepare_failed_end();
     _exit(128 + SIGPIPE);
 }
 
-static void deliver(const OutputBuffer *stream, const char *bytes, size_t length) {
-    if (rt_write_fully(stream->fd, bytes, length) || stream != &standard_out) return;
+static void deliver(const RtOutputBuffer *stream, const char *bytes, size_t length) {
+    if (flush_c_stdout) flush_c_stdout();
+    if (rt_write_fully(stream->fd, bytes, length) || stream != &rt_stdout) return;
     if (errno == EPIPE) end_quietly();
     rt_fail_io("write to stdout");
 }
 
-static void flush_stream(OutputBuffer *stream) {
+static void flush_stream(RtOutputBuffer *stream) {
     size_t used = stream->used;
     stream->used = 0;
     deliver(stream, stream->bytes, used);
 }
 
-static inline __attribute__((always_inline)) void put(OutputBuffer *stream, const char *bytes,
+static inline __attribute__((always_inline)) void put(RtOutputBuffer *stream, const char *bytes,
                                                       size_t length) {
     if (RT_UNLIKELY(length > sizeof stream->bytes - stream->used)) {
         flush_stream(stream);
@@ -58,17 +68,17 @@ static inline __attribute__((always_inline)) void put(OutputBuffer *stream, cons
 
 void rt_flush(void) {
     flush_stream(&log_out);
-    flush_stream(&standard_out);
+    flush_stream(&rt_stdout);
 }
 
 void rt_write_out(const RtStr *text) {
-    put(&standard_out, text->bytes, (size_t)text->length);
+    put(&rt_stdout, text->bytes, (size_t)text->length);
     if (out_is_terminal && memchr(text->bytes, '\n', (size_t)text->length)) rt_flush();
 }
 
 void rt_write_line(const RtStr *text) {
-    put(&standard_out, text->bytes, (size_t)text->length);
-    put(&standard_out, "\n", 1);
+    put(&rt_stdout, text->bytes, (size_t)text->length);
+    put(&rt_stdout, "\n", 1);
     if (out_is_terminal) rt_flush();
 }
 
@@ -98,7 +108,7 @@ void rt_print(int fd, const char *format, ...) {
 
 void rt_abandon(const char *message, int status) {
     rt_write_fully(log_out.fd, log_out.bytes, log_out.used);
-    rt_write_fully(STDOUT_FILENO, standard_out.bytes, standard_out.used);
+    rt_write_fully(STDOUT_FILENO, rt_stdout.bytes, rt_stdout.used);
     rt_write_fully(STDERR_FILENO, message, strlen(message));
     _exit(status);
 }
@@ -106,5 +116,6 @@ void rt_abandon(const char *message, int status) {
 void rt_fail_io(const char *action) {
     char message[256];
     (void)snprintf(message, sizeof message, "error: cannot %s: %s\n", action, strerror(errno));
+    prepare_failed_end();
     rt_abandon(message, RT_EXIT_IO);
 }

@@ -4,6 +4,20 @@
 
 #include "runtime/layout.h"
 
+enum { RT_OUTPUT_BUFFER_BYTES = 64 << 10 };
+
+typedef struct {
+    int fd;
+    size_t used;
+    char bytes[RT_OUTPUT_BUFFER_BYTES];
+} RtOutputBuffer;
+
+extern RtOutputBuffer rt_stdout;
+/* NULL, or what to do before a failed read or write ends the process, which does not unwind. */
+extern void (*rt_before_failed_end)(void);
+
+/* From now on, what C has printed through stdio is written before anything of the program's. */
+void rt_share_stdout_with_c(void);
 void rt_output_start(void);
 void rt_write_out(const RtStr *text);
 void rt_write_line(const RtStr *text);

@@ -74,7 +74,7 @@ static void write_parts(int fd, const struct iovec *parts, int count) {
     }
 }
 
-static void write_record(int fd, const RtRequest *request, const RtAnswer *answer) {
+static void write_record(int fd, const RtRequest *request, const RtAnswer *answer, RtBytes text) {
     const RtSite *site = &rt_options.sites[rt_site];
     bool is_same_file = requests.last_file && strcmp(site->file, requests.last_file) == 0;
     requests.last_file = site->file;
@@ -87,13 +87,13 @@ static void write_record(int fd, const RtRequest *request, const RtAnswer *answe
                        .file_length = is_same_file ? 0 : (int64_t)strlen(site->file),
                        .subject_length = request->subject.length,
                        .content_length = request->content.length,
-                       .answer_length = answer->text ? answer->text->length : 0};
+                       .answer_length = text.length};
     memcpy(header.numbers, answer->numbers, sizeof header.numbers);
     const struct iovec parts[] = {{&header, sizeof header},
                                   {(void *)site->file, (size_t)header.file_length},
                                   {(void *)request->subject.bytes, (size_t)header.subject_length},
                                   {(void *)request->content.bytes, (size_t)header.content_length},
-                                  {answer->text ? answer->text->bytes : NULL, (size_t)header.answer_length},
+                                  {(void *)text.bytes, (size_t)header.answer_length},
                                   {&(int64_t){0}, (size_t)padding_after(&header)}};
     write_parts(fd, parts, sizeof parts / sizeof *parts);
 }
@@ -102,9 +102,9 @@ void rt_report_requests(void) {
     if (requests.count) rt_print((int)rt_options.stats_fd, "requests=%" PRId64 "\n", requests.count);
 }
 
-static __attribute__((noreturn)) void refuse(const RtRequest *request) {
+void rt_refuse_request(const RtRequest *request) {
     requests.last_file = NULL;
-    write_record((int)rt_options.refusal_fd, request, &(RtAnswer){0});
+    write_record((int)rt_options.refusal_fd, request, &(RtAnswer){0}, (RtBytes){0});
     rt_report_requests();
     rt_abandon("", RT_EXIT_IO);
 }
@@ -129,29 +129,48 @@ static bool same_request(const RtRequest *a, const RtRequest *b) {
            same_bytes(a->subject, b->subject) && same_bytes(a->content, b->content);
 }
 
-static void replay(const RtRequest *request, RtAnswer *answer) {
-    RtRecorded recorded;
-    if (!rt_next_record(&requests.rest, &recorded) || !same_request(request, &recorded.request))
-        refuse(request);
-    answer->error = recorded.header->error;
-    memcpy(answer->numbers, recorded.header->numbers, sizeof answer->numbers);
-    if (answer->text)
-        answer->text = rt_str_append(answer->text, recorded.answer.bytes, recorded.answer.length);
-}
-
 bool rt_is_replaying(void) {
     return requests.replays;
 }
 
+/* Finds the record of a request that is to be replayed. Otherwise makes sure that it may be made. */
+static bool find_answer(const RtRequest *request, RtRecorded *recorded) {
+    if (rt_options.recording_fd && requests.count == 0) begin((int)rt_options.recording_fd);
+    bool is_allowed =
+        requests.replays
+            ? rt_next_record(&requests.rest, recorded) && same_request(request, &recorded->request)
+            : !rt_options.overlay_fd || reaches[request->kind] != RT_REACH_EXTERNAL;
+    if (!is_allowed) rt_refuse_request(request);
+    return requests.replays;
+}
+
+static void note_answer(const RtRequest *request, const RtAnswer *answer, RtBytes text) {
+    if (!rt_options.recording_fd) return;
+    if (!requests.replays) write_record((int)rt_options.recording_fd, request, answer, text);
+    requests.count++;
+}
+
 void rt_ask(const RtRequest *request, RtAnswer *answer) {
-    int fd = (int)rt_options.recording_fd;
-    if (fd && requests.count == 0) begin(fd);
-    if (requests.replays) {
-        replay(request, answer);
+    RtRecorded recorded = {0};
+    if (find_answer(request, &recorded)) {
+        answer->error = recorded.header->error;
+        memcpy(answer->numbers, recorded.header->numbers, sizeof answer->numbers);
+        if (answer->text)
+            answer->text = rt_str_append(answer->text, recorded.answer.bytes, recorded.answer.length);
     } else {
-        if (rt_options.overlay_fd && reaches[request->kind] == RT_REACH_EXTERNAL) refuse(request);
         rt_meet_world(request, answer);
-        if (fd) write_record(fd, request, answer);
     }
-    requests.count += fd != 0;
+    note_answer(request, answer,
+                answer->text ? (RtBytes){answer->text->bytes, answer->text->length} : (RtBytes){0});
+}
+
+bool rt_replay_own(const RtRequest *request, RtBytes *answer) {
+    RtRecorded recorded = {0};
+    bool is_replayed = find_answer(request, &recorded);
+    *answer = recorded.answer;
+    return is_replayed;
+}
+
+void rt_conclude_own(const RtRequest *request, RtBytes answer) {
+    note_answer(request, &(RtAnswer){0}, answer);
 }

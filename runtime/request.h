@@ -43,6 +43,12 @@ typedef struct {
 
 /* Gets the answer from the world or from the recording. A request that may not be made ends the process. */
 void rt_ask(const RtRequest *request, RtAnswer *answer);
+/* The two halves of rt_ask, for a request that the asker carries out between them. If the first gives true,
+ * it has replayed the answer instead, and the second ignores the one that it is given. */
+bool rt_replay_own(const RtRequest *request, RtBytes *answer);
+void rt_conclude_own(const RtRequest *request, RtBytes answer);
+/* Hands the request to the harness, as one that may not be made, and ends the process. */
+__attribute__((noreturn)) void rt_refuse_request(const RtRequest *request);
 /* Whether answers come from a recording, so that no descriptor in them is open here. */
 bool rt_is_replaying(void);
 /* Tells the harness how many requests there were. */

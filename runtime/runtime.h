@@ -2,8 +2,10 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
+#include "runtime/foreign.h"
 #include "runtime/format.h"
 #include "runtime/frame.h"
+#include "runtime/handle.h"
 #include "runtime/hash.h"
 #include "runtime/input.h"
 #include "runtime/list.h"

@@ -175,6 +175,7 @@ static bool carry_out(const RtRequest *request, RtAnswer *answer) {
         return content.length ? rt_write_to_file(fd, content.bytes, (size_t)content.length)
                               : is_open_for(fd, O_WRONLY);
     case RT_REQUEST_RUN: return rt_spawn(request, answer);
+    case RT_REQUEST_FOREIGN: break; /* the program makes the call */
     }
     return rt_refuse(ENOSYS);
 }

@@ -18,6 +18,9 @@ provided() {
   libjansson-dev) pkg-config --exists jansson 2>/dev/null ;;
   libgc-dev) pkg-config --exists bdw-gc 2>/dev/null ;;
   libcmocka-dev) pkg-config --exists cmocka 2>/dev/null ;;
+  libffi-dev) pkg-config --exists libffi 2>/dev/null ;;
+  libsqlite3-dev) pkg-config --exists sqlite3 2>/dev/null ;;
+  zlib1g-dev) pkg-config --exists zlib 2>/dev/null ;;
   libdragonbox-dev) compgen -G "/usr/include/dragonbox*" >/dev/null ;;
   libfast-float-dev) [[ -d /usr/include/fast_float ]] ;;
   libxml2-utils) has_program xmllint ;;
@@ -43,10 +46,11 @@ require() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# The packages that every build needs.
+# The packages that every build needs. The examples and the tests call SQLite and zlib.
 require_for_build() {
   require cmake ninja-build pkg-config "clang-$LLVM" "llvm-$LLVM-dev" "libclang-rt-$LLVM-dev" \
-    libglib2.0-dev libjansson-dev libgc-dev libcmocka-dev libdragonbox-dev libfast-float-dev
+    libglib2.0-dev libjansson-dev libgc-dev libcmocka-dev libdragonbox-dev libfast-float-dev \
+    libffi-dev libsqlite3-dev zlib1g-dev
 }
 
 # configure FOLDER [CMAKE-OPTION...]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import checking, editing, generate
+from . import checking, editing, generate, sqlite
 from .install import find_clang
 from .peers import PEERS, Peer
 from .process import BenchError, Command, Job, Sample, measure, output_of, progress
@@ -138,9 +138,14 @@ def diff_and_test(settings: Settings) -> Report:
     return checking.checking(settings.ail, settings.baseline, settings.rounds, settings.scratch)
 
 
+def sqlite_inserts(settings: Settings) -> Report:
+    return sqlite.inserts(settings.ail, settings.rounds, settings.scratch)
+
+
 SUITES: dict[str, Callable[[Settings], Report]] = {
     "native": native,
     "everyday": everyday,
+    "sqlite": sqlite_inserts,
     "oracle": oracle,
     "start-up": start_up,
     "scaling": scaling,

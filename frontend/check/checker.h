@@ -55,6 +55,10 @@ void resolve_constraints(Checker *checker, Decl *decl);
 /* The index of the declaration's variable with that name, or -1. */
 int find_variable(const Decl *decl, Name name);
 
+/* foreign.c */
+
+Type *resolve_extern(Checker *checker, Decl *decl);
+
 /* instances.c */
 
 void resolve_instance(Checker *checker, Decl *instance);

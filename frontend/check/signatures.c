@@ -256,7 +256,8 @@ static void resolve_by_kind(Checker *checker, Decl *decl) {
     case DECL_FN:
     case DECL_CONST:
     case DECL_ALIAS:
-        decl->type = resolve_type(checker, decl, decl->written);
+        decl->type =
+            decl->foreign ? resolve_extern(checker, decl) : resolve_type(checker, decl, decl->written);
         resolve_constraints(checker, decl);
         break;
     case DECL_TEST: decl->type = scalar_type(checker, BUILTIN_UNIT); break;

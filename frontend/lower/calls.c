@@ -20,7 +20,7 @@ Shapes type_args_of(LoweredBody *body, const Term *name) {
 }
 
 Decl *own_function(Decl *decl, Shapes *type_args) {
-    if (decl->kind != DECL_METHOD) return decl->module->is_prelude ? NULL : decl;
+    if (decl->kind != DECL_METHOD) return decl->module->is_prelude || decl->foreign ? NULL : decl;
     const Shape *subject = type_args->items[0];
     const Decl *instance = class_instance(decl->owner, subject->decl);
     if (!instance) return NULL;
@@ -82,6 +82,7 @@ static MirValues expand(LoweredBody *body, Decl *decl, Shapes type_args, Argumen
 MirValues call_decl(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args) {
     Decl *own = own_function(decl, &type_args);
     if (own) decl = own;
+    if (decl->foreign) return call_extern(body, decl, args);
     if (decl->kind == DECL_METHOD || decl->is_builtin) return call_builtin(body, decl, type_args, args);
     if (is_expanded(decl) && !is_better_called(body, decl)) return expand(body, decl, type_args, args);
     return emit_call(body, request_function(body->lowering, body, decl, type_args)->function,

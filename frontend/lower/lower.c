@@ -3,7 +3,7 @@
 static void request_unless_generic(Lowering *lowering, Decl *decl) {
     if (decl->kind == DECL_INSTANCE)
         EACH (i, decl->methods) request_unless_generic(lowering, decl->methods.items[i]);
-    if (decl->vars.count) return;
+    if (decl->vars.count || decl->foreign) return;
     if (decl->kind == DECL_FN || decl->kind == DECL_CONST || decl->kind == DECL_TEST)
         request_function(lowering, NULL, decl, NO_SHAPES);
     if (decl->kind != DECL_DATA) return;
@@ -58,6 +58,7 @@ MirProgram *lower_program(Program *program, const LowerOptions *options) {
                          .marks = options->marks,
                          .job_by_key = arena_table(scratch, shape_hash, shape_equal),
                          .reported_refs = arena_table(scratch, NULL, NULL),
+                         .symbols = arena_table(scratch, NULL, NULL),
                          .callable = arena_table(scratch, NULL, NULL),
                          .int_shape = shape_builtin(&shapes, BUILTIN_INT, NO_SHAPES)};
 

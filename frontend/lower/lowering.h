@@ -43,6 +43,7 @@ typedef struct {
     bool failed, gave_up; /* giving up leaves the other jobs undone */
     GHashTable *job_by_key;
     GHashTable *reported_refs;
+    GHashTable *symbols;  /* of C functions; see foreign.c */
     GHashTable *callable; /* the prelude functions whose expansion was large and could not panic */
     VEC(LoweringJob *) jobs, pending;
     uint32_t generic_jobs;
@@ -235,6 +236,10 @@ bool calls_prelude(const Term *term, const char *name);
 void lower_decl_body(LoweredBody *body, Decl *decl, Shapes type_args, Arguments args, Destination to);
 MirValues lower_lam(LoweredBody *body, Term *term);
 MirValue *lower_function_value(LoweredBody *body, Term *name);
+
+/* ---- foreign.c ---- */
+
+MirValues call_extern(LoweredBody *body, const Decl *decl, Arguments args);
 
 /* ---- builtins.c, classes.c, show.c, derive.c ---- */
 

@@ -131,6 +131,8 @@ void run_jobs(Lowering *lowering) {
         LoweredBody body = body_open(lowering, job, job->function);
         if (job->derived_for)
             lower_derived(&body);
+        else if (job->key.decl->foreign) /* it is `main`; any other is expanded where it is used */
+            deliver(&body, (Destination){0}, call_extern(&body, job->key.decl, job->params));
         else if (job->key.decl->kind == DECL_CONST)
             lower_const_body(&body);
         else

@@ -50,7 +50,8 @@ static const Style styles[] = {
     {"class", 1, BREAK_ALWAYS},    {"instance", 2, BREAK_ALWAYS},
     {"method", 1, BREAK_IF_WIDE},  {"test", 1, BREAK_ALWAYS_AS_BLOCK},
     {"import", 1, BREAK_IF_WIDE},  {"module", 1, BREAK_ALWAYS},
-    {"as", 1, BREAK_IF_WIDE},
+    {"as", 1, BREAK_IF_WIDE},      {"extern", 1, BREAK_IF_WIDE},
+    {"handle", 1, BREAK_IF_WIDE},
 };
 
 typedef struct {

@@ -7,6 +7,7 @@
 
 #include "frontend/syntax/tree.h"
 
+typedef struct Foreign Foreign;
 typedef struct Module Module;
 typedef VEC(Decl *) Decls;
 
@@ -19,7 +20,7 @@ typedef enum {
     BUILTIN_UNIT,
     BUILTIN_CHAR,
     BUILTIN_STR,
-    BUILTIN_FILE,
+    BUILTIN_FILE, /* also each `handle`, which is a resource too */
     BUILTIN_LIST,
     BUILTIN_MAP,
     BUILTIN_SET,
@@ -92,7 +93,8 @@ struct Decl {
     Span span;
     Module *module;
     Decl *owner;
-    const char *doc; /* or NULL */
+    const char *doc;  /* or NULL */
+    Foreign *foreign; /* of an `extern` or a `handle`; otherwise NULL */
     bool is_private;
     bool is_damaged; /* its text is broken, so that errors in it would be noise */
 

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-#define META_CLAUSES                                                                                         \
-    {"doc", 0, .repeats = true}, {                                                                           \
-        "private", 0, .repeats = true                                                                        \
-    }
-
 Decl *new_decl(Parser *parser, DeclKind kind, Ident ident, Span span) {
     parser->decl = NEW(parser->arena, Decl);
     *parser->decl =
@@ -48,7 +43,7 @@ static void parse_meta(Parser *parser, const Sexp *form) {
     if (doc->len) parser->decl->doc = arena_string(parser->arena, doc->str, doc->len);
 }
 
-static void parse_clauses(Parser *parser, const Sexp *form, const ClauseForm *rules) {
+void parse_clauses(Parser *parser, const Sexp *form, const ClauseForm *rules) {
     parser->decl->is_damaged |= !check_clauses(parser, form, rules);
     parse_meta(parser, form);
 }
@@ -311,6 +306,8 @@ static const DeclForm forms[] = {
     {"alias", parse_alias, DECL_ALIAS, NAME_CAPITALISED, "a type's name"},
     {"class", parse_class, DECL_CLASS, NAME_CAPITALISED, "a class's name"},
     {"instance", parse_instance, DECL_INSTANCE, NAME_EITHER, "a class's name"},
+    {"extern", parse_extern, DECL_FN, NAME_LOWER, "a function's name"},
+    {"handle", parse_handle, DECL_DATA, NAME_CAPITALISED, "a type's name"},
     {"test", .parse = parse_test},
     {"import", .parse = parse_import},
 };
@@ -327,8 +324,8 @@ bool is_declaration_word(const char *word) {
 
 static void report_unknown_declaration(Parser *parser, const Sexp *item) {
     Diagnostic *error = report_expected(parser, item, "a declaration");
-    diag_help(error,
-              "a module holds `import`, `fn`, `const`, `data`, `alias`, `class`, `instance` and `test`");
+    diag_help(error, "a module holds `import`, `fn`, `const`, `data`, `alias`, `class`, `instance`, "
+                     "`extern`, `handle` and `test`");
     if (!sexp_head(item)) return;
     Spelling spelling = {.word = sexp_head(item)};
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) spelling_offer(&spelling, forms[i].word);

@@ -36,6 +36,11 @@ typedef struct {
     ClauseRule clauses[7]; /* ends with a NULL word */
 } ClauseForm;
 
+#define META_CLAUSES                                                                                         \
+    {"doc", 0, .repeats = true}, {                                                                           \
+        "private", 0, .repeats = true                                                                        \
+    }
+
 /* Reports an unknown, repeated, missing or misordered clause. Returns true if at most the order is wrong. */
 bool check_clauses(Parser *parser, const Sexp *form, const ClauseForm *rules);
 const Sexp *find_clause(const Sexp *form, const ClauseForm *rules, const char *word);
@@ -65,11 +70,17 @@ Term *parse_block(Parser *parser, const Sexp *form, uint32_t first);
 /* parse_decl.c */
 /* Also makes it the one being parsed. */
 Decl *new_decl(Parser *parser, DeclKind kind, Ident ident, Span span);
+/* Checks the clauses of the declaration being parsed, and reads its `doc` and `private`. */
+void parse_clauses(Parser *parser, const Sexp *form, const ClauseForm *rules);
 bool is_declaration_word(const char *word);
 /* Adds the declaration or import to the module. */
 void parse_declaration(Parser *parser, const Sexp *form);
 /* Fills in the declaration being parsed, which is a `fn`. */
 void parse_fn(Parser *parser, const Sexp *form);
+
+/* parse_foreign.c */
+void parse_extern(Parser *parser, const Sexp *form);
+void parse_handle(Parser *parser, const Sexp *form);
 
 /* parser.c */
 /* A parser of a new, empty module. */

@@ -76,7 +76,7 @@ static void note_types(Term *term, void *types) {
 }
 
 static void note_bodies(GHashTable *types, const Decl *decl) {
-    if (decl->kind == DECL_FN || decl->kind == DECL_CONST || decl->kind == DECL_TEST)
+    if ((decl->kind == DECL_FN && !decl->foreign) || decl->kind == DECL_CONST || decl->kind == DECL_TEST)
         note_types(decl->body, types);
     if (decl->kind == DECL_INSTANCE)
         EACH (i, decl->methods) note_bodies(types, decl->methods.items[i]);

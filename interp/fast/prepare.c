@@ -72,6 +72,9 @@ static void prepare_instr(Preparer *preparer) {
         break;
     case MIR_CALL:
     case MIR_APPLY: prepare_call(preparer); break;
+    case MIR_FOREIGN:
+    case MIR_FOREIGN_PURE:
+    case MIR_ADDRESS: prepare_foreign(preparer); break;
     case MIR_NEW:
     case MIR_REUSE: prepare_construction(preparer); break;
     case MIR_FIELD:

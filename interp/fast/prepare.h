@@ -62,6 +62,7 @@ void prepare_call(Preparer *preparer);
 void prepare_tail_call(Preparer *preparer);
 void prepare_return(Preparer *preparer);
 void prepare_unreachable(Preparer *preparer);
+void prepare_foreign(Preparer *preparer);
 void prepare_construction(Preparer *preparer);
 void prepare_reads(Preparer *preparer);
 void prepare_unpack(Preparer *preparer);

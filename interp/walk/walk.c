@@ -247,6 +247,16 @@ INLINE const MirInstr *run_primitive(Walker *walker, const MirInstr *instr) {
     g_assert_not_reached();
 }
 
+static void call_c(Walker *walker, const MirInstr *instr) {
+    Caller *caller = walker->image->callers[instr->symbol->id];
+    EACH (i, instr->args)
+        caller_arguments(caller)[i] = is_counted(instr->args.items[i])
+                                          ? (Word){.object = object_operand(walker, instr, i)}
+                                          : plain_operand(instr, i);
+    Word result = caller_call(caller);
+    if (instr->results.count) give(walker, instr, 0, result);
+}
+
 /* ---- Instructions ---- */
 
 INLINE const MirInstr *run_instruction(Walker *walker, const MirInstr *instr) {
@@ -254,6 +264,9 @@ INLINE const MirInstr *run_instruction(Walker *walker, const MirInstr *instr) {
     case MIR_PRIM: return run_primitive(walker, instr);
     case MIR_CALL: return call(walker, instr, instr->callee, false);
     case MIR_APPLY: return call(walker, instr, closure_function(walker, instr), false);
+    case MIR_FOREIGN:
+    case MIR_FOREIGN_PURE: call_c(walker, instr); break;
+    case MIR_ADDRESS: give_pointer(walker, instr, instr->symbol->address); break;
 
     case MIR_NEW: construct(walker, instr, rt_alloc(instr->layout->size, (uint32_t)instr->layout->id)); break;
     case MIR_FIELD:

@@ -98,8 +98,9 @@ static void own_what_would_be_held(Borrows *borrows, OldValues *old, const MirFu
         Fact owned = param_fact(borrows->modes.owned, function, i);
         if (param.mode == MIR_UNDECIDED && !horn_holds(borrows->horn, owned) &&
             horn_holds(borrows->horn, param_fact(borrows->mortal, function, i)) &&
-            horn_holds(borrows->horn, param_fact(borrows->outlived, function, i)) &&
-            !old_values_hold(old, param.type))
+            (param.type->holds_resource ||
+             (horn_holds(borrows->horn, param_fact(borrows->outlived, function, i)) &&
+              !old_values_hold(old, param.type))))
             horn_assert(borrows->horn, owned);
     }
 }

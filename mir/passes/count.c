@@ -11,6 +11,7 @@
 #include "mir/passes/exits.h"
 #include "mir/passes/lenders.h"
 #include "mir/passes/passes.h"
+#include "mir/passes/resources.h"
 
 /* The first edge that was found to a block. */
 typedef struct {
@@ -157,9 +158,10 @@ static void count_instr(Counter *counter) {
 
 /* Whether the block only builds a message and panics, as a failed `unwrap` does. Its cleanup chain will
  * release everything, so it needs no releases of its own. */
-static bool only_panics(const MirBlock *block) {
+static bool only_panics(const MirProgram *program, const MirBlock *block) {
     EACH_INSTR (instr, block)
-        if (instr->op != MIR_PRIM || instr->unwind) return instr->op == MIR_UNREACHABLE;
+        if (instr->op != MIR_PRIM || instr->unwind || mir_may_notice_closing(program, instr))
+            return instr->op == MIR_UNREACHABLE;
     return false;
 }
 
@@ -210,13 +212,13 @@ static void release_on_edge(Counter *counter, FirstEdge edge) {
     define(counter, block->params);
     release_dead(counter, pass_marks(counter));
     release_dead(counter, block->params);
-    if (!edge.instr || edge.instr->op == MIR_JUMP || only_panics(block)) return;
+    if (!edge.instr || edge.instr->op == MIR_JUMP || only_panics(counter->builder.program, block)) return;
     bool is_arm = edge.instr->op == MIR_SWITCH;
     if (is_arm) release_dead(counter, edge.instr->args);
     MirValues lost =
         is_arm ? liveness_lost_on_arm(&counter->liveness, edge.from, block) : cleanup_owned(counter->cleanup);
     if (!counter->crowded_exit && is_crowded(counter, lost) &&
-        mir_is_plain_exit(counter->calls, counter->liveness.graph, block))
+        mir_is_plain_exit(counter->builder.program, counter->calls, counter->liveness.graph, block))
         trail_set(&counter->trail, (void *)&counter->crowded_exit, block);
     else
         release_dead(counter, lost);

@@ -2,9 +2,11 @@
 
 #include "mir/passes/budgets.h"
 #include "mir/passes/liveness.h"
+#include "mir/passes/resources.h"
 
 /* The instructions of the exit so far. */
 typedef struct {
+    const MirProgram *program;
     const MirCallGraph *calls;
     const MirFunction *function;
     const MirInstr *items[CROWDED_EXIT_INSTRS];
@@ -31,7 +33,8 @@ static bool may_update(const MirInstr *instr, uint32_t arg) {
 static bool add_block(ExitInstrs *exit, const MirBlock *block) {
     if (mir_is_tail_call(block->last) || block->last->op == MIR_UNWIND) return false;
     EACH_INSTR (instr, block) {
-        if (exit->count == CROWDED_EXIT_INSTRS || mir_may_recurse(exit->calls, exit->function, instr))
+        if (exit->count == CROWDED_EXIT_INSTRS || mir_may_recurse(exit->calls, exit->function, instr) ||
+            mir_may_notice_closing(exit->program, instr))
             return false;
         EACH (i, instr->args)
             if (may_update(instr, i) && !is_made_in(exit, instr->args.items[i])) return false;
@@ -40,8 +43,9 @@ static bool add_block(ExitInstrs *exit, const MirBlock *block) {
     return true;
 }
 
-bool mir_is_plain_exit(const MirCallGraph *calls, const MirGraph *graph, const MirBlock *first) {
-    ExitInstrs exit = {.calls = calls, .function = graph->function};
+bool mir_is_plain_exit(const MirProgram *program, const MirCallGraph *calls, const MirGraph *graph,
+                       const MirBlock *first) {
+    ExitInstrs exit = {.program = program, .calls = calls, .function = graph->function};
     for (uint32_t at = graph->nodes[first->id].enter; at < graph->nodes[first->id].leave; at++)
         if (!add_block(&exit, graph->preorder.items[at])) return false;
     return true;

@@ -23,6 +23,7 @@ static bool is_quiet(const MirInstr *instr) {
 }
 
 static void keep_until(MirBuilder *builder, MirBlock *block, MirInstr *before, MirValue *object) {
+    if (object->type->holds_resource) return; /* even quiet code may print or sleep */
     builder->block = block;
     builder->before = before;
     builder->site = before->previous ? before->previous->site : before->site;

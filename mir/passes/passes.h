@@ -57,6 +57,7 @@ void mir_mark_promised_reuse(MirProgram *program);
  * Memory: a borrowed argument lives until the call returns, whereas at -O0 it dies at its last use. So own
  *         it if some caller has no further use for it, and anything may be allocated or updated between its
  *         last use and the return. The one exception is for a recursion's old values (old_values.h).
+ * Closing: if such an argument may hold a resource, own it whatever follows its last use (resources.h).
  *
  *     len(xs) only reads xs                           =>  len(borrow xs)
  *     add(xs, x) pushes x onto xs                     =>  add(own xs, own x)

@@ -3,6 +3,7 @@
 #include "mir/build.h"
 #include "mir/passes/budgets.h"
 #include "mir/passes/liveness.h"
+#include "mir/passes/resources.h"
 
 typedef struct {
     MirProgram *program;
@@ -99,8 +100,11 @@ static void split_among_arms(const Sinker *sinker, MirToken token, uint32_t dist
 
 static void sink(const Sinker *sinker, MirToken token, uint32_t distance) {
     MirInstr *stop = token.unpack->next;
-    for (; distance < SINK_DISTANCE && stop->next && !is_barrier(sinker, token.block, stop); distance++)
+    for (; distance < SINK_DISTANCE && stop->next && !is_barrier(sinker, token.block, stop); distance++) {
+        if (token.unpack->layout->type->holds_resource && mir_may_notice_closing(sinker->program, stop))
+            break;
         stop = stop->next;
+    }
     mir_remove(token.block, token.unpack);
     if (stop->op == MIR_SWITCH && distance < SINK_DISTANCE && uses_lie_in_arms(sinker->graph, token)) {
         split_among_arms(sinker, token, distance + 1);

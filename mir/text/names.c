@@ -69,6 +69,10 @@ const char *printed_global(MirPrinter *printer, const MirGlobal *global) {
     return unique_name(printer, &printer->globals, global, global->name);
 }
 
+const char *printed_symbol(MirPrinter *printer, const MirSymbol *symbol) {
+    return unique_name(printer, &printer->symbols, symbol, symbol->name);
+}
+
 const char *printed_static(MirPrinter *printer, const MirValue *object) {
     const char *name = g_hash_table_lookup(printer->statics.names, object);
     if (name) return name;
@@ -85,6 +89,7 @@ MirPrinter *printer_new(Arena *arena, const MirProgram *program, GString *out) {
                             .layouts = name_space_new(arena),
                             .functions = name_space_new(arena),
                             .globals = name_space_new(arena),
+                            .symbols = name_space_new(arena),
                             .statics = name_space_new(arena),
                             .immediates = NEW_ARRAY(arena, MirLayout **, program->types.count),
                             .origin_numbers = arena_table(arena, g_str_hash, g_str_equal),

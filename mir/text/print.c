@@ -76,6 +76,7 @@ void mir_print(GString *out, const MirProgram *program) {
     printer->out = constants;
     print_statics(printer);
     print_globals(printer);
+    print_symbols(printer);
 
     printer->out = out;
     g_string_append_printf(out, "(mir %s (main %s) (finish %s))\n", mir_phase_name(program->phase),

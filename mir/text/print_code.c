@@ -99,6 +99,7 @@ static void print_subject(MirPrinter *printer, const MirInstr *instr) {
     MirSubject subject = mir_ops[instr->op].subject;
     if (subject == SUBJECT_CALLEE) put_word(printer, printed_function(printer, instr->callee));
     if (subject == SUBJECT_GLOBAL) put_word(printer, printed_global(printer, instr->global));
+    if (subject == SUBJECT_SYMBOL) put_word(printer, printed_symbol(printer, instr->symbol));
     if (subject == SUBJECT_LAYOUT || subject == SUBJECT_FIELD)
         put_word(printer, printed_layout(printer, instr->layout));
     if (subject == SUBJECT_FIELD || subject == SUBJECT_LOCAL)

@@ -18,7 +18,7 @@ typedef struct {
     Arena *arena;
     const MirProgram *program;
     GString *out;
-    PrintedNames types, layouts, functions, globals, statics;
+    PrintedNames types, layouts, functions, globals, symbols, statics;
     MirLayout ***immediates; /* by a type's id, then by the negated immediate; filled on demand */
 
     GHashTable *origin_numbers; /* by the text that declares one */
@@ -36,10 +36,14 @@ const char *printed_type(MirPrinter *printer, const MirType *type);
 const char *printed_layout(MirPrinter *printer, const MirLayout *layout);
 const char *printed_function(MirPrinter *printer, const MirFunction *function);
 const char *printed_global(MirPrinter *printer, const MirGlobal *global);
+const char *printed_symbol(MirPrinter *printer, const MirSymbol *symbol);
 const char *printed_static(MirPrinter *printer, const MirValue *object);
 void print_text(GString *out, const char *bytes, size_t length);
 /* Leaves out the origin if it is that of `context`. Either may be NULL. */
 void print_site(MirPrinter *printer, const MirSite *site, const MirSite *context);
+
+/* symbols.c */
+void print_symbols(MirPrinter *printer);
 
 /* print_code.c */
 void print_value(MirPrinter *printer, const MirValue *value);

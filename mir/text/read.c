@@ -17,7 +17,7 @@ typedef struct {
 
 static const Round rounds[] = {
     {NULL, declare_type},    {"origin", read_origin}, {"fn", declare_function}, {NULL, define_type},
-    {"static", read_static}, {"global", read_global}, {"fn", define_function},
+    {"static", read_static}, {"global", read_global}, {"symbol", read_symbol},  {"fn", define_function},
 };
 
 static bool round_takes(Round round, const Sexp *form) {
@@ -34,9 +34,9 @@ static bool check_top_level(MirReader *reader, const Sexp *top) {
         for (size_t round = 0; round < G_N_ELEMENTS(rounds); round++)
             taken |= round_takes(rounds[round], &top->items[i]);
         if (!taken)
-            return read_fail(
-                reader, &top->items[i],
-                "expected a `fn`, `data`, `cell`, `closure`, `list`, `map`, `static`, `global` or `origin`");
+            return read_fail(reader, &top->items[i],
+                             "expected a `fn`, `data`, `cell`, `closure`, `list`, `map`, `static`, `global`, "
+                             "`symbol` or `origin`");
     }
     return true;
 }
@@ -105,6 +105,7 @@ static void open_scopes(MirReader *reader) {
     reader->layouts = scope_new(reader, "layout");
     reader->functions = scope_new(reader, "function");
     reader->globals = scope_new(reader, "global");
+    reader->symbols = scope_new(reader, "symbol");
     reader->statics = scope_new(reader, "static");
     reader->variables = scope_new(reader, "variable");
     reader->blocks = scope_new(reader, "block");

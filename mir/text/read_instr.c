@@ -35,6 +35,9 @@ static bool take_subject(MirReader *reader, Unread *items, MirInstr *instr) {
     case SUBJECT_GLOBAL:
         instr->global = take_reference(reader, items, &reader->globals);
         return instr->global;
+    case SUBJECT_SYMBOL:
+        instr->symbol = take_reference(reader, items, &reader->symbols);
+        return instr->symbol;
     case SUBJECT_LAYOUT:
         instr->layout = take_reference(reader, items, &reader->layouts);
         return instr->layout;
@@ -128,6 +131,9 @@ static MirType *result_type(const MirProgram *program, const MirInstr *instr, ui
     case MIR_PRIM: return prim_result_type(program, instr);
     case MIR_CALL:
     case MIR_APPLY: return call_result_type(instr, index);
+    case MIR_FOREIGN:
+    case MIR_FOREIGN_PURE: return mir_c_word_type(program, instr->symbol->result);
+    case MIR_ADDRESS: return program->int_type;
     case MIR_NEW:
     case MIR_REUSE:
     case MIR_STORE: return instr->layout->type;

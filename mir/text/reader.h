@@ -18,7 +18,7 @@ typedef struct {
     Arena *arena; /* lasts for the reading only */
     Diagnostics *errors;
     MirProgram *program;
-    Scope types, layouts, functions, globals, statics, operations;
+    Scope types, layouts, functions, globals, symbols, statics, operations;
     Scope variables, blocks;      /* of the function being read */
     VEC(FunctionText *) bodies;   /* by a function's id */
     VEC(const MirSite *) origins; /* each a site without a line */
@@ -73,6 +73,9 @@ bool read_origin(MirReader *reader, Unread *items);
 MirMode take_mode(Unread *items);
 bool check_mode(MirReader *reader, const Sexp *at, MirParam param);
 bool take_results(MirReader *reader, Unread *items, MirSignature *signature);
+
+/* symbols.c */
+bool read_symbol(MirReader *reader, Unread *items);
 
 /* read_function.c */
 bool declare_function(MirReader *reader, Unread *items);

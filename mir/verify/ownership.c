@@ -40,6 +40,9 @@ static bool consumes(const MirInstr *instr, uint32_t arg) {
     case MIR_SWAP_GLOBAL:
     case MIR_RELEASE:
     case MIR_RETURN: return true;
+    case MIR_FOREIGN:
+    case MIR_FOREIGN_PURE:
+    case MIR_ADDRESS:
     case MIR_FIELD:
     case MIR_LOAD:
     case MIR_ELEMENT:
@@ -136,6 +139,9 @@ static void open_result(Ledger *ledger, const MirInstr *instr, const MirValue *r
     case MIR_STORE:
     case MIR_LINK:
     case MIR_SWAP_GLOBAL: ledger_open_owned(ledger, result, instr); break;
+    case MIR_FOREIGN:
+    case MIR_FOREIGN_PURE:
+    case MIR_ADDRESS:
     case MIR_OPEN:
     case MIR_RETAIN:
     case MIR_RELEASE:

@@ -71,6 +71,17 @@ static bool check_elements(Verifier *verifier, const MirInstr *instr) {
            verify_fail(verifier, instr->args.items[0], "is not a List of Str");
 }
 
+static bool check_foreign(Verifier *verifier, const MirInstr *instr) {
+    const MirSymbol *symbol = instr->symbol;
+    const MirType *result = mir_c_word_type(verifier->program, symbol->result);
+    if (!has_counts(verifier, instr, symbol->params.count, result != NULL)) return false;
+    EACH (i, symbol->params)
+        if (!has_type(verifier, instr->args.items[i],
+                      mir_c_word_type(verifier->program, symbol->params.items[i])))
+            return false;
+    return !result || has_type(verifier, instr->results.items[0], result);
+}
+
 static bool check_prim(Verifier *verifier, const MirInstr *instr) {
     const MirPrimInfo *row = &mir_prims[instr->prim];
     uint32_t arity = 0;
@@ -281,6 +292,11 @@ static bool check_operation(Verifier *verifier, const MirInstr *instr) {
     case MIR_APPLY:
     case MIR_TAIL_CALL:
     case MIR_TAIL_APPLY: return check_call(verifier, instr);
+    case MIR_FOREIGN:
+    case MIR_FOREIGN_PURE: return check_foreign(verifier, instr);
+    case MIR_ADDRESS:
+        return has_counts(verifier, instr, 0, 1) &&
+               has_type(verifier, instr->results.items[0], verifier->program->int_type);
     case MIR_NEW:
     case MIR_REUSE: return check_construction(verifier, instr);
     case MIR_FIELD:

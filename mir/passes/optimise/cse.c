@@ -31,6 +31,7 @@ uint64_t mir_subject_of(const MirInstr *instr) {
     case SUBJECT_LAYOUT:
     case SUBJECT_FIELD: return (uint64_t)instr->layout->id;
     case SUBJECT_GLOBAL: return instr->global->id;
+    case SUBJECT_SYMBOL: return instr->symbol->id;
     case SUBJECT_NONE:
     case SUBJECT_MARK:
     case SUBJECT_LOCAL:

@@ -107,6 +107,9 @@ bool mir_fold(MirProgram *program, MirBlock *block, MirInstr *instr) {
     case MIR_SWITCH: fold_switch(instr); break;
     case MIR_CALL:
     case MIR_TAIL_CALL:
+    case MIR_FOREIGN:
+    case MIR_FOREIGN_PURE:
+    case MIR_ADDRESS:
     case MIR_UNPACK:
     case MIR_REUSE:
     case MIR_LOAD:

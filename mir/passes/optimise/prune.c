@@ -11,6 +11,7 @@
 #include "mir/passes/calls.h"
 #include "mir/passes/optimise/clone.h"
 #include "mir/passes/optimise/steps.h"
+#include "mir/passes/resources.h"
 
 static bool has_handler(const MirFunction *function) {
     EACH_BLOCK (block, function)
@@ -41,6 +42,7 @@ static void compact(MirProgram *program, MirFunction *function) {
 
 void mir_prune(MirProgram *program) {
     mir_order_functions(program);
+    mir_mark_resource_holders(program);
     mir_infer_panics(program);
     EACH (i, program->functions) {
         mir_mend_shape(program, program->functions.items[i]);
