@@ -1,95 +1,31 @@
-/* `ail doc`: print the signatures and docs of the prelude, of the standard library, of one of their names, or
- * of a module. */
+/* `ail doc`: print the signatures and docs of a module or of one name, explain a form or a code, or search.
+ */
+#include "base/paths.h"
 #include "base/spelling.h"
 #include "cli/command.h"
-#include "frontend/check/program.h"
-#include "frontend/syntax/format.h"
+#include "cli/doc_search.h"
+#include "cli/files.h"
+#include "cli/manual.h"
+#include "frontend/check/hints.h"
 #include "frontend/syntax/parser.h"
 #include "frontend/syntax/standard.h"
 
 #include <string.h>
 
-typedef struct {
-    GString *out;
-    bool markdown;
-} Page;
-
-static void append_lines(GString *out, const char *text, const char *indent) {
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        g_string_append(out, **line ? indent : "");
-        append_printable(out, *line, strlen(*line));
-        g_string_append_c(out, '\n');
-    }
+static bool declares(const Decl *decl, const char *name) {
+    for (uint32_t i = 0; decl->kind == DECL_DATA && i < decl->ctors.count; i++)
+        if (strcmp(decl->ctors.items[i]->ident.name, name) == 0) return true;
+    for (uint32_t i = 0; decl->kind == DECL_CLASS && i < decl->methods.count; i++)
+        if (declares(decl->methods.items[i], name)) return true;
+    return decl->kind != DECL_INSTANCE && strcmp(decl->ident.name, name) == 0;
 }
 
-static void start_paragraph(const Page *page) {
-    if (page->out->len > 0) g_string_append_c(page->out, '\n');
-}
-
-static void add_heading(const Page *page, int level, const char *title) {
-    start_paragraph(page);
-    g_string_append_printf(page->out, "%.*s ", level, "###");
-    append_lines(page->out, title, "");
-}
-
-static void add_doc(const Page *page, const char *doc) {
-    if (!doc) return;
-    if (page->markdown) start_paragraph(page);
-    append_lines(page->out, doc, page->markdown ? "" : "    ");
-}
-
-static void add_entry(const Page *page, const Decl *decl) {
-    g_autoptr(GString) synopsis = g_string_new(NULL);
-    format_synopsis(synopsis, decl);
-    if (decl->foreign && decl->type && decl->type->kind == TYPE_FN) {
-        g_string_append(synopsis, "\n; ");
-        signature_append(synopsis, decl);
-    }
-    g_autofree char *title = g_strdup_printf("`%s`", decl->ident.name);
-    if (page->markdown) add_heading(page, 3, title);
-    start_paragraph(page);
-    if (page->markdown) g_string_append(g_string_prepend(synopsis, "```text\n"), "\n```");
-    append_lines(page->out, synopsis->str, "");
-    add_doc(page, decl->doc);
-    for (uint32_t i = 0; decl->kind == DECL_CLASS && i < decl->methods.count; i++) {
-        const Decl *method = decl->methods.items[i];
-        if (method->doc == decl->doc) continue;
-        g_autofree char *line = g_strdup_printf("`%s`: %s", method->ident.name, method->doc);
-        add_doc(page, line);
-    }
-}
-
-/* A comment of the form `; ---- Title ----` starts a section. */
-static void add_section(const Page *page, Arena *arena, Span comment) {
-    static const char opening[] = "; ---- ", closing[] = " ----";
-    char *text = span_text(arena, comment);
-    if (!g_str_has_prefix(text, opening) || !g_str_has_suffix(text + strlen(opening), closing)) return;
-    text[strlen(text) - strlen(closing)] = '\0';
-    add_heading(page, 2, text + strlen(opening));
-}
-
-/* The standard library's instances are of private types, so its docs speak for them. */
-static bool is_documented(const Decl *decl) {
-    return !decl->is_private && decl->kind != DECL_TEST &&
-           !(decl->kind == DECL_INSTANCE && decl->module->is_standard);
-}
-
-static void add_declarations(const Page *page, Arena *arena, const Module *module) {
-    const SexpFile *file = NULL;
-    uint32_t comment = 0;
-    EACH (i, module->decls) {
-        const Decl *decl = module->decls.items[i];
-        if (!is_documented(decl)) continue;
-        if (!file || file->top.span.source != decl->span.source) { /* the prelude has several files */
-            file = sexp_read(arena, decl->span.source, diagnostics_new(arena));
-            comment = 0;
-        }
-        for (; comment < file->comments.count && file->comments.items[comment].start < decl->span.start;
-             comment++)
-            add_section(page, arena, file->comments.items[comment]);
-        add_entry(page, decl);
-    }
+static bool document_member(const Page *page, const Module *module, const char *name) {
+    size_t before = page->out->len;
+    EACH (i, module->decls)
+        if (is_documented(module->decls.items[i]) && declares(module->decls.items[i], name))
+            add_entry(page, module->decls.items[i]);
+    return page->out->len > before;
 }
 
 /* The type of an extern is not written, so only the checker knows it. Errors in other parts do not matter. */
@@ -103,31 +39,26 @@ static const Module *with_extern_types(Arena *arena, const Module *module) {
     return module;
 }
 
-static int document_file(const Page *page, Arena *arena, const char *path) {
+/* NULL, with the errors printed, if the file does not parse. */
+static const Module *parse_source_file(Arena *arena, const char *path) {
     Diagnostics *errors = diagnostics_new(arena);
     const Source *source = source_load(arena, path, errors);
     const Module *module = source ? parse_module_or_prelude(arena, source, errors) : NULL;
-    if (!module || errors->list.count > 0) {
-        diagnostics_print(stderr, errors);
-        return EXIT_REFUSED;
-    }
+    diagnostics_print(stderr, errors);
+    return errors->list.count == 0 ? with_extern_types(arena, module) : NULL;
+}
+
+static int document_file(const Page *page, Arena *arena, const char *path) {
+    const Module *module = parse_source_file(arena, path);
+    if (!module) return EXIT_REFUSED;
     add_heading(page, 1, module->ident.name);
-    add_declarations(page, arena, with_extern_types(arena, module));
+    add_declarations(page, arena, module);
     return 0;
 }
 
-/* NULL if the library has no module with this path. */
-static const Module *parse_standard(Arena *arena, const char *path) {
-    const Source *source = standard_source(arena, path);
-    Module *module = source ? parse_module(arena, source, diagnostics_new(arena)) : NULL;
-    if (module) module->is_standard = true;
-    return module;
-}
-
 /* The comment at the top of its file introduces a module. */
-static void add_standard_module(const Page *page, Arena *arena, const char *path, int level) {
-    const Module *module = parse_standard(arena, path);
-    add_heading(page, level, path);
+static void add_standard_module(const Page *page, Arena *arena, const Module *module, int level) {
+    add_heading(page, level, arena_printf(arena, "std/%s", module->ident.name));
     start_paragraph(page);
     for (const char *line = module->source->text; *line == ';'; line = strchr(line, '\n') + 1) {
         const char *text = line + strspn(line, "; ");
@@ -136,7 +67,7 @@ static void add_standard_module(const Page *page, Arena *arena, const char *path
     add_declarations(page, arena, module);
 }
 
-static void document_library(const Page *page, Arena *arena) {
+static int document_library(const Page *page, Arena *arena) {
     add_heading(page, 1, "The standard library");
     start_paragraph(page);
     g_string_append(
@@ -149,33 +80,17 @@ static void document_library(const Page *page, Arena *arena) {
         for (const char *const *path = standard_modules; *path; path++)
             g_string_append_printf(page->out, "- [%s](#std%s)\n", *path, strchr(*path, '/') + 1);
     }
-    for (const char *const *path = standard_modules; *path; path++)
-        add_standard_module(page, arena, *path, 2);
+    for (const Module *const *module = parse_standard_library(arena); *module; module++)
+        add_standard_module(page, arena, *module, 2);
+    return 0;
 }
 
-/* A name such as `json.parse`. */
-static bool document_standard_name(const Page *page, Arena *arena, const char *text) {
-    const char *name = name_without_module(text);
-    if (name == text) return false;
-    const Module *module =
-        parse_standard(arena, arena_printf(arena, "std/%.*s", (int)(name - 1 - text), text));
-    for (uint32_t i = 0; module && i < module->decls.count; i++) {
-        const Decl *decl = module->decls.items[i];
-        if (!is_documented(decl) || strcmp(decl->ident.name, name) != 0) continue;
-        add_entry(page, decl);
-        return true;
-    }
-    return false;
-}
-
-static bool document_standard(const Page *page, Arena *arena, const char *subject) {
-    if (strcmp(subject, "std") == 0)
-        document_library(page, arena);
-    else if (g_strv_contains(standard_modules, subject))
-        add_standard_module(page, arena, subject, 1);
-    else
-        return document_standard_name(page, arena, subject);
-    return true;
+/* With or without its `std/`; NULL if there is none. */
+static const Module *find_standard_module(Arena *arena, const char *path) {
+    const char *name = is_standard_path(path) ? strchr(path, '/') + 1 : path;
+    const Module *const *module = parse_standard_library(arena);
+    while (*module && strcmp((*module)->ident.name, name) != 0) module++;
+    return *module;
 }
 
 static int document_prelude(const Page *page, const Program *program) {
@@ -210,40 +125,110 @@ static bool document_name(const Page *page, const Program *program, const char *
     return shown != NULL;
 }
 
-static int refuse_name(const Program *program, const char *name) {
-    Spelling spelling = {.word = name};
+static bool document_from_manual(const Page *page, Arena *arena, const char *word) {
+    ManualEntries entries = manual_look_up(arena, word);
+    EACH (i, entries) add_explained(page, entries.items[i].title, entries.items[i].text);
+    return entries.count > 0;
+}
+
+/* The file that an import of the path would read from the current folder, or NULL. `folders` may be NULL. */
+static const char *find_module_path(Arena *arena, const char *path, char *const *folders) {
+    if (is_standard_path(path)) return NULL;
+    const char *file = arena_printf(arena, "%s.ail", path);
+    for (; !g_file_test(file, G_FILE_TEST_IS_REGULAR);
+         file = arena_printf(arena, "%s/%s.ail", *folders++, path))
+        if (!folders || !*folders) return NULL;
+    return file;
+}
+
+/* A name such as `json.parse`. */
+static bool document_qualified(const Page *page, Arena *arena, const char *subject, char *const *folders) {
+    const char *name = name_without_module(subject);
+    if (name == subject) return false;
+    const char *path = arena_string(arena, subject, name - 1 - subject),
+               *file = find_module_path(arena, path, folders);
+    const Module *module = file ? parse_source_file(arena, file) : find_standard_module(arena, path);
+    return module && document_member(page, module, name);
+}
+
+static bool search(const Page *page, const Program *program, const char *text, char *const *folders) {
+    Arena *arena = program->arena;
+    SearchedModules modules = {0};
+    PUSH(arena, modules, program->prelude);
+    for (const Module *const *module = parse_standard_library(arena); *module; module++)
+        PUSH(arena, modules, *module);
+    SourceFiles files = folders ? find_source_files(arena, folders) : (SourceFiles){0};
+    EACH (i, files) {
+        const Module *module =
+            is_mir_path(files.items[i].path) ? NULL : parse_source_file(arena, files.items[i].path);
+        if (module) PUSH(arena, modules, module);
+    }
+    return add_search_results(page, modules, text);
+}
+
+static const char *nearest_word(const Program *program, const char *word) {
+    Spelling spelling = {.word = word};
     for (int space = 0; space < SPACE_COUNT; space++) {
         GHashTableIter iterator;
         g_hash_table_iter_init(&iterator, program->prelude->names[space]);
         for (void *key, *entry; g_hash_table_iter_next(&iterator, &key, &entry);)
             if (public_decl(entry, space)) spelling_offer(&spelling, key);
     }
-    const char *as_module = arena_printf(program->arena, "std/%s", name);
-    if (g_strv_contains(standard_modules, as_module)) spelling.best = as_module;
-    command_fail("`%s` is neither a name in the prelude or the standard library, nor a file", name);
-    if (spelling.best) fprintf(stderr, "help: did you mean `%s`?\n", spelling.best);
+    for (ErrorCode code = 0; code < ERROR_CODE_COUNT; code++)
+        spelling_offer(&spelling, error_code_name(code));
+    return spelling.best ? spelling.best : suggest_head_word(word);
+}
+
+static int refuse_word(const Program *program, const char *word) {
+    command_fail("`%s` is neither a file, a form nor a code, and no name or doc has it", word);
+    NameSpace space = name_is_capitalised(word) ? SPACE_TYPE : SPACE_VALUE;
+    Hint hint = translate_name(program->checker, program->entry, space, word);
+    if (!hint.name && !hint.help) hint = guess_name(program->checker, program->entry, space, word);
+    const char *meant = hint.name ? hint.name : nearest_word(program, word);
+    if (hint.help)
+        fprintf(stderr, "help: %s\n", hint.help);
+    else if (meant)
+        fprintf(stderr, "help: did you mean `%s`?\n", meant);
     return EXIT_REFUSED;
 }
 
-static int document(const Page *page, Arena *arena, const char *subject) {
+/* A folder or a built program that happens to be called `sort` must not stand in the way of a search. */
+static bool holds_module(Arena *arena, const char *path) {
+    const Source *source = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? source_read(arena, path, NULL) : NULL;
+    return source && parse_module(arena, source, diagnostics_new(arena))->ident.name;
+}
+
+static int document(const Page *page, Arena *arena, const char *subject, char *const *folders) {
     static const char empty[] = "(module empty)";
     Program *program = program_check(arena, &(CheckOptions){"empty.ail", empty, .length = strlen(empty)},
                                      diagnostics_new(arena));
     program_check_prelude(program);
     if (!subject) return document_prelude(page, program);
-    if (document_name(page, program, subject) || document_standard(page, arena, subject)) return 0;
-    bool is_file = g_str_has_suffix(subject, ".ail") || g_file_test(subject, G_FILE_TEST_EXISTS);
-    return is_file ? document_file(page, arena, subject) : refuse_name(program, subject);
+    bool is_name = document_name(page, program, subject);
+    if (document_from_manual(page, arena, subject) || is_name) return 0;
+    if (strcmp(subject, "std") == 0) return document_library(page, arena);
+    if (g_str_has_suffix(subject, ".ail") || holds_module(arena, subject))
+        return document_file(page, arena, subject);
+    const char *file = find_module_path(arena, subject, folders);
+    if (file) return document_file(page, arena, file);
+    const Module *standard = find_standard_module(arena, subject);
+    if (standard) add_standard_module(page, arena, standard, 1);
+    if (standard || document_qualified(page, arena, subject, folders)) return 0;
+    if (search(page, program, subject, folders)) return 0;
+    return g_file_test(subject, G_FILE_TEST_EXISTS) ? document_file(page, arena, subject)
+                                                    : refuse_word(program, subject);
 }
 
 int command_doc(Invocation *call) {
     gboolean markdown = FALSE;
+    char **folders = NULL;
     const GOptionEntry entries[] = {{"markdown", 0, 0, G_OPTION_ARG_NONE, &markdown, "Write Markdown", NULL},
                                     G_OPTION_ENTRY_NULL};
     command_add_options(call, entries);
+    command_add_import_option(call, &folders);
     if (!command_parse(call)) return call->status;
     g_autoptr(GString) out = g_string_new(NULL);
-    int status = document(&(Page){out, markdown}, call->arena, call->operands[0]);
+    int status = document(&(Page){out, markdown}, call->arena, call->operands[0], folders);
     fputs(out->str, stdout);
     return status;
 }

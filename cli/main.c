@@ -14,7 +14,7 @@ static const Command commands[] = {
     {"test", "PATH...", "Run `test` blocks in both engines", 1, ANY_NUMBER, false, command_test},
     {"fmt", "PATH...", "Rewrite files in the canonical layout; `-` filters stdin", 1, ANY_NUMBER, false,
      command_fmt},
-    {"doc", "[NAME | FILE]", "Print signatures and docs from the prelude, `std` or a module", 0, 1, false,
+    {"doc", "[WORD | FILE]", "Explain a name, a module, a form or an error code, or search", 0, 1, false,
      command_doc},
     {"lsp", "", "Serve an editor over the Language Server Protocol", 0, 0, false, command_lsp},
     {"mir", "FILE", "Print a program's MIR", 1, 1, false, command_mir},
