@@ -100,14 +100,26 @@ static void fix_leaves_guesses_and_reports_them(G_GNUC_UNUSED void **state) {
     static const char *const texts[] = {
         "(module m   (test \"t\" (app pritn 1)))",
         "(module m   (test \"t\" (let x 1) (app print (x))))",
+        "(module m\n  (test \"t\"\n    (app print (and false (or false true))\n    unit))\n  ",
         "(module m   (import std/path ; why\n))",
         "(module m   (const c (private) (type (con Int)) (body 1)))",
         "(module m   (test \"t\" (match 1 (case _ unit) (case 1 unit))))",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         write_file("guess.ail", texts[i]);
-        expect_message(1, "guess.ail:1:", AIL("check", "--fix", "--deny-warnings", "guess.ail"));
+        expect_message(1, "guess.ail:", AIL("check", "--fix", "--deny-warnings", "guess.ail"));
         assert_file_holds("guess.ail", texts[i]);
+    }
+}
+
+static void fix_mends_a_parenthesis_that_has_only_one_place(G_GNUC_UNUSED void **state) {
+    static const char *const lines[] = {"(app print (app + 1 2)", "(app print (app + 1 2)))",
+                                        "(print (+ 1 2)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autofree char *text = g_strdup_printf("(module m\n  (test \"t\"\n    %s\n    unit))\n", lines[i]);
+        write_file("paren.ail", text);
+        g_auto(Finished) run = expect_status(0, AIL("check", "--fix", "paren.ail"));
+        assert_file_holds("paren.ail", "(module m\n  (test \"t\"\n    (app print (app + 1 2))\n    unit))\n");
     }
 }
 
@@ -149,6 +161,7 @@ int main(void) {
         cmocka_unit_test(a_warning_fails_only_when_denied_and_only_check_gives_it),
         cmocka_unit_test(fix_mends_errors_and_then_warnings_in_one_step),
         cmocka_unit_test(fix_leaves_guesses_and_reports_them),
+        cmocka_unit_test(fix_mends_a_parenthesis_that_has_only_one_place),
         cmocka_unit_test(fix_rewrites_only_the_named_files_in_any_order),
         cmocka_unit_test(colour_is_for_a_terminal_unless_it_is_refused),
     };
