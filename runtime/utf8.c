@@ -54,10 +54,21 @@ int64_t rt_str_char_count(const RtStr *text) {
     return count;
 }
 
+/* The offset of the next byte outside ASCII, or the length. */
+static int64_t skip_ascii(const RtStr *text, int64_t at) {
+    for (; at + 8 <= text->length; at += 8) {
+        uint64_t top_bits = rt_load_word(text->bytes + at) & RT_EACH_BYTE << 7;
+        if (top_bits) return at + __builtin_ctzll(top_bits) / 8;
+    }
+    while (at < text->length && rt_str_byte_at(text, at) < 0x80) at++;
+    return at;
+}
+
 int64_t rt_str_is_utf8(const RtStr *text) {
-    for (int64_t at = ascii_prefix(text), next = 0; at < text->length; at = next) {
-        next = rt_str_next(text, at);
-        if (next == at + 1 && rt_str_byte_at(text, at) >= 0x80) return false;
+    for (int64_t at = ascii_prefix(text), width = 0; (at = skip_ascii(text, at)) < text->length;
+         at += width) {
+        width = rt_decode_wide(text, at).width;
+        if (width == 1) return false;
     }
     return true;
 }
