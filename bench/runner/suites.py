@@ -6,6 +6,7 @@ from pathlib import Path
 
 from . import checking, editing, generate, sqlite
 from .install import find_clang
+from .library import race_library
 from .peers import PEERS, Peer
 from .process import BenchError, Command, Job, Sample, measure, output_of, progress
 from .report import SUBJECT, Comparison, Report, compare, table
@@ -66,6 +67,10 @@ def native(settings: Settings) -> Report:
 
 def everyday(settings: Settings) -> Report:
     return race(settings, EVERYDAY, ["c", "rust"], compiled=True)
+
+
+def library(settings: Settings) -> Report:
+    return race_library(settings.ail, settings.rounds, settings.scratch)
 
 
 def oracle(settings: Settings) -> Report:
@@ -146,6 +151,7 @@ SUITES: dict[str, Callable[[Settings], Report]] = {
     "native": native,
     "everyday": everyday,
     "sqlite": sqlite_inserts,
+    "library": library,
     "oracle": oracle,
     "start-up": start_up,
     "scaling": scaling,

@@ -14,7 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-CHARACTERS = "aab  01,;\t|\"\"'\\/\r\n\x01\x1f\x7fé€\u2028😀"
+CHARACTERS = 'aab  01,;\t|""\'\\/\r\n\x01\x1f\x7fé€\u2028😀'
 JSON_DAMAGE = [*'"\\,:[]{}-+.eE0 9u\n\t\x00', "\\ud800", "\\udc00", "null", "1e400", "NaN", ""]
 
 
@@ -28,14 +28,13 @@ def some_text(rng: random.Random) -> str:
 
 def some_number(rng: random.Random) -> float:
     any_double: float = struct.unpack("d", rng.randbytes(8))[0]
-    return rng.choice(
-        [
-            rng.randint(-(10 ** rng.randint(0, 21)), 10 ** rng.randint(0, 21)),
-            rng.choice([-1, 1]) * 2**63 + rng.randint(-1, 1),
-            round(rng.uniform(-1, 1) * 10 ** rng.randint(0, 16), rng.randint(0, 17)),
-            any_double if math.isfinite(any_double) else -0.0,
-        ]
-    )
+    numbers: list[float] = [
+        rng.randint(-(10 ** rng.randint(0, 21)), 10 ** rng.randint(0, 21)),
+        rng.choice([-1, 1]) * 2**63 + rng.randint(-1, 1),
+        round(rng.uniform(-1, 1) * 10 ** rng.randint(0, 16), rng.randint(0, 17)),
+        any_double if math.isfinite(any_double) else -0.0,
+    ]
+    return rng.choice(numbers)
 
 
 def some_value(rng: random.Random, depth: int) -> object:
