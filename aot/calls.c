@@ -148,6 +148,7 @@ void calls_define_entry(Module *module) {
         llvm.AddFunction(module->ir, "main", llvm.FunctionType(module->i32, params, 2, false));
     ir_add_unwind_table(module, main);
     ir_begin_function(module, main);
+    if (module->program->symbols.count) ir_runtime(module, "rt_set_c_output_aside", (IrValues){0});
     IrValues args = IR(llvm.GetParam(main, 0), llvm.GetParam(main, 1), run_main, finish);
     llvm.BuildRet(module->builder, ir_runtime(module, "rt_main", args));
 }

@@ -48,6 +48,7 @@ int interp_run(const MirProgram *program, const InterpOptions *options) {
     Arena *arena = arena_new();
     Image *image = image_load(arena, program);
     rt_start(options->arguments ? (int)g_strv_length(options->arguments) : 0, options->arguments);
+    if (program->symbols.count) rt_set_c_output_aside();
     int status = conclude(image, options, walks ? run_reference(image, options) : run_fast(image));
     arena_free(arena);
     return status;

@@ -2,10 +2,10 @@
 
 #include "base/source.h"
 #include "interp/interp.h"
+#include "runtime/descriptor.h"
 #include "runtime/runtime.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,7 +27,7 @@ static const struct {
 
 void report_write(GString *text) {
     rt_flush();
-    (void)fwrite(text->str, 1, text->len, stderr);
+    rt_write_fully(STDERR_FILENO, text->str, text->len);
     g_string_free(text, TRUE);
 }
 

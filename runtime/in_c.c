@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -18,20 +19,20 @@ static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SI
 static struct {
     RtBytes symbol;
     volatile sig_atomic_t depth;
-    bool has_handlers, is_quiet;
+    bool has_handlers;
     struct sigaction replaced[NSIG];
     int out, err; /* copies of the program's own streams */
-    int aside;    /* what C has written in this call */
+    int aside;    /* what C has written, which each quiet call starts afresh */
 } in_c;
 
 static void restore_streams(void) {
     dup2(in_c.out, STDOUT_FILENO);
     dup2(in_c.err, STDERR_FILENO);
-    in_c.is_quiet = false;
 }
 
 /* A failed `assert` in C says why. */
 static void show_last_words(void) {
+    (void)fflush(stdout);
     restore_streams();
     char text[LAST_WORDS_BYTES];
     off_t end = lseek(in_c.aside, 0, SEEK_CUR), start = end > LAST_WORDS_BYTES ? end - LAST_WORDS_BYTES : 0;
@@ -40,7 +41,7 @@ static void show_last_words(void) {
 }
 
 static void blame_call(const char *event) {
-    if (in_c.is_quiet) show_last_words();
+    if (in_c.aside) show_last_words();
     const RtSite *site = &rt_options.sites[rt_site];
     dprintf(STDERR_FILENO, "error: %s in the foreign call `%.*s`\n  at %s:%u:%u\n", event,
             (int)in_c.symbol.length, in_c.symbol.bytes, site->file, site->line, site->column);
@@ -74,25 +75,26 @@ void rt_leave_c(void) {
 
 static void on_c_exit(int status, void *unused) {
     (void)status, (void)unused;
-    if (in_c.is_quiet) blame_call("exit");
+    if (in_c.depth) blame_call("exit");
 }
 
-static void open_spare_descriptors(void) {
+/* glibc lets a program assign to `stdout` and `stderr`. A library's constructor may have printed already. */
+void rt_set_c_output_aside(void) {
+    if (!rt_options.recording_fd) return;
     in_c.out = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS_FROM);
     in_c.err = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS_FROM);
     in_c.aside = memfd_create("ail", MFD_CLOEXEC);
-    if (in_c.out < 0 || in_c.err < 0 || in_c.aside < 0) rt_fail_io("set the output of C aside");
+    FILE *aside = fdopen(in_c.aside, "w");
+    if (in_c.out < 0 || in_c.err < 0 || !aside) rt_fail_io("set the output of C aside");
+    __fpurge(stdout);
+    stdout = stderr = aside;
+    on_exit(on_c_exit, NULL);
 }
 
 void rt_enter_c_quietly(RtBytes symbol) {
-    if (!in_c.out) {
-        open_spare_descriptors();
-        on_exit(on_c_exit, NULL);
-    }
     lseek(in_c.aside, 0, SEEK_SET);
     dup2(in_c.aside, STDOUT_FILENO);
     dup2(in_c.aside, STDERR_FILENO);
-    in_c.is_quiet = true;
     rt_enter_c(symbol);
 }
 

@@ -8,7 +8,10 @@
 void rt_enter_c(RtBytes symbol);
 void rt_leave_c(void);
 
-/* The same, and whatever is written to stdout and stderr meanwhile is set aside. */
+/* Under the harness, sets aside all that C prints through stdio from now on. A program that has symbols calls
+ * this before `main`. */
+void rt_set_c_output_aside(void);
+/* For the run that records: like rt_enter_c, and even what is written to descriptors 1 and 2 is set aside. */
 void rt_enter_c_quietly(RtBytes symbol);
 void rt_leave_c_quietly(void);
 

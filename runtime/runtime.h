@@ -7,6 +7,7 @@
 #include "runtime/frame.h"
 #include "runtime/handle.h"
 #include "runtime/hash.h"
+#include "runtime/in_c.h"
 #include "runtime/input.h"
 #include "runtime/list.h"
 #include "runtime/map.h"

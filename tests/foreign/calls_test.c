@@ -50,6 +50,13 @@ static void a_crash_in_a_pure_call_is_named(G_GNUC_UNUSED void **state) {
     assert_contains(run.out, "at program.ail:3:12");
 }
 
+static void what_c_prints_is_not_compared(G_GNUC_UNUSED void **state) {
+    write_program("(extern chatter (from \"probe\" \"chatter\") (params i32) (ret i32))"
+                  "(extern write (from \"c\" \"write\") (params i32 bytes u64) (ret i64) (effects IO))",
+                  "(let _ (app chatter 1)) (app print (app chatter 2)) (app print (app write 1 \"raw\" 3))");
+    expect_message(0, "ok ", AIL("diff", "--allow-external", "-L", PROBE_FOLDER, "program.ail"));
+}
+
 static unsigned occurrences(const char *text, const char *part) {
     g_auto(GStrv) parts = g_strsplit(text, part, -1);
     return g_strv_length(parts) - 1;
@@ -79,6 +86,7 @@ int main(void) {
         cmocka_unit_test(a_call_with_io_needs_permission_under_diff),
         cmocka_unit_test(runs_that_ask_for_different_calls_fail),
         cmocka_unit_test(a_crash_in_a_pure_call_is_named),
+        cmocka_unit_test(what_c_prints_is_not_compared),
         cmocka_unit_test(only_pure_calls_are_dropped_or_shared),
         cmocka_unit_test(the_verifier_checks_the_words_of_a_call),
     };

@@ -65,6 +65,11 @@ int64_t next_count(void) {
     return ++count;
 }
 
+int32_t chatter(int32_t number) {
+    printf("%d\n", number);
+    return fprintf(stderr, "%d\n", number);
+}
+
 void give_up(void) {
     (void)fputs("last words\n", stderr);
     abort();

@@ -164,6 +164,17 @@ static void the_variable_and_the_fields_of_a_place_are_known(G_GNUC_UNUSED void 
     assert_contains(run.out, "{\"id\":6,\"result\":[{\"label\":\"pairs\"");
 }
 
+static void an_extern_shows_its_type_and_leads_to_its_handle(G_GNUC_UNUSED void **state) {
+    g_auto(Finished) run =
+        converse(ARGV(INITIALIZE,
+                      OPEN("(module m (handle\\nDb (from \\\"absent\\\" \\\"close\\\")) (extern\\nsize (from "
+                           "\\\"absent\\\" \\\"size\\\") (params\\nDb) (ret f32) (effects IO)))"),
+                      ASK_AT(2, "hover", 2, 1), ASK_AT(3, "definition", 3, 1)));
+    assert_contains(run.out, "\"diagnostics\":[]");
+    assert_contains(run.out, "size : (fn-type (params (con Db)) (ret (con Float)) (effects IO))");
+    assert_contains(run.out, "\"untitled:1\",\"range\":{\"start\":{\"line\":1,\"character\":0}");
+}
+
 static void ending_without_shutdown_is_a_failure(G_GNUC_UNUSED void **state) {
     g_auto(Finished) run = converse(ARGV(INITIALIZE, EXIT));
     assert_int_equal(run.status, 1);
@@ -184,6 +195,7 @@ int main(void) {
         cmocka_unit_test(a_client_that_can_watch_files_is_asked_to),
         cmocka_unit_test(completion_offers_no_private_name_of_the_prelude),
         cmocka_unit_test(the_variable_and_the_fields_of_a_place_are_known),
+        cmocka_unit_test(an_extern_shows_its_type_and_leads_to_its_handle),
         cmocka_unit_test(ending_without_shutdown_is_a_failure),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
