@@ -38,12 +38,22 @@ static const char *find_folder(const Loader *loader, const char *file) {
 }
 
 static void report_missing_library(const Loader *loader, const MirSymbol *symbol, const char *file) {
+    const char *reason = arena_printf(loader->arena, "%s", dlerror());
     Diagnostic *error = diag_error(loader->errors, ERROR_LIBRARY, symbol->declaration,
-                                   "cannot load the library `%s`: %s", symbol->library, dlerror());
-    diag_help(error,
-              "install the development package that has `%s` (on Debian, one whose name ends in `-dev`), or "
-              "pass its folder with `-L DIR`",
-              file);
+                                   "cannot load the library `%s`: %s", symbol->library, reason);
+    /* The loader names a file that it has found by its path. */
+    if (g_str_has_prefix(reason, file))
+        diag_help(
+            error,
+            "install the development package that has `%s` (on Debian, one whose name ends in `-dev`), or "
+            "pass its folder with `-L DIR`",
+            file);
+    else
+        diag_help(
+            error,
+            "it must be a shared library whose own dependencies are installed; if it is a linker script, "
+            "name the real file, as in `\":%s.1\"`",
+            file);
 }
 
 static LoadedLibrary open_library(const Loader *loader, const MirSymbol *symbol) {

@@ -59,6 +59,12 @@ static void a_missing_library_stops_every_engine_before_the_program_starts(G_GNU
     g_auto(Finished) checked = expect_status(0, AIL("check", "m.ail"));
 }
 
+static void a_library_that_cannot_be_loaded_gets_other_advice(G_GNUC_UNUSED void **state) {
+    write_file("libscript.so", "INPUT(libscript.so.1)\n");
+    write_module("(extern f (from \"script\" \"f\") (params) (ret i8))" MAIN("(app print (app f))"));
+    expect_message(1, "if it is a linker script, name the real file", AIL("eval", "-L.", "m.ail"));
+}
+
 static void only_what_the_program_can_reach_must_exist(G_GNUC_UNUSED void **state) {
     write_module("(extern f (from \"absent\" \"f\") (params) (ret i8))"
                  "(fn unused (type (fn-type (params) (ret (con Int)))) (params) (body (app f)))" MAIN(
@@ -105,6 +111,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_declaration_gets_one_error_that_names_the_cause),
         cmocka_unit_test(a_missing_library_stops_every_engine_before_the_program_starts),
+        cmocka_unit_test(a_library_that_cannot_be_loaded_gets_other_advice),
         cmocka_unit_test(only_what_the_program_can_reach_must_exist),
         cmocka_unit_test(a_symbol_that_the_engines_would_bind_differently_is_refused),
         cmocka_unit_test(names_and_folders_stay_text),
