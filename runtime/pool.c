@@ -177,7 +177,7 @@ static void review(size_t size) {
 
 RT_SLOW_PATH RtFreeCell *rt_refill(size_t size) {
     const RtFreeList *list = &rt_free_cells[size / 8];
-    if (list->until_review < 0) review(size);
+    if (list->until_review <= 0) review(size);
     if (list->first) return list->first;
     Batch *batch = take_batch();
     pool.cell_count += (int64_t)(sizeof batch->cells / size);

@@ -33,7 +33,7 @@ void rt_pool_make_way(size_t other_bytes);
 RT_INLINE void *rt_take_cell(size_t size) {
     RtFreeList *list = &rt_free_cells[size / 8];
     RtFreeCell *cell = list->first;
-    if (RT_UNLIKELY(--list->until_review < 0) || RT_UNLIKELY(!cell)) cell = rt_refill(size);
+    if (RT_UNLIKELY(--list->until_review == 0) || RT_UNLIKELY(!cell)) cell = rt_refill(size);
     list->first = cell->next;
     __builtin_prefetch(cell->next, 1);
     return cell;
