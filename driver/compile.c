@@ -97,7 +97,9 @@ static void run_stages(void *context) {
     work->result.mir = mir;
     if (!mir) {
         diagnostics_sort(work->result.errors);
-        work->result.status = COMPILE_REFUSED;
+        bool is_prelude =
+            work->options->warns && work->result.program && program_review_prelude_copy(work->result.program);
+        work->result.status = is_prelude ? COMPILE_NO_MAIN : COMPILE_REFUSED;
         return;
     }
     if (work->options->warns && work->result.program) program_add_warnings(work->result.program);

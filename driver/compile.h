@@ -41,7 +41,7 @@ typedef enum {
 
 typedef struct {
     CompileStatus status;
-    MirProgram *mir; /* NULL if refused before lowering has ended */
+    MirProgram *mir; /* NULL if refused, and for a file of the prelude before lowering has ended */
     Diagnostics *errors;
     Program *program;  /* the checked tree, even if it was refused; NULL for MIR text */
     const char *fault; /* the verifier's report on our own MIR, in whole lines; or NULL */

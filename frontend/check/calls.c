@@ -188,6 +188,11 @@ static void report_argument_count(CheckedBody *body, const Term *term, Type *typ
         diag_help(error, "nest the calls: `(app %s (app %s a b) c)`", callee->name.text, callee->name.text);
     else if (is_arithmetic(callee) && strcmp(callee->name.text, "-") == 0)
         diag_help(error, "a number is negated with `neg`");
+    else if ((is_prelude_name(callee, "min") || is_prelude_name(callee, "max")) && given == 1)
+        diag_help(error, "for a collection, write `(app %s_of (app iter xs))`",
+                  callee->name.decl->ident.name);
+    else if (is_prelude_name(callee, "range"))
+        diag_help(error, "write `(app range from to)`, or `(app range_step from to step)`");
     else if (is_prelude_name(callee, "print") && given > wanted)
         diag_help(error, "join the values with `(str ...)`");
     else

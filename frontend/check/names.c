@@ -211,7 +211,14 @@ static void report_unknown(Checker *checker, const Module *module, NameSpace spa
     Diagnostic *error = diag_error(checker->errors, ERROR_UNKNOWN_NAME, ident.span, "unknown %s `%s`",
                                    space_titles[space], ident.name);
     if (!kept) return;
-    if (qualified.alias && locals && g_hash_table_contains(locals, qualified.alias)) {
+    bool starts_with_local = qualified.alias && locals && g_hash_table_contains(locals, qualified.alias);
+    const char *function = starts_with_local && ident.name == checker->being_called
+                               ? guess_name(checker, module, space, qualified.name).name
+                               : NULL;
+    if (function) {
+        diag_help(error, "a value has no methods: make it the first argument, as in `(app %s %s ...)`",
+                  function, qualified.alias);
+    } else if (starts_with_local) {
         const char *access = arena_printf(checker->arena, "(get %s %s)", qualified.alias, qualified.name);
         diag_help(error, "a field is read with `%s`", access);
         diag_edit(error, ident.span, access);

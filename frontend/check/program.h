@@ -54,6 +54,9 @@ Program *program_check(Arena *arena, const CheckOptions *options, Diagnostics *e
 /* Adds the entry module's warnings to `program->errors`, unless that holds an error. Call it after lowering,
  * on a program that was checked with `record_mentions`. */
 void program_add_warnings(Program *program);
+/* A file of the prelude is no valid module by itself. If the entry file has the text of one, this replaces
+ * its errors with what is found in that part of the prelude, and returns true. */
+bool program_review_prelude_copy(Program *program);
 
 /* Call this before reading a function's or a constant's body: those inside `ail` are checked on demand. */
 void program_check_body(Program *program, Decl *decl);

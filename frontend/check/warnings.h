@@ -13,9 +13,10 @@
 typedef struct {
     Program *program;
     const Module *module;
+    const Source *source; /* the module's file, or one of the prelude's */
     Arena *scratch;
     Diagnostics *warnings;
-    const SexpFile *file; /* the module's forms, read when the first edit needs them */
+    const SexpFile *file; /* the source's forms, read when the first edit needs them */
 } Review;
 
 /* warnings.c */

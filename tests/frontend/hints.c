@@ -31,6 +31,10 @@ static void what_has_no_one_name_is_explained(G_GNUC_UNUSED void **state) {
     assert_call_explained("list_head", "(at xs 0)");
     assert_call_explained("str_get", "`str_byte`");
     assert_call_explained("read_file", "(do io/read_file ...)");
+    assert_call_explained("list_max", "max_of");
+    assert_refused(MAIN("(let _ (app max (list 1)))"), ERROR_ARGUMENT_COUNT, "(app max", "max_of");
+    assert_refused(MAIN("(let xs (list 1)) (let _ (app xs.len))"), ERROR_UNKNOWN_NAME, "xs.len",
+                   "(app list_len xs ...)");
     assert_call_explained("util.sort", "(import util)");
 }
 

@@ -112,6 +112,24 @@ static void fix_leaves_guesses_and_reports_them(G_GNUC_UNUSED void **state) {
     }
 }
 
+/* Generated programs are full of unused names, idle `var`s and spare effects. */
+static void fix_keeps_what_generated_programs_do(G_GNUC_UNUSED void **state) {
+    enum { PROGRAMS = 12 };
+    g_autofree char *count = g_strdup_printf("--count=%d", PROGRAMS);
+    expect_message(0, "", AIL("fuzz", "--seed=5", count, "--emit=before"));
+    expect_message(0, "", AIL("fuzz", "--seed=5", count, "--emit=after"));
+    expect_message(0, "\"certain\":true", AIL("check", "--json", "before"));
+    g_auto(Finished) fixed = expect_status(0, AIL("check", "--fix", "--json", "after"));
+    assert_null(strstr(fixed.out, "\"certain\":true"));
+    for (int i = 0; i < PROGRAMS; i++) {
+        g_autofree char *old_path = g_strdup_printf("before/fuzz_5_%d.ail", i),
+                        *new_path = g_strdup_printf("after/fuzz_5_%d.ail", i);
+        g_auto(Finished) before = process_run(AIL("eval", old_path), "/dev/null");
+        g_auto(Finished) after = expect_status(before.status, AIL("eval", new_path));
+        assert_string_equal(after.out, before.out);
+    }
+}
+
 static void fix_mends_a_parenthesis_that_has_only_one_place(G_GNUC_UNUSED void **state) {
     static const char *const lines[] = {"(app print (app + 1 2)", "(app print (app + 1 2)))",
                                         "(print (+ 1 2)"};
@@ -161,6 +179,7 @@ int main(void) {
         cmocka_unit_test(a_warning_fails_only_when_denied_and_only_check_gives_it),
         cmocka_unit_test(fix_mends_errors_and_then_warnings_in_one_step),
         cmocka_unit_test(fix_leaves_guesses_and_reports_them),
+        cmocka_unit_test(fix_keeps_what_generated_programs_do),
         cmocka_unit_test(fix_mends_a_parenthesis_that_has_only_one_place),
         cmocka_unit_test(fix_rewrites_only_the_named_files_in_any_order),
         cmocka_unit_test(colour_is_for_a_terminal_unless_it_is_refused),
