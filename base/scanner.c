@@ -105,6 +105,13 @@ static bool at_byte_escape(const Scanner *scanner) {
 }
 
 static void scan_str_part(Scanner *scanner, GString *bytes) {
+    uint32_t plain = strcspn(scanner->text + scanner->at, "\"\\\r");
+    plain = MIN(plain, scanner->end - scanner->at);
+    if (plain > 0) {
+        g_string_append_len(bytes, scanner->text + scanner->at, plain);
+        scanner->at += plain;
+        return;
+    }
     if (!at_byte_escape(scanner)) {
         g_string_append_unichar(bytes, scan_literal_character(scanner));
         return;

@@ -115,6 +115,19 @@ static void an_import_is_reduced_with_the_program(void **state) {
     expect_message(2, "would overwrite", AIL("reduce", "user.ail", "-I", "lib", "-o", "lib/words.ail"));
 }
 
+static void patterns_that_bind_and_imports_by_path_are_reduced(void **state) {
+    (void)state;
+    write_file("deep/words.ail", "(module words (const word (type (con Str)) (body \"NEEDLE\")))");
+    write_file("paths.ail", "(module paths (import std/path) (import deep/words)"
+                            " (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
+                            " (body (match (app Ok (app path.name words.word))"
+                            " (case (as whole (or (Ok s) (Err s))) (app print s))))))");
+    g_auto(Finished) run = expect_status(0, AIL("reduce", "paths.ail", "--test", PRINTS_NEEDLE));
+    assert_null(strstr(run.out, "import"));
+    assert_null(strstr(run.out, "(as "));
+    assert_null(strstr(run.out, "(or "));
+}
+
 static void without_a_command_it_keeps_the_failure_of_diff(void **state) {
     (void)state;
     write_main("greedy.ail",
@@ -165,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_binder_may_be_named_like_a_form),
         cmocka_unit_test(methods_are_inlined_and_their_class_goes),
         cmocka_unit_test(an_import_is_reduced_with_the_program),
+        cmocka_unit_test(patterns_that_bind_and_imports_by_path_are_reduced),
         cmocka_unit_test(without_a_command_it_keeps_the_failure_of_diff),
         cmocka_unit_test(an_endless_program_stays_endless),
         cmocka_unit_test(the_input_is_never_overwritten),

@@ -175,6 +175,17 @@ static void an_extern_shows_its_type_and_leads_to_its_handle(G_GNUC_UNUSED void 
     assert_contains(run.out, "\"untitled:1\",\"range\":{\"start\":{\"line\":1,\"character\":0}");
 }
 
+static void the_names_of_patterns_and_of_the_library_are_known(G_GNUC_UNUSED void **state) {
+    g_auto(Finished) run = converse(ARGV(
+        INITIALIZE,
+        OPEN("(module m (import std/path) (test \\\"t\\\" (let (as\\nwhole (or (Ok n) (Err\\nn))) (app Ok 1))"
+             " (let _\\npath.join)))"),
+        ASK_AT(2, "hover", 1, 1), ASK_AT(3, "hover", 2, 0), ASK_AT(4, "hover", 3, 6)));
+    assert_contains(run.out, "whole : (con Result (con Int) (con Int))");
+    assert_contains(run.out, "n : (con Int)");
+    assert_contains(run.out, "The second path");
+}
+
 static void ending_without_shutdown_is_a_failure(G_GNUC_UNUSED void **state) {
     g_auto(Finished) run = converse(ARGV(INITIALIZE, EXIT));
     assert_int_equal(run.status, 1);
@@ -196,6 +207,7 @@ int main(void) {
         cmocka_unit_test(completion_offers_no_private_name_of_the_prelude),
         cmocka_unit_test(the_variable_and_the_fields_of_a_place_are_known),
         cmocka_unit_test(an_extern_shows_its_type_and_leads_to_its_handle),
+        cmocka_unit_test(the_names_of_patterns_and_of_the_library_are_known),
         cmocka_unit_test(ending_without_shutdown_is_a_failure),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
