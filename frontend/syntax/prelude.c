@@ -10,15 +10,21 @@
 #include "prelude_files.def"
 #undef PRELUDE_FILE
 
-static const Sexp *read_one_form(Parser *parser, Span span) {
-    return sexp_read_span(parser->arena, span, NULL, parser->errors)->top.items;
+/* The S-expression is freed at once, so that start-up touches few pages. Gives the form's exact span. */
+static Span parse_one_form(Parser *parser, Span span, void (*parse)(Parser *parser, const Sexp *form)) {
+    Arena *scratch = arena_new();
+    const Sexp *form = sexp_read_span(scratch, span, NULL, parser->errors)->top.items;
+    parse(parser, form);
+    span = form->span;
+    arena_free(scratch);
+    return span;
 }
 
 static void skim_declaration(Parser *parser, Span span) {
     static const char function[] = "(fn ";
     const char *text = span.source->text + span.start;
     if (strncmp(text, function, strlen(function)) != 0) {
-        parse_declaration(parser, read_one_form(parser, span));
+        parse_one_form(parser, span, parse_declaration);
         return;
     }
     uint32_t start = span.start + strlen(function);
@@ -60,8 +66,6 @@ Module *skim_prelude(Arena *arena, Diagnostics *errors) {
 void parse_if_skimmed(Arena *arena, Decl *decl, Diagnostics *errors) {
     if (decl->stage != STAGE_SKIMMED) return;
     Parser parser = {arena, errors, decl->module, .decl = decl};
-    const Sexp *form = read_one_form(&parser, decl->span);
-    decl->span = form->span;
     decl->stage = STAGE_PARSED;
-    parse_fn(&parser, form);
+    decl->span = parse_one_form(&parser, decl->span, parse_fn);
 }
