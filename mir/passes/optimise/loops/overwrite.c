@@ -17,6 +17,7 @@ typedef struct {
     uint32_t *uses;       /* by variable id */
     MirBlock **homes;     /* by variable id */
     uint32_t *visited_by; /* by block id: the last search that came there */
+    MirValue **length_sources;
     uint32_t count, search;
 } Overwriting;
 
@@ -40,16 +41,39 @@ static bool is_used_once(const Overwriting *pass, const MirValue *variable) {
     return variable->id < pass->count && pass->uses[variable->id] == 1;
 }
 
-/* Whether the header counts from 0 up to the length of a List. Notes that List, the counter and the arms. */
-static bool walks_list(Mapping *loop, const MirInstr *back) {
+/* A List that the caller or another object holds is likely to be shared, and copying it first is slower. */
+static bool may_be_unique(const Overwriting *pass, const MirValue *list) {
+    if (list->kind != MIR_VARIABLE || list->id >= pass->count) return false;
+    if (!list->def) return pass->homes[list->id]->id > 0;
+    return mir_ops[list->def->op].result == RESULT_OWNED && list->def->op != MIR_LOAD;
+}
+
+static bool is_length_of(const Overwriting *pass, const MirValue *length, MirValue *list) {
+    const MirValue *as_long = mir_length_source(pass->length_sources, list);
+    const MirInstr *fill = made_by_prim(as_long, PRIM_LIST_FILL);
+    if (fill) return mir_same_value(fill->args.items[1], length);
+    const MirInstr *read = made_by_prim(length, PRIM_LIST_LEN);
+    return read && mir_length_source(pass->length_sources, read->args.items[0]) == as_long;
+}
+
+/* Whether the header counts from 0 up to the length of a List whose element the body reads first. Notes that
+ * List, the counter and the arms. */
+static bool walks_list(const Overwriting *pass, Mapping *loop, const MirInstr *back) {
+    const MirInstr *compare = loop->header->first;
     const MirInstr *test = loop->header->last;
-    const MirInstr *compare = test->op == MIR_SWITCH ? made_by_prim(test->args.items[0], PRIM_INT_LT) : NULL;
-    const MirInstr *length = compare ? made_by_prim(compare->args.items[1], PRIM_LIST_LEN) : NULL;
-    if (!length || compare != loop->header->first || compare->next != test) return false;
-    loop->source = length->args.items[0];
+    if (!mir_is_prim(compare, PRIM_INT_LT) || compare->next != test || test->op != MIR_SWITCH ||
+        test->args.items[0] != compare->results.items[0])
+        return false;
     loop->index = compare->args.items[0];
     loop->body = mir_arm_for(test, true);
     loop->exit = mir_arm_for(test, false);
+    const MirInstr *read = loop->body->first;
+    while (read && (read->op != MIR_ELEMENT || read->args.items[1] != loop->index)) read = read->next;
+    if (!read) return false;
+    loop->source = read->args.items[0];
+    if (!may_be_unique(pass, loop->source) || pass->homes[loop->source->id]->id >= loop->header->id ||
+        !is_length_of(pass, compare->args.items[1], loop->source))
+        return false;
     const MirInstr *step = made_by_prim(mir_after_jump(back, loop->index), PRIM_WRAP_ADD);
     return is_word(mir_after_jump(loop->entry, loop->index), 0) && step &&
            step->args.items[0] == loop->index && is_word(step->args.items[1], 1);
@@ -62,7 +86,7 @@ static bool collects(const Overwriting *pass, Mapping *loop, const MirInstr *bac
     if (loop->out->type != loop->source->type || !reserve) return false;
     const MirValue *empty = reserve->args.items[0];
     if (empty->kind != MIR_OBJECT || empty->fields.count > 0) return false;
-    if (reserve->args.items[1] != loop->header->first->args.items[1]) return false;
+    if (!mir_same_value(reserve->args.items[1], loop->header->first->args.items[1])) return false;
 
     MirInstr *store = loop->store = mir_made_by(back->args.items[loop->position], MIR_STORE);
     if (!store || store->args.count != 2 + store->layout->fields.count) return false;
@@ -110,13 +134,6 @@ static bool is_unseen(Overwriting *pass, const Mapping *loop) {
     return true;
 }
 
-/* A List that the caller or another object holds is likely to be shared, and copying it first is slower. */
-static bool may_be_unique(const Overwriting *pass, const MirValue *list) {
-    if (list->kind != MIR_VARIABLE || list->id >= pass->count) return false;
-    if (!list->def) return pass->homes[list->id]->id > 0;
-    return mir_ops[list->def->op].result == RESULT_OWNED && list->def->op != MIR_LOAD;
-}
-
 static void overwrite(Overwriting *pass, const Mapping *loop, MirBlock *preheader) {
     MirBuilder *builder = &pass->builder;
     builder->site = loop->store->site;
@@ -143,7 +160,7 @@ static bool try_loop(Overwriting *pass, MirBlock *header) {
     const MirInstr *back = from.items[1]->last;
     Mapping loop = {.header = header, .entry = from.items[0]->last};
     if (loop.entry->previous && loop.entry->previous->unwind) return false;
-    if (!walks_list(&loop, back) || !may_be_unique(pass, loop.source)) return false;
+    if (!walks_list(pass, &loop, back)) return false;
     if (!mir_dominates(pass->graph, loop.body, from.items[1])) return false;
     while (loop.position < header->params.count && !collects(pass, &loop, back)) loop.position++;
     if (loop.position == header->params.count || !is_unseen(pass, &loop)) return false;
@@ -160,6 +177,7 @@ bool mir_overwrite_lists(MirProgram *program, const MirGraph *graph) {
     Overwriting pass = {.graph = graph,
                         .builder = {.program = program, .function = function},
                         .uses = uses,
+                        .length_sources = mir_length_sources(graph),
                         .homes = NEW_ARRAY(graph->scratch, MirBlock *, function->variable_count),
                         .visited_by = NEW_ARRAY(graph->scratch, uint32_t, function->blocks.count),
                         .count = function->variable_count};
