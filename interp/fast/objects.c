@@ -119,16 +119,22 @@ void prepare_reads(Preparer *preparer) {
     if (items.count) add_access(preparer, run, instr->args.items[0], items);
 }
 
-/* `list_len`, `check_index` and the reads of that element. If the check fails, `other` repeats it and raises.
- */
-INLINE Step read_checked(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+/* `check_index` against the length in the slot `result`, and the reads of that element. If the check fails,
+ * `other` repeats it and raises. */
+INLINE Step read_within(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
     (void)machine;
     RtList *list = variable(node, frame, 0).pointer;
     int64_t index = variable(node, frame, 1).integer;
-    int64_t length = rt_list_len(list);
-    slot(frame, node->result)->integer = length;
-    if (RT_UNLIKELY(rt_check_index(index, length).fault)) return go(node->other, frame);
+    if (RT_UNLIKELY(rt_check_index(index, slot(frame, node->result)->integer).fault))
+        return go(node->other, frame);
     return load_all(node, frame, list->elements + index * node->size, count);
+}
+COUNTED_HANDLERS(read_within)
+
+/* The same after the `list_len` that gives the length. */
+INLINE Step read_checked(const Node *node, Frame *frame, Machine *machine, uint32_t count) {
+    slot(frame, node->result)->integer = rt_list_len(variable(node, frame, 0).pointer);
+    return read_within(node, frame, machine, count);
 }
 COUNTED_HANDLERS(read_checked)
 
@@ -147,12 +153,14 @@ bool prepare_checked_read(Preparer *preparer) {
     if (index->kind != MIR_VARIABLE || length->kind != MIR_VARIABLE || index == length ||
         index != read->args.items[1])
         return false;
-    if (!is_prim(length->def, PRIM_LIST_LEN) || length->def->args.items[0] != list) return false;
-    if (check != preparer->instr && length->def != preparer->instr) return false;
+    bool reads_length = check != preparer->instr;
+    if (list->kind != MIR_VARIABLE || list->type->kind != MIR_LIST) return false;
+    if (reads_length && (length->def != preparer->instr || length->def->args.items[0] != list)) return false;
 
     preparer->instr = read;
     Items items = take_reads(preparer);
-    Node *node = add_access(preparer, read_checked_handler(items.count), list, items);
+    Handler *run = (reads_length ? read_checked_handler : read_within_handler)(items.count);
+    Node *node = add_access(preparer, run, list, items);
     node->result = slot_of(preparer, length);
     PUSH(preparer->scratch, preparer->failures, ((FailedCheck){&node->other, check}));
     return true;

@@ -21,17 +21,16 @@ fault(pass-dead-check-dropped mir/passes/optimise/dead.c
       ".is_droppable;" ".is_droppable || mir_effect(instr) == MIR_EFFECT_CHECKS;")
 fault(pass-length-survives-a-push mir/passes/optimise/lengths.c
       "MIR_TRAIT_KEEPS_LENGTH))" "MIR_TRAIT_KEEPS_LENGTH) && !mir_is_prim(instr, PRIM_LIST_EXTEND))")
-# The function that finds these is one template, which the reducer shrinks less far.
 fault(pass-gate-proves-the-wrong-iteration mir/passes/optimise/loops/gate.c
-      "require(proof, PRIM_IS_INDEX, a, b);" "require(proof, PRIM_INT_LE, a, b);" 60)
+      "require(proof, PRIM_IS_INDEX, a, b);" "require(proof, PRIM_INT_LE, a, b);")
 fault(pass-gate-lets-a-row-be-its-neighbour mir/passes/optimise/loops/gate.c
-      "|| reads_row(carried, instr)) continue;" "|| carried->row_store) continue;" 60)
+      "|| reads_row(carried, instr)) continue;" "|| carried->row_store) continue;")
 fault(pass-flatten-drops-an-iteration mir/passes/optimise/loops/flatten.c
-      "while (count-- > 0)" "while (--count > 0)" 60)
+      "while (count-- > 0)" "while (--count > 0)")
 fault(pass-walked-list-reads-backwards mir/passes/optimise/loops/walked.c
-      "list->stores[i]->args.items[2 + word->index]" "list->stores[list->length - 1 - i]->args.items[2 + word->index]" 60)
+      "list->stores[i]->args.items[2 + word->index]" "list->stores[list->length - 1 - i]->args.items[2 + word->index]")
 fault(pass-overwrite-writes-a-shared-list runtime/list.c
-      "list = rt_list_unshare(list);\n    bool is_roomy" "bool is_roomy" 60)
+      "list = rt_list_unshare(list);\n    bool is_roomy" "bool is_roomy")
 fault(pass-cons-skips-an-effect mir/passes/cons.c
       "effect == MIR_EFFECT_PURE;" "effect != MIR_EFFECT_RAISES;")
 fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
