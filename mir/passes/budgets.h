@@ -123,6 +123,8 @@ enum {
     VERSION_PARAMS = 16,
     VERSION_INSTRS_PER_SAVING = 16,
     VERSION_CALL_INSTRS = 48,
+    /* LLVM takes some 10 ms more for each, so a function's later loops keep their checks. */
+    VERSION_LOOPS = 48,
 };
 
 /* ---- cons and unroll ---- */

@@ -280,6 +280,7 @@ MirBlocks mir_version_loops(MirProgram *program, const MirGraph *graph) {
     MirValue **versions = NEW_ARRAY(graph->scratch, MirValue *, function->blocks.count);
     MirBlocks headers = {0};
     EACH_BLOCK (block, function) {
+        if (headers.count == VERSION_LOOPS) break;
         if (!mir_is_loop_header(graph, block) || block->params.count > VERSION_PARAMS) continue;
         MirLoop loop = {.graph = graph, .regions = regions, .header = block};
         Motions motions = {.loop = &loop, .variables = variables, .versions = versions};
