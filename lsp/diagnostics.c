@@ -1,8 +1,8 @@
-/* Errors as the protocol's diagnostics, and their suggested edits as quick fixes. */
+/* Errors and warnings as the protocol's diagnostics, and their suggested edits as quick fixes. */
 #include "base/json.h"
 #include "lsp/server.h"
 
-enum { SEVERITY_ERROR = 1 };
+enum { SEVERITY_ERROR = 1, SEVERITY_WARNING = 2 };
 
 static void add_related(json_t *related, const Document *document, Span span, const char *message) {
     json_t *location = location_json(document, span);
@@ -11,11 +11,12 @@ static void add_related(json_t *related, const Document *document, Span span, co
                               json_pack("{so so}", "location", location, "message", json_text(message)));
 }
 
-static json_t *diagnostic_json(const Document *document, ErrorCode code, Span span, const char *message,
-                               json_t *related) {
+static json_t *diagnostic_json(const Document *document, const Diagnostic *error, Span span,
+                               const char *message, json_t *related) {
     return json_pack("{so si ss ss so so}", "range", range_json(&document->lines, span.start, span.end),
-                     "severity", SEVERITY_ERROR, "code", error_code_name(code), "source", "ail", "message",
-                     json_text(message), "relatedInformation", related);
+                     "severity", error->severity == DIAGNOSTIC_WARNING ? SEVERITY_WARNING : SEVERITY_ERROR,
+                     "code", error_code_name(error->code), "source", "ail", "message", json_text(message),
+                     "relatedInformation", related);
 }
 
 static json_t *own_error_json(const Document *document, const Diagnostic *error) {
@@ -24,7 +25,7 @@ static json_t *own_error_json(const Document *document, const Diagnostic *error)
         add_related(related, document, error->notes.items[i].span, error->notes.items[i].message);
     g_autofree char *message =
         error->help ? g_strdup_printf("%s\nhelp: %s", error->message, error->help) : g_strdup(error->message);
-    return diagnostic_json(document, error->code, error->span, message, related);
+    return diagnostic_json(document, error, error->span, message, related);
 }
 
 /* Shown at the `import` of that file, or at the module's name if it is imported indirectly. */
@@ -39,7 +40,7 @@ static json_t *foreign_error_json(const Document *document, const Diagnostic *er
     add_related(related, document, error->span, error->message);
     g_autofree char *message =
         g_strdup_printf("%s:%u: %s", error->span.source->path, error->span.line, error->message);
-    return diagnostic_json(document, error->code, shown_at, message, related);
+    return diagnostic_json(document, error, shown_at, message, related);
 }
 
 static bool is_own(const Document *document, const Diagnostic *error) {
@@ -70,8 +71,9 @@ static json_t *quick_fix_json(const Document *document, const Diagnostic *error)
                                                range_json(&document->lines, edit->span.start, edit->span.end),
                                                "newText", json_text(edit->text)));
     }
-    return json_pack("{so ss s[o] s{s{so}}}", "title", json_text(error->help ? error->help : error->message),
-                     "kind", "quickfix", "diagnostics", own_error_json(document, error), "edit", "changes",
+    return json_pack("{so ss sb s[o] s{s{so}}}", "title",
+                     json_text(error->help ? error->help : error->message), "kind", "quickfix", "isPreferred",
+                     error->is_certain, "diagnostics", own_error_json(document, error), "edit", "changes",
                      document->uri, edits);
 }
 

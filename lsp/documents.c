@@ -137,8 +137,8 @@ static void check_document(Server *server, Document *document) {
                            open_text,
                            server,
                            true};
-    Compiled compiled =
-        compile(arena, &(CompileOptions){source, .last_stage = STAGE_LOWER, .verification = VERIFY_NEVER});
+    Compiled compiled = compile(arena, &(CompileOptions){source, .last_stage = STAGE_LOWER,
+                                                         .verification = VERIFY_NEVER, .warns = true});
     document->program = compiled.program;
     document->errors = compiled.errors;
     document->lines =

@@ -107,7 +107,7 @@ static void unsaved_text_is_seen_through_a_linked_folder(G_GNUC_UNUSED void **st
                         OPEN("(module m (import saved) (import unsaved) (alias B (con\\nsaved.A)))"),
                         ABOUT("\"id\":2,", "definition", "},\"position\":{\"line\":1,\"character\":1}")));
     g_auto(Finished) run = process_run(AIL("lsp", "-I", "linked"), "messages");
-    assert_null(strstr(run.out, "\"severity\""));
+    assert_null(strstr(run.out, "\"severity\":1"));
     assert_contains(strstr(run.out, "{\"id\":2"), "/real/saved.ail\",\"range\"");
 }
 

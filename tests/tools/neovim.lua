@@ -37,13 +37,14 @@ local function column(number, text)
 end
 
 -- Waits until the buffer's one error says this, or without `words`, until it has none.
-local function await_error(buffer, words)
+local function await_error(buffer, words, severity)
+  local filter = { severity = severity or vim.diagnostic.severity.ERROR }
   local function arrived()
-    local errors = vim.diagnostic.get(buffer)
+    local errors = vim.diagnostic.get(buffer, filter)
     return #errors == (words and 1 or 0) and (not words or errors[1].message:find(words, 1, true) ~= nil)
   end
   assert(vim.wait(TIMEOUT_MS, arrived), vim.inspect({ wanted = words, found = vim.diagnostic.get(buffer) }))
-  return vim.diagnostic.get(buffer)[1]
+  return vim.diagnostic.get(buffer, filter)[1]
 end
 
 local function reply_to(method, params)
@@ -83,6 +84,14 @@ local function an_error_is_marked_and_its_quick_fix_mends_it(main)
   vim.lsp.util.apply_workspace_edit(request("codeAction", vim.lsp.util.make_range_params())[1].edit, "utf-16")
   contains(line(4), '"日本😀" größe größe)')
   await_error(main)
+end
+
+local function a_warning_is_marked_and_its_quick_fix_mends_it(main)
+  vim.fn.setline(1, "(module main (import shapes) (import std/json)")
+  vim.api.nvim_win_set_cursor(0, { 1, await_error(main, "json", vim.diagnostic.severity.WARN).col })
+  vim.lsp.util.apply_workspace_edit(request("codeAction", vim.lsp.util.make_range_params())[1].edit, "utf-16")
+  same(line(1), program[1])
+  await_error(main, nil, vim.diagnostic.severity.WARN)
 end
 
 local function hover_gives_types_and_docs()
@@ -259,6 +268,7 @@ local function run()
 
   local main = open("main.ail")
   an_error_is_marked_and_its_quick_fix_mends_it(main)
+  a_warning_is_marked_and_its_quick_fix_mends_it(main)
   hover_gives_types_and_docs()
   definitions_are_found_here_in_imports_and_in_the_prelude()
   completion_works_in_an_unfinished_line(main)
