@@ -13,9 +13,10 @@ typedef struct {
     AotOutput output;
     unsigned llvm_level; /* 0 builds fastest, 1 is between, 2 runs fastest */
     bool debug_info;
-    bool sanitize_address; /* needs the heap RT_MALLOC */
-    bool cuts_finely;      /* for testing: cuts even small functions into pieces, as it does large ones */
-    RtOptions runtime;     /* built into the program; the back end fills in `layouts` and `sites` */
+    const char *gdb_printer; /* the file that gdb is to load for a program that names its locals, or NULL */
+    bool sanitize_address;   /* needs the heap RT_MALLOC */
+    bool cuts_finely;        /* for testing: cuts even small functions into pieces, as it does large ones */
+    RtOptions runtime;       /* built into the program; the back end fills in `layouts` and `sites` */
 } AotOptions;
 
 /* A release build keeps no counters, and a panic that nothing catches ends it without unwinding, unless it

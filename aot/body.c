@@ -170,7 +170,6 @@ static void note_site(Body *body, const MirInstr *instr) {
     Module *module = body->module;
     const MirSite *site = instr->site;
     bool is_read = module->options->runtime.heap == RT_WATCHED || mir_has_trait(instr, MIR_TRAIT_ASKS);
-    debug_move_to(module, site);
     if (!is_read || !site || site == body->stored_site) return;
     llvm.BuildStore(module->builder, ir_int32(module, site->id), llvm.GetNamedGlobal(module->ir, "rt_site"));
     body->stored_site = site;
@@ -179,6 +178,7 @@ static void note_site(Body *body, const MirInstr *instr) {
 static void emit_instr(Body *body, const MirInstr *instr) {
     LLVMBuilderRef builder = body->module->builder;
     LLVMValueRef result = NULL;
+    debug_begin_instr(body, instr);
     note_site(body, instr);
     switch (instr->op) {
     case MIR_PRIM: prims_emit(body, instr); break;
@@ -260,6 +260,7 @@ static void define_piece(Body *body, const Piece *piece) {
         ir_enter(module, body->blocks[block->id]);
         body->stored_site = NULL;
         module->is_hot = module->plan->is_hot[body->function->id][block->id];
+        debug_enter_block(body, block);
         EACH_INSTR (instr, block) emit_instr(body, instr);
     }
     body->blocks[piece->blocks.items[0]->id] = NULL;
@@ -280,7 +281,9 @@ void body_define(Module *module, const MirFunction *function) {
         EACH (i, function->signature.params)
             body.is_borrowed_param[function->blocks.items[0]->params.items[i]->id] =
                 function->signature.params.items[i].mode == MIR_BORROW;
+    debug_begin_body(&body);
     EACH (i, partition->pieces)
         if (module_defines(module, partition->pieces.items[i]))
             define_piece(&body, partition->pieces.items[i]);
+    debug_end_body(&body);
 }

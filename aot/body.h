@@ -5,6 +5,8 @@
 
 #include "aot/abi.h"
 
+typedef struct DebugBody DebugBody;
+
 typedef struct {
     Module *module;
     const MirFunction *function;
@@ -13,6 +15,7 @@ typedef struct {
     const Piece **holders;     /* by id: the piece whose IR the entry in `variables` belongs to */
     bool *is_borrowed_param;   /* by id */
     LLVMBasicBlockRef *blocks; /* by id; each is made when something in this piece first leads to it */
+    DebugBody *debug;          /* NULL unless locals are shown to a debugger */
 
     /* Of the piece that is being built. */
     const Piece *piece;

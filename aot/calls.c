@@ -2,6 +2,7 @@
 #include "aot/body.h"
 
 #include "aot/budgets.h"
+#include "aot/debug.h"
 #include "aot/memory.h"
 
 void calls_emit_return(const Body *body, IrValues results) {
@@ -114,6 +115,7 @@ void calls_emit_call(Body *body, const MirInstr *instr) {
     }
     bool is_tail = mir_is_tail_call(instr);
     if (is_tail) body_leave(body);
+    debug_enter_call(body, instr);
     Abi abi =
         abi_of(module, mir_callee_signature(instr), convention_of_callee(&module->plan->conventions, instr));
     LLVMValueRef returned =
@@ -121,6 +123,7 @@ void calls_emit_call(Body *body, const MirInstr *instr) {
             ? abi_call(module, &abi, module_function(module, instr->callee), args, is_tail)
             : emit_apply(module, instr, &abi, args);
     if (is_tail) return;
+    debug_leave_call(body, instr);
 
     if (abi.has_flag && mir_may_panic(instr))
         calls_unwind_if(body, abi_panic_flag(module, &abi, returned), instr->unwind);

@@ -68,14 +68,15 @@ static bool *find_cleanup_blocks(Arena *arena, const MirFunction *function) {
     return known;
 }
 
-static bool is_handler(const Conventions *conventions, const MirFunction *function, const MirBlock *unwind) {
+bool convention_is_handler(const Conventions *conventions, const MirFunction *function,
+                           const MirBlock *unwind) {
     return unwind && !conventions->only_cleans_up[function->id][unwind->id];
 }
 
 bool convention_ends_at_panic(const Conventions *conventions, const MirFunction *function,
                               const MirBlock *unwind) {
     return !convention_of_function(conventions, function)->returns_flag &&
-           !is_handler(conventions, function, unwind);
+           !convention_is_handler(conventions, function, unwind);
 }
 
 static void require_flag(Unwinding *unwinding, Convention *convention) {
@@ -92,7 +93,7 @@ static void note_panicking_calls(Unwinding *unwinding, const MirFunction *functi
             if (instr->op == MIR_PRIM || !mir_may_panic(instr)) continue;
             Convention *callee = convention_of_callee(conventions, instr);
             PUSH(unwinding->arena, unwinding->callees[own - conventions->nodes], callee);
-            if (is_handler(conventions, function, instr->unwind)) require_flag(unwinding, callee);
+            if (convention_is_handler(conventions, function, instr->unwind)) require_flag(unwinding, callee);
         }
     }
 }

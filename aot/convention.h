@@ -22,6 +22,9 @@ Conventions conventions_decide(Arena *arena, const MirProgram *program, bool alw
 
 Convention *convention_of_function(const Conventions *conventions, const MirFunction *function);
 Convention *convention_of_callee(const Conventions *conventions, const MirInstr *call);
+/* Whether `unwind`, which may be NULL, leads to a `catch`. */
+bool convention_is_handler(const Conventions *conventions, const MirFunction *function,
+                           const MirBlock *unwind);
 /* Whether a panic that would go to `unwind`, which may be NULL, can end the process there and then. */
 bool convention_ends_at_panic(const Conventions *conventions, const MirFunction *function,
                               const MirBlock *unwind);

@@ -1,5 +1,6 @@
 /* Primitives: each is a call of its runtime function, and a fault is raised on a cold path. */
 #include "aot/body.h"
+#include "aot/debug.h"
 
 static LLVMValueRef call_prim(const Module *module, MirPrim prim, IrValues args) {
     char name[64];
@@ -66,8 +67,10 @@ static LLVMValueRef call_raiser(Module *module, MirPrim prim, IrValues args, LLV
 static LLVMValueRef emit_fallible(Body *body, const MirInstr *instr, IrValues args) {
     Module *module = body->module;
     LLVMValueRef site = ir_int32(module, instr->site ? instr->site->id : 0);
-    bool ends = convention_ends_at_panic(&module->plan->conventions, body->function, instr->unwind);
-    if (!module->is_hot) {
+    bool may_stop = debug_may_stop(body, instr);
+    bool ends =
+        !may_stop && convention_ends_at_panic(&module->plan->conventions, body->function, instr->unwind);
+    if (!module->is_hot && !may_stop) {
         LLVMValueRef result = call_raiser(module, instr->prim, args, site, ends);
         if (ends) return result;
         LLVMValueRef fault = llvm.BuildExtractValue(module->builder, result, 1, "");
@@ -76,6 +79,7 @@ static LLVMValueRef emit_fallible(Body *body, const MirInstr *instr, IrValues ar
     }
     LLVMValueRef checked = call_prim(module, instr->prim, args);
     LLVMBasicBlockRef passed = raise_fault(module, instr->prim, checked, args, site, ends);
+    if (may_stop) debug_stop_at_panic(body, instr);
     if (ends)
         llvm.BuildUnreachable(module->builder);
     else

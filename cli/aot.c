@@ -17,6 +17,17 @@ typedef struct {
     gboolean run, debug_info;
 } AotFlags;
 
+/* The one that was installed with this `ail`, or that lies in its build folder. NULL if there is none. */
+static const char *find_gdb_printer(Arena *arena) {
+    static const char *const folders[] = {"../share/gdb/auto-load", "packaging/gdb"};
+    g_autofree char *self = resolved_path("/proc/self/exe"), *home = g_path_get_dirname(self);
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        char *path = g_canonicalize_filename(arena_printf(arena, "%s/ail.py", folders[i]), home);
+        if (g_file_test(arena_adopt(arena, path, g_free), G_FILE_TEST_EXISTS)) return path;
+    }
+    return NULL;
+}
+
 static bool read_flags(Invocation *call, const AotFlags *flags, CompileOptions *compiling,
                        AotOptions *options) {
     int output = 0, on_malloc = 0;
@@ -34,6 +45,8 @@ static bool read_flags(Invocation *call, const AotFlags *flags, CompileOptions *
     options->debug_info = flags->debug_info;
     /* gdb would break in only one of the copies that unrolling makes of a line. */
     if (flags->debug_info) compiling->omitted_pass = "unroll";
+    compiling->names_locals = flags->debug_info && compiling->level <= LEVEL_O0;
+    if (compiling->names_locals) options->gdb_printer = find_gdb_printer(call->arena);
     if (on_malloc && !flags->running.trace)
         options->runtime.heap = RT_MALLOC; /* a traced heap is on malloc too */
     return true;
@@ -116,7 +129,8 @@ int command_aot(Invocation *call) {
         {"run", 0, 0, G_OPTION_ARG_NONE, &flags.run, "Run the program instead of keeping it", NULL},
         {"emit", 0, 0, G_OPTION_ARG_FILENAME, (void *)&flags.emit, "Write NAME.ll, NAME.s or NAME.o",
          "llvm|asm|obj"},
-        {"debug-info", 'g', 0, G_OPTION_ARG_NONE, &flags.debug_info, "Add DWARF, for gdb", NULL},
+        {"debug-info", 'g', 0, G_OPTION_ARG_NONE, &flags.debug_info,
+         "Add DWARF for gdb, and a call chain to panics", NULL},
         {"alloc", 0, 0, G_OPTION_ARG_FILENAME, (void *)&flags.alloc, "malloc lets Valgrind see each object",
          "pool|malloc"},
         G_OPTION_ENTRY_NULL};

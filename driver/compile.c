@@ -47,8 +47,8 @@ static MirProgram *lower_source(Compilation *work) {
     bool has_tests =
         options->test_count > 0 && options->tests[options->test_count - 1] < program->tests.count;
     if (options->test_count > 0 ? !has_tests : !program->main) work->result.status = COMPILE_NO_MAIN;
-    return lower_program(
-        program, &(LowerOptions){options->tests, has_tests ? options->test_count : 0, options->marks});
+    return lower_program(program, &(LowerOptions){options->tests, has_tests ? options->test_count : 0,
+                                                  options->marks, options->names_locals});
 }
 
 static bool verify(Compilation *work) {

@@ -27,6 +27,7 @@ typedef struct {
     const char *last_stage;             /* NULL for all of them */
     const char **stage;                 /* optional: kept at the name of the stage that is running */
     const char *omitted_pass;           /* as in MirPipeline */
+    bool names_locals;                  /* as in LowerOptions */
     bool loads_libraries;               /* for a program that is to run or to be linked */
     const char *const *library_folders; /* ends with NULL; may be NULL */
     bool warns;                         /* a valid source's `errors` then hold its warnings */

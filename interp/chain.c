@@ -11,8 +11,8 @@ void chain_start(Chain *chain, const MirInstr *instr) {
 
 void chain_add(Chain *chain, const MirInstr *instr) {
     for (const MirSite *site = instr ? instr->site : NULL; site && site->id; site = site->inlined_at) {
-        if (chain->length < CHAIN_INNER) chain->inner[chain->length] = site;
-        chain->outer[chain->length++ % CHAIN_OUTER] = site;
+        if (chain->length < RT_CHAIN_INNER) chain->inner[chain->length] = site;
+        chain->outer[chain->length++ % RT_CHAIN_OUTER] = site;
     }
 }
 
@@ -31,12 +31,12 @@ static void append_call(GString *out, const MirSite *site) {
 
 void chain_append(GString *out, const Chain *chain) {
     if (chain->length == 0) return;
-    g_string_append(out, "call chain, innermost first:\n");
+    g_string_append(out, RT_CHAIN_HEADING);
     size_t shown = 0;
-    for (; shown < chain->length && shown < CHAIN_INNER; shown++) append_call(out, chain->inner[shown]);
-    if (chain->length - shown > CHAIN_OUTER) {
-        g_string_append_printf(out, "  ... %zu more\n", chain->length - shown - CHAIN_OUTER);
-        shown = chain->length - CHAIN_OUTER;
+    for (; shown < chain->length && shown < RT_CHAIN_INNER; shown++) append_call(out, chain->inner[shown]);
+    if (chain->length - shown > RT_CHAIN_OUTER) {
+        g_string_append_printf(out, "  ... %zu more\n", chain->length - shown - RT_CHAIN_OUTER);
+        shown = chain->length - RT_CHAIN_OUTER;
     }
-    for (; shown < chain->length; shown++) append_call(out, chain->outer[shown % CHAIN_OUTER]);
+    for (; shown < chain->length; shown++) append_call(out, chain->outer[shown % RT_CHAIN_OUTER]);
 }

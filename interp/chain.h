@@ -3,12 +3,11 @@
 #define INTERP_CHAIN_H
 
 #include "mir/mir.h"
-
-enum { CHAIN_INNER = 12, CHAIN_OUTER = 4 };
+#include "runtime/calls.h"
 
 typedef struct {
-    const MirSite *inner[CHAIN_INNER];
-    const MirSite *outer[CHAIN_OUTER]; /* a ring */
+    const MirSite *inner[RT_CHAIN_INNER];
+    const MirSite *outer[RT_CHAIN_OUTER]; /* a ring */
     size_t length;
 } Chain;
 

@@ -28,6 +28,10 @@ typedef struct MirInstr MirInstr;
 typedef struct MirBlock MirBlock;
 typedef struct MirFunction MirFunction;
 typedef struct MirSite MirSite;
+/* These three are in mir/locals.h. */
+typedef struct MirLocal MirLocal;
+typedef struct MirLocalWord MirLocalWord;
+typedef struct MirBinding MirBinding;
 
 typedef VEC(MirType *) MirTypes;
 typedef VEC(MirValue *) MirValues;
@@ -140,9 +144,11 @@ struct MirValue {
  */
 struct MirSite {
     RtSite position;
-    const char *function;      /* whose text this is */
-    const MirSite *inlined_at; /* the call that it replaced, or NULL */
-    uint32_t id;               /* its index in `sites` */
+    const char *function;       /* whose text this is */
+    const MirSite *inlined_at;  /* the call that it replaced, or NULL */
+    uint32_t id;                /* its index in `sites` */
+    const MirLocal *scope;      /* the innermost local, if the program names them */
+    const MirBinding *bindings; /* likewise */
 };
 
 /* Holds one word of a `const`, or whether it is evaluated yet. It starts as zero. */
@@ -173,6 +179,7 @@ struct MirInstr {
         MirGlobal *global;
         MirSymbol *symbol;
         const char *mark;
+        const MirLocalWord *named; /* of a `write`: what the source calls this mutable local, or NULL */
     };
     VEC(MirArm) arms;
     /* Where a panic of this primitive or call goes. The arguments are consumed by then, and there are no
@@ -215,7 +222,8 @@ typedef struct MirProgram {
     /* Neither has parameters or results. However `main` ends, `finish` then runs, to empty the globals. */
     MirFunction *main, *finish;
     MirPhase phase;
-    GHashTable *written; /* of a program that was read, what its text says of each part; or NULL */
+    const char *source_types; /* JSON that describes the types of the named locals; NULL if none are named */
+    GHashTable *written;      /* of a program that was read, what its text says of each part; or NULL */
 } MirProgram;
 
 #define EACH_BLOCK(block, function)                                                                          \

@@ -11,6 +11,7 @@
 #include "mir/build.h"
 #include "mir/forward.h"
 #include "mir/graph.h"
+#include "mir/locals.h"
 
 enum { FIRST_BUDGET = 16 };
 
@@ -26,12 +27,15 @@ typedef struct {
     MirBlocks writers;
     MirBlocks readers; /* those that read it before they write it */
     LocalValue *current;
+    const MirLocalWord *named; /* or NULL */
 } SsaLocal;
 
 typedef struct {
     MirBlocks frontier;
-    VEC(SsaLocal *) passed;         /* the locals that its last parameters stand for */
-    uint32_t placed, live, written; /* the number of the last search that marked the block as such */
+    VEC(SsaLocal *) passed;           /* the locals that its last parameters stand for */
+    uint32_t placed, live, written;   /* the number of the last search that marked the block as such */
+    const MirBinding *bindings;       /* at its end */
+    VEC(const MirLocalWord *) merged; /* the named locals of which several writes meet here */
 } Join;
 
 typedef struct {
@@ -41,6 +45,7 @@ typedef struct {
     Join *joins; /* by block id */
     uint32_t search;
     MirBlocks found;
+    const MirBinding *bindings; /* of the named locals, where the renaming has come to */
 } Ssa;
 
 static bool ends_with(MirBlocks blocks, const MirBlock *block) {
@@ -51,6 +56,7 @@ static void note_accesses(Ssa *ssa, MirBlock *block) {
     EACH_INSTR (instr, block) {
         if (instr->op != MIR_READ && instr->op != MIR_WRITE) continue;
         SsaLocal *local = &ssa->locals[instr->index];
+        if (instr->named) local->named = instr->named;
         if (ends_with(local->writers, block)) continue;
         if (instr->op == MIR_READ) {
             if (!ends_with(local->readers, block)) PUSH(ssa->graph->scratch, local->readers, block);
@@ -131,9 +137,17 @@ static void add_params(Ssa *ssa, SsaLocal *local) {
     }
 }
 
+/* A local that is never read again gets no parameter, and a debugger must not take it to be unchanged. */
+static void note_merges(Ssa *ssa, const SsaLocal *local) {
+    find_frontier(ssa, local, local->writers.items[0], 0, UINT64_MAX);
+    for (uint32_t i = local->writers.count; i < ssa->found.count; i++)
+        PUSH(ssa->graph->scratch, ssa->joins[ssa->found.items[i]->id].merged, local->named);
+}
+
 static void write_local(Ssa *ssa, SsaLocal *local, MirBlock *block, MirValue *value) {
     LocalValue current = {value, block, local->current};
     local->current = arena_copy(ssa->graph->scratch, &current, sizeof current);
+    if (local->named) ssa->bindings = mir_bind(ssa->builder.program, ssa->bindings, *local->named, value);
 }
 
 /* Blocks come in preorder, so a write that does not dominate this one will dominate no later one. */
@@ -144,7 +158,11 @@ static MirValue *read_local(Ssa *ssa, SsaLocal *local, MirBlock *block, MirType 
 }
 
 static void rename_block(Ssa *ssa, MirBlock *block) {
-    const Join *own = &ssa->joins[block->id];
+    Join *own = &ssa->joins[block->id];
+    const MirBlock *dominator = ssa->graph->nodes[block->id].dominator;
+    ssa->bindings = dominator ? ssa->joins[dominator->id].bindings : NULL;
+    EACH (i, own->merged)
+        ssa->bindings = mir_bind(ssa->builder.program, ssa->bindings, *own->merged.items[i], NULL);
     uint32_t first = block->params.count - own->passed.count;
     EACH (i, own->passed) write_local(ssa, own->passed.items[i], block, block->params.items[first + i]);
     EACH_INSTR (instr, block) {
@@ -156,8 +174,12 @@ static void rename_block(Ssa *ssa, MirBlock *block) {
         } else if (instr->op == MIR_WRITE) {
             write_local(ssa, &ssa->locals[instr->index], block, instr->args.items[0]);
             mir_remove(block, instr);
+        } else if (ssa->bindings && instr->site) {
+            instr->site =
+                mir_site_with_locals(ssa->builder.program, instr->site, instr->site->scope, ssa->bindings);
         }
     }
+    own->bindings = ssa->bindings;
     if (block->last->op != MIR_JUMP) return;
     const Join *next = &ssa->joins[block->last->arms.items[0].target->id];
     EACH (i, next->passed) {
@@ -176,7 +198,10 @@ void mir_build_ssa(MirProgram *program, MirFunction *function, uint32_t local_co
         note_accesses(&ssa, block);
         add_to_frontiers(&ssa, block);
     }
-    for (uint32_t i = 0; i < local_count; i++) add_params(&ssa, &ssa.locals[i]);
+    for (uint32_t i = 0; i < local_count; i++) {
+        add_params(&ssa, &ssa.locals[i]);
+        if (ssa.locals[i].named) note_merges(&ssa, &ssa.locals[i]);
+    }
     EACH (i, graph->preorder) rename_block(&ssa, graph->preorder.items[i]);
     mir_graph_free(graph);
 }

@@ -12,6 +12,9 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ail.1 DESTINATION ${CMAKE_INSTALL_MAND
 install(FILES ail.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME ail)
 install(FILES ../README.md ../CHANGELOG.md TYPE DOC)
 install(DIRECTORY ../docs ../examples TYPE DOC)
+# gdb trusts what is in its own auto-load folder. The copy is for an `ail` that runs from the build folder.
+install(FILES gdb/ail.py DESTINATION share/gdb/auto-load)
+configure_file(gdb/ail.py gdb/ail.py COPYONLY)
 include(highlighting.cmake)
 
 set(CPACK_GENERATOR DEB)

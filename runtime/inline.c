@@ -8,5 +8,6 @@ const void *const rt_entry_points[] = {
 #define PRIM(id, name, ...) rt_##name,
 #include "runtime/primitives.def"
 #undef PRIM
-    rt_raise, rt_raise_and_end, rt_end_unwound, rt_list_free, rt_main, rt_set_c_output_aside, &rt_site,
+    rt_raise, rt_raise_and_end,      rt_end_unwound, rt_report_if_uncaught, rt_leave_breakpoint, rt_list_free,
+    rt_main,  rt_set_c_output_aside, &rt_site,
 };

@@ -13,6 +13,7 @@ static struct {
     int64_t quoted[3];
     RtStr *message;
     int status;
+    bool is_reported;
 } pending;
 
 void rt_raise(int64_t fault, uint32_t site, int64_t a, int64_t b, int64_t c) {
@@ -58,7 +59,9 @@ RtStr *rt_caught_message(void) {
     return rt_str_printf("%s", fixed[pending.fault] ? fixed[pending.fault] : "");
 }
 
-static void report_panic(void) {
+void rt_report_panic(void) {
+    if (pending.is_reported) return;
+    pending.is_reported = true;
     const RtSite *site = &rt_options.sites[pending.site];
     RtStr *message = rt_caught_message();
     rt_print(STDERR_FILENO, "panic: ");
@@ -69,7 +72,7 @@ static void report_panic(void) {
 
 int rt_conclude(bool unwound) {
     bool panicked = unwound && !rt_is_exiting();
-    if (panicked) report_panic();
+    if (panicked) rt_report_panic();
     rt_report_requests();
     rt_flush();
     if (panicked) return RT_EXIT_PANIC;

@@ -33,6 +33,8 @@ __attribute__((cold)) void rt_raise(int64_t fault, uint32_t site, int64_t a, int
 __attribute__((cold, noreturn)) void rt_raise_and_end(int64_t fault, uint32_t site, int64_t a, int64_t b,
                                                       int64_t c);
 __attribute__((cold, noreturn)) void rt_end_unwound(void);
+/* Writes the message and the position of the panic that ends the program, once. */
+void rt_report_panic(void);
 /* Flushes stdout and, if main was left by unwinding, reports why. Gives the exit status. */
 int rt_conclude(bool unwound);
 /* Whether what is pending is `io/exit` and not a panic. */

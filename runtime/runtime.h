@@ -2,6 +2,7 @@
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
+#include "runtime/calls.h"
 #include "runtime/foreign.h"
 #include "runtime/format.h"
 #include "runtime/frame.h"

@@ -20,6 +20,10 @@ static bool is_ignored(const Local *local) {
     return strcmp(local->ident.name, "_") == 0;
 }
 
+Local *innermost_local(const CheckedBody *body) {
+    return body->scope.count > 0 ? body->scope.items[body->scope.count - 1] : NULL;
+}
+
 void bind_local(CheckedBody *body, Local *local, Type *type) {
     local->type = type;
     local->index = body->decl->local_count++;
@@ -27,6 +31,7 @@ void bind_local(CheckedBody *body, Local *local, Type *type) {
     if (is_ignored(local)) return;
     local->shadowed = g_hash_table_lookup(body->locals, local->ident.name);
     g_hash_table_insert(body->locals, (void *)local->ident.name, local);
+    local->outer = innermost_local(body);
     PUSH(body->arena, body->scope, local);
     add_mention(body->checker,
                 (Mention){local->ident.span, local->ident.span, type, NULL, body->decl, local});

@@ -83,6 +83,8 @@ void check_body(Checker *checker, Decl *decl);
 void bind_local(CheckedBody *body, Local *local, Type *type);
 /* Reports a name bound twice by the locals that came into scope since `first`. */
 void report_repeated_locals(CheckedBody *body, uint32_t first);
+/* NULL if none is in scope. */
+Local *innermost_local(const CheckedBody *body);
 /* After the text `last`, drops the locals that came into scope since `body->scope.count` was `first`. */
 void leave_scope(CheckedBody *body, uint32_t first, Span last);
 /* The invalid type, for something that has been reported. */

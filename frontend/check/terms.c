@@ -296,6 +296,7 @@ static Type *check_by_kind(CheckedBody *body, Term *term, Expectation wanted) {
 
 void check_term(CheckedBody *body, Term *term, Expectation wanted) {
     if (!has_room(body->checker, term->span)) term->kind = TERM_INVALID;
+    term->innermost = innermost_local(body);
     Type *own = check_by_kind(body, term, wanted);
     term->type = own ? own : wanted.type;
     if (own) expect_type(body, term, own, wanted);

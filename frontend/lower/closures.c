@@ -41,6 +41,7 @@ static MirLayout *closure_layout(const Closure *closure, MirFields fields) {
 typedef struct {
     LocalSlot *slot;
     MirValues outside;
+    const Local *local;
 } Capture;
 
 typedef struct {
@@ -59,7 +60,7 @@ static void find_captures(Term *term, void *context) {
     LocalSlot *slot = &outer->frame->slots[term->name.local->index];
     if (slot->captured_by == captures->lam) return;
     slot->captured_by = captures->lam;
-    PUSH(outer->lowering->arena, captures->list, ((Capture){slot, slot->words}));
+    PUSH(outer->lowering->arena, captures->list, ((Capture){slot, slot->words, term->name.local}));
     MirFields fields = shape_words(outer->shapes, shape_in_frame(outer, term->name.local->type));
     EACH (i, slot->words) {
         if (slot->words.items[i]->kind != MIR_VARIABLE) continue;
@@ -77,6 +78,7 @@ static void read_captures(Closure *closure, const Captures *captures, MirLayout 
             if (slot->words.items[j]->kind == MIR_VARIABLE)
                 slot->words.items[j] =
                     mir_emit_access(&closure->body.at, MIR_FIELD, layout, field++, VALUES(closure->self));
+        name_words(&closure->body, captures->list.items[i].local, slot->words);
     }
 }
 

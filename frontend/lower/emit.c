@@ -29,6 +29,7 @@ void blame(LoweredBody *body, const Term *term) {
     if (!site || site->position.line != span.line || site->position.column != span.column)
         body->at.site = mir_site_new(body->at.program, (RtSite){span.source->path, span.line, span.column},
                                      body->at.function->name, NULL);
+    name_scope(body, term);
 }
 
 void emit_mark(LoweredBody *body, const char *name) {

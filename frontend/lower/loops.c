@@ -18,9 +18,10 @@ void lower_loop(LoweredBody *body, Term *term, Destination to) {
 
     uint32_t first = 0;
     EACH (i, term->scope.bindings) {
-        LocalSlot *slot = &body->frame->slots[term->scope.bindings.items[i].local->index];
-        slot->words = mir_values_slice(head->params, first, first + slot->words.count);
-        first += slot->words.count;
+        const Local *local = term->scope.bindings.items[i].local;
+        uint32_t count = body->frame->slots[local->index].words.count;
+        set_local(body, local, mir_values_slice(head->params, first, first + count));
+        first += count;
     }
     MirBlock *outer = body->frame->loop_head;
     body->frame->loop_head = head;

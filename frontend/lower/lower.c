@@ -56,6 +56,7 @@ MirProgram *lower_program(Program *program, const LowerOptions *options) {
                          .mir = mir,
                          .shapes = &shapes,
                          .marks = options->marks,
+                         .naming = options->names_locals ? naming_new(scratch) : NULL,
                          .job_by_key = arena_table(scratch, shape_hash, shape_equal),
                          .reported_refs = arena_table(scratch, NULL, NULL),
                          .symbols = arena_table(scratch, NULL, NULL),
@@ -71,6 +72,7 @@ MirProgram *lower_program(Program *program, const LowerOptions *options) {
     run_jobs(&lowering);
     check_const_cycles(&lowering);
     mir->finish = build_finish(&lowering);
+    if (!lowering.failed && lowering.naming) describe_source_types(&lowering);
     if (!lowering.failed) shapes_finish(&shapes);
     arena_free(scratch);
     return lowering.failed ? NULL : mir;

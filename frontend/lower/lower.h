@@ -21,6 +21,7 @@ typedef struct {
     uint32_t test_count;
     /* Leaves a MIR_MARK for each term, named for its head word or for the prelude function that it calls. */
     bool marks;
+    bool names_locals; /* for a debugger: see mir/locals.h */
 } LowerOptions;
 
 /* The program must have no errors. NULL if lowering adds some to its diagnostics. */

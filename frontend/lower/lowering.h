@@ -9,6 +9,7 @@
 
 #include "frontend/lower/lower.h"
 #include "frontend/lower/shapes.h"
+#include "mir/locals.h"
 
 /* The words of each argument. */
 typedef VEC(MirValues) Arguments;
@@ -34,12 +35,20 @@ struct LoweringJob {
     bool is_on_path;
 };
 
+/* The types of the locals that are named for a debugger. */
+typedef struct {
+    Arena *arena;
+    Shapes types;
+    GHashTable *numbers; /* from a Shape to its index there */
+} Naming;
+
 typedef struct {
     Arena *arena; /* for what the MIR does not keep */
     Program *program;
     MirProgram *mir;
     ShapeTable *shapes;
     bool marks;
+    Naming *naming;       /* NULL unless locals are named */
     bool failed, gave_up; /* giving up leaves the other jobs undone */
     GHashTable *job_by_key;
     GHashTable *reported_refs;
@@ -69,6 +78,7 @@ typedef struct {
     MirValues words;
     Mutable mutable;         /* of a `var` */
     const Term *captured_by; /* the last `lam` that was found to capture it */
+    MirLocal *named;         /* made on first use */
 } LocalSlot;
 
 /* One body of source: a function, a `lam`, or a prelude function that is expanded where it is called. */
@@ -148,6 +158,15 @@ void emit_guard(LoweredBody *body, MirValue *condition, MirBlock *otherwise);
 Mutable new_mutable(LoweredBody *body, Shape *shape, MirValues initial);
 MirValues read_mutable(LoweredBody *body, Mutable mutable);
 void write_mutable(LoweredBody *body, Mutable mutable, MirValues words);
+
+/* ---- naming.c ---- */
+
+Naming *naming_new(Arena *arena);
+/* These two do nothing unless locals are named. The first gives the current site the term's scope. */
+void name_scope(LoweredBody *body, const Term *term);
+void name_words(LoweredBody *body, const Local *local, MirValues words);
+/* Comes after all functions, so that the types that only it needs come last in the MIR. */
+void describe_source_types(Lowering *lowering);
 
 /* ---- data.c: making values and taking them apart ---- */
 

@@ -32,6 +32,7 @@ void set_local(LoweredBody *body, const Local *local, MirValues words) {
         slot->mutable = new_mutable(body, shape_in_frame(body, local->type), words);
     else
         slot->words = words;
+    name_words(body, local, words);
 }
 
 MirValues lower_literal(LoweredBody *body, Literal literal) {

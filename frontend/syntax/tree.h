@@ -49,6 +49,7 @@ typedef struct Local {
     uint32_t lam_depth;     /* checked: how many `lam`s are around it */
     uint32_t scope_end;     /* checked: the offset after the last term that sees it */
     struct Local *shadowed; /* checked: the local of the same name that it hides */
+    struct Local *outer;    /* checked: the one before it in scope */
 } Local;
 typedef VEC(Local *) Locals;
 
@@ -153,7 +154,8 @@ struct Term {
     TermKind kind;
     bool is_place; /* it is what an ASSIGN or an UPDATE stores into, or a step on the way there */
     Span span;
-    Type *type; /* checked; a jump has the type that its position asks for */
+    Type *type;             /* checked; a jump has the type that its position asks for */
+    const Local *innermost; /* checked: of the locals that it sees */
     /* Above each member are the kinds that use it, where its name does not say. */
     union {
         Literal literal;

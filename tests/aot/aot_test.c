@@ -55,8 +55,8 @@ static void gdb_breaks_on_a_line_and_names_the_callers(void **state) {
         succeed(AIL("aot", "-g", levels[i], PROGRAM("lines")));
         g_auto(Finished) run = expect_status(0, ARGV("gdb", "-nx", "-batch", "-ex", "break lines.ail:5",
                                                      "-ex", "run", "-ex", "backtrace", "./lines"));
-        assert_true(g_regex_match_simple("#0 .*count_down \\(\\) at .*lines.ail:5\n"
-                                         "(#\\d .*count_down \\(\\) at .*lines.ail:6\n){2}"
+        assert_true(g_regex_match_simple("#0 .*count_down \\(.*\\) at .*lines.ail:5\n"
+                                         "(#\\d .*count_down \\(.*\\) at .*lines.ail:6\n){2}"
                                          "#3 .*main \\(\\) at .*lines.ail:11\n",
                                          run.out, 0, 0));
     }

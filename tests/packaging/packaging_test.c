@@ -16,6 +16,9 @@ static void the_installed_tree_can_be_moved(void **state) {
         expect_status(0, ARGV(CMAKE, "--install", AIL_BUILD_DIR, "--prefix", "first"));
     assert_int_equal(rename("first", "moved here"), 0);
     expect_working("moved here/bin/ail");
+    g_auto(Finished) built = expect_status(0, ARGV("moved here/bin/ail", "aot", "-g", "-O0", "hello.ail"));
+    expect_message(0, "/moved here/share/gdb/auto-load/ail.py",
+                   ARGV("gdb", "-nx", "-batch", "-ex", "info auto-load python-scripts", "./hello"));
     g_autofree char *manual = read_file("moved here/share/man/man1/ail.1");
     assert_contains(manual, "\n.SS ail diff [OPTION...] PATH...");
     assert_contains(manual, "\n.TP\n.B \\-\\-junit=FILE\nAlso write");
