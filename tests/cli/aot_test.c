@@ -77,7 +77,8 @@ static void running_exits_as_the_program_does_and_leaves_no_file(void **state) {
 }
 
 static void break_releases_the_unvisited_elements(void **state) {
-    Outcome run = run_in_both_engines(*state, "(for word (app str_words \"one two three\")"
+    Outcome run = run_in_both_engines(*state, "(let words (app str_words \"one two three\"))"
+                                              "(for word words"
                                               "  (app print word)"
                                               "  (break))");
     assert_string_equal(run.out, "one\n");
