@@ -9,6 +9,10 @@ RT_INLINE int64_t rt_is_present(const void *reference) {
     return rt_is_object(reference);
 }
 
+RT_INLINE int64_t rt_same_object(const void *a, const void *b) {
+    return a == b;
+}
+
 RT_INLINE int64_t rt_is_index(int64_t index, int64_t length) {
     return (uint64_t)index < (uint64_t)length;
 }

@@ -1,6 +1,8 @@
 /* The pass `in-place`. Both of its steps need to know when two reads are of the same thing, so equal
  * computations are first made one. Reads then move up, and slots are emptied last: a read that has moved in
  * front of an update no longer keeps a slot's content alive. */
+#include "mir/forward.h"
+#include "mir/passes/in_place/purity.h"
 #include "mir/passes/in_place/steps.h"
 #include "mir/passes/optimise/steps.h"
 #include "mir/passes/passes.h"
@@ -10,6 +12,7 @@ typedef struct {
     const ProgramUpdates *updates;
     const Refs *refs;
     Speculation speculation;
+    const bool *is_determined;
 } InPlace;
 
 static bool has_updates(const MirGraph *graph, Updates *updates) {
@@ -23,9 +26,15 @@ static void improve_function(InPlace *pass, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     Updates *updates = updates_new(pass->updates, graph);
     if (!has_updates(graph, updates)) return;
-    refs_forward_loads(pass->refs, graph);
-    mir_number_values(pass->program, graph, updates);
+    mir_forward_loads(pass->refs, graph);
+    mir_number_values(pass->program, graph, updates, pass->is_determined);
     mir_tidy_graph(pass->program, &graph, true);
+    /* Numbering may have shown that two Refs are one, as when a field is read twice. */
+    if (mir_forward_loads(pass->refs, graph)) {
+        mir_resolve_function(function);
+        mir_number_values(pass->program, graph, updates_new(pass->updates, graph), pass->is_determined);
+        mir_tidy_graph(pass->program, &graph, true);
+    }
 
     Survey survey = survey_of(pass->updates, graph);
     if (mir_hoist_late_reads(&pass->speculation, &survey)) {
@@ -38,7 +47,7 @@ static void improve_function(InPlace *pass, MirFunction *function) {
 void mir_update_in_place(MirProgram *program) {
     Arena *scratch = arena_new();
     InPlace pass = {program, program_updates_new(scratch, program), refs_new(scratch, program),
-                    speculation_new(scratch, program)};
+                    speculation_new(scratch, program), find_determined_functions(scratch, program)};
     EACH (i, program->functions) improve_function(&pass, program->functions.items[i]);
     arena_free(scratch);
     mir_settle(program);

@@ -63,3 +63,9 @@ uint64_t hash_index(const MirValue *index) {
         hash = (hash * 1000003) + hash_operand(search->args.items[i]);
     return hash;
 }
+
+bool stores_back(const MirInstr *instr, const MirInstr *take) {
+    return instr->op == MIR_STORE && instr->args.items[0] == take->results.items[0] &&
+           mir_same_value(instr->args.items[1], take->args.items[1]) && instr->index == take->index &&
+           instr->args.count == take->results.count + 1;
+}

@@ -15,4 +15,7 @@ bool is_other_element(const MirInstr *read, const MirValue *index);
 /* Is equal for any two indices of the same element. */
 uint64_t hash_index(const MirValue *index);
 
+/* Whether the instruction is a `store` that fills the very words which the `take` has emptied. */
+bool stores_back(const MirInstr *instr, const MirInstr *take);
+
 #endif

@@ -6,12 +6,16 @@
  * - A field of a record that is built only to be taken apart again is what was put there.
  * - What a place takes from an element is what a read of that element gave. If that is being updated, the
  *   place goes on with it, and becomes an ordinary write-back.
+ * - A word that is stored back unchanged is the one that was taken, so the read of it need not stay alive.
+ * - Objects that are built alike are twins. Each stays, but a lookup takes the first of them for its key.
  */
 #include <string.h>
 
 #include "mir/forward.h"
 #include "mir/passes/in_place/choice.h"
+#include "mir/passes/in_place/indices.h"
 #include "mir/passes/in_place/steps.h"
+#include "mir/passes/liveness.h"
 #include "mir/passes/optimise/steps.h"
 
 typedef VEC(uint64_t) Formula;
@@ -30,7 +34,10 @@ typedef struct {
     const MirGraph *graph;
     const Updates *updates;
     GHashTable *equals;
-    Equals **numbers; /* by variable id, as are the next two */
+    uint32_t variable_count;
+    const bool *is_determined; /* by function id */
+    Equals **numbers; /* by variable id, as are the next three */
+    MirValue **twins;
     Choice *choices;
     bool *is_used_whole; /* by more than reads of its fields, and records that hold it */
     Formula formula;     /* a buffer */
@@ -58,13 +65,22 @@ static void start_formula(Numbering *numbering, MirOp op, uint64_t subject, uint
     add_word(numbering, subject);
 }
 
+/* A `take` gets new results as the work goes on, which the tables have no room for. */
+static bool is_numbered(const Numbering *numbering, const MirValue *value) {
+    return value->kind == MIR_VARIABLE && value->id < numbering->variable_count;
+}
+
+static Equals *number_of(const Numbering *numbering, const MirValue *value) {
+    return is_numbered(numbering, value) ? numbering->numbers[value->id] : NULL;
+}
+
 /* Adds two words. All the empty Lists of a type are equal, and so are its empty Maps. */
 static void add_operand(Numbering *numbering, MirValue *value) {
     value = mir_resolve(value);
     const void *number = value;
     if (value->kind == MIR_WORD) number = value->type;
     if (value->kind == MIR_OBJECT && value->fields.count == 0) number = value->layout;
-    if (value->kind == MIR_VARIABLE && numbering->numbers[value->id]) number = numbering->numbers[value->id];
+    if (number_of(numbering, value)) number = number_of(numbering, value);
     add_word(numbering, (uintptr_t)number);
     add_word(numbering, value->kind == MIR_WORD ? (uint64_t)value->integer : 0);
 }
@@ -136,20 +152,85 @@ static void number_param(Numbering *numbering, const MirBlock *block, uint32_t p
     number(numbering, element ? element : equals_of_formula(numbering), param, block, block);
 }
 
-static void number_taken(Numbering *numbering, const MirBlock *block, MirInstr *take) {
+/* The reads that gave the same as this result of the `take`, or NULL. */
+static Equals *reads_of_taken(Numbering *numbering, const MirInstr *take, uint32_t result) {
     const MirInstr *unshare = mir_made_by(take->args.items[0], MIR_PRIM);
-    if (!unshare || !mir_has_trait(unshare, MIR_TRAIT_UNSHARES)) return;
+    if (!unshare || !mir_has_trait(unshare, MIR_TRAIT_UNSHARES)) return NULL;
+    start_formula(numbering, MIR_ELEMENT, (uint64_t)take->layout->id, take->index + result - 1);
+    add_operand(numbering, unshare->args.items[0]);
+    add_operand(numbering, take->args.items[1]);
+    return find_equals(numbering);
+}
+
+static void number_taken(Numbering *numbering, const MirBlock *block, MirInstr *take) {
     for (uint32_t i = 1; i < take->results.count; i++) {
-        start_formula(numbering, MIR_ELEMENT, (uint64_t)take->layout->id, take->index + i - 1);
-        add_operand(numbering, unshare->args.items[0]);
-        add_operand(numbering, take->args.items[1]);
-        Equals *read = find_equals(numbering);
+        Equals *read = reads_of_taken(numbering, take, i);
         MirValue **taken = &take->results.items[i];
         if (!read || !read->is_updated || !number(numbering, read, *taken, block, NULL)) continue;
         *taken = mir_variable(&numbering->builder, (*taken)->type);
         (*taken)->def = take;
     }
 }
+
+static void store_what_was_taken(Numbering *numbering, MirInstr *store) {
+    const MirInstr *take = mir_made_by(store->args.items[0], MIR_TAKE);
+    if (!take || !stores_back(store, take)) return;
+    for (uint32_t i = 1; i < take->results.count; i++) {
+        MirValue **stored = &store->args.items[i + 1];
+        const Equals *read = mir_is_countable(*stored) ? reads_of_taken(numbering, take, i) : NULL;
+        if (read && number_of(numbering, *stored) == read) *stored = take->results.items[i];
+    }
+}
+
+/* ---- Twins ---- */
+
+static MirValue *first_twin(const Numbering *numbering, MirValue *value) {
+    MirValue *twin = is_numbered(numbering, value) ? numbering->twins[value->id] : NULL;
+    return twin ? twin : value;
+}
+
+static bool has_determined_results(const Numbering *numbering, const MirInstr *instr) {
+    if (instr->op == MIR_CALL) return numbering->is_determined[instr->callee->id];
+    return instr->op == MIR_STORE || mir_effect(instr) == MIR_EFFECT_FRESH;
+}
+
+static bool may_give_map(const MirInstr *instr) {
+    EACH (i, instr->results) {
+        const MirType *type = instr->results.items[i]->type;
+        if (mir_is_reference(type) && type->kind != MIR_STR) return true;
+    }
+    return false;
+}
+
+/* Equal Maps may number their entries differently, so no Map has a twin, and no number comes from twins. */
+static void find_twin(Numbering *numbering, MirBlock *block, const MirInstr *instr, uint32_t position) {
+    MirValue *result = instr->results.items[position];
+    MirKind kind = result->type->kind;
+    bool is_object = kind == MIR_STR || kind == MIR_DATA || kind == MIR_LIST;
+    if (!is_object && (kind != MIR_INT || may_give_map(instr))) return;
+    start_formula(numbering, instr->op, mir_subject_of(instr), instr->index);
+    add_word(numbering, position);
+    EACH (i, instr->args)
+        add_operand(numbering, is_object ? first_twin(numbering, instr->args.items[i]) : instr->args.items[i]);
+    Equals *equals = equals_of_formula(numbering);
+    if (!equals->scope || !mir_dominates(numbering->graph, equals->scope, block)) {
+        equals->latest = result;
+        equals->scope = mir_scope_of(numbering->graph, block, instr);
+    } else if (is_object) {
+        numbering->twins[result->id] = equals->latest;
+    } else {
+        result->forward = equals->latest;
+    }
+}
+
+static void look_up_first_twins(const Numbering *numbering, MirInstr *lookup) {
+    EACH (i, lookup->args) {
+        MirValue *twin = first_twin(numbering, lookup->args.items[i]);
+        if (twin != lookup->args.items[i] && !is_updated(numbering->updates, twin)) lookup->args.items[i] = twin;
+    }
+}
+
+/* ---- Instructions ---- */
 
 /* A record that is used whole keeps its reads, since a later `with` finds its memory by them. */
 static bool forward_field(const Numbering *numbering, const MirInstr *instr) {
@@ -178,7 +259,13 @@ static void number_instr(Numbering *numbering, MirBlock *block, MirInstr *instr)
         return;
     }
     if (instr->op == MIR_TAKE) number_taken(numbering, block, instr);
-    if (!mir_is_repeatable(instr) || instr->results.count > 1) return;
+    if (instr->op == MIR_STORE) store_what_was_taken(numbering, instr);
+    if (mir_is_lookup(instr)) look_up_first_twins(numbering, instr);
+    if (!mir_is_repeatable(instr) || instr->results.count > 1) {
+        if (has_determined_results(numbering, instr))
+            EACH (i, instr->results) find_twin(numbering, block, instr, i);
+        return;
+    }
     start_formula(numbering, instr->op, mir_subject_of(instr), instr->index);
     EACH (i, instr->args) add_operand(numbering, instr->args.items[i]);
     MirValue *result = instr->results.count > 0 ? instr->results.items[0] : NULL;
@@ -188,13 +275,14 @@ static void number_instr(Numbering *numbering, MirBlock *block, MirInstr *instr)
         mir_remove(block, instr);
 }
 
-void mir_number_values(MirProgram *program, const MirGraph *graph, const Updates *updates) {
+void mir_number_values(MirProgram *program, const MirGraph *graph, const Updates *updates, const bool *is_determined) {
     uint32_t count = graph->function->variable_count;
     Numbering numbering = {.builder = {.program = program, .function = graph->function},
                            .graph = graph,
                            .updates = updates,
                            .equals = arena_table(graph->scratch, hash_equals, same_equals),
-                           .numbers = NEW_ARRAY(graph->scratch, Equals *, count),
+.variable_count = count, .is_determined = is_determined, .twins = NEW_ARRAY(graph->scratch, MirValue *, count),
+.numbers = NEW_ARRAY(graph->scratch, Equals *, count),
                            .choices = NEW_ARRAY(graph->scratch, Choice, count),
                            .is_used_whole = find_whole_uses(graph)};
     EACH (i, graph->preorder) {

@@ -133,61 +133,10 @@ bool refs_are_used_by(const Refs *refs, const MirInstr *call, const MirType *cel
            refs_are_among(refs, call->args, cell);
 }
 
-bool refs_outlive_panic(const Refs *refs, const MirFunction *function, const MirType *cell) {
-    return id_set_has(refs->space, refs->kept[function->id].members, cell->id);
-}
-
-/* ---- Forwarding loads: an era is a stretch of code in which no cell changes ---- */
-
-typedef struct {
-    const MirInstr *instr;
-    uint32_t era;
-    const MirBlock *block;
-} KnownLoad;
-
-static guint hash_load(gconstpointer pointer) {
-    const KnownLoad *load = pointer;
-    return (((load->era * 1000003) + load->instr->args.items[0]->id) * 31) + load->instr->index;
-}
-
-static gboolean same_load(gconstpointer left, gconstpointer right) {
-    const KnownLoad *a = left, *b = right;
-    return a->era == b->era && a->instr->index == b->instr->index &&
-           a->instr->args.items[0] == b->instr->args.items[0];
-}
-
-/* The era in which all the block's predecessors end, or 0. One that comes later has none yet. */
-static uint32_t inherited_era(const MirGraph *graph, const uint32_t *eras, const MirBlock *block) {
-    MirBlocks from = mir_predecessors(graph, block);
-    EACH (i, from)
-        if (eras[from.items[i]->id] != eras[from.items[0]->id]) return 0;
-    return from.count > 0 ? eras[from.items[0]->id] : 0;
-}
-
-static bool may_change_cells(const Refs *refs, const MirInstr *instr) {
+bool refs_may_change(const Refs *refs, const MirInstr *instr) {
     return instr->op == MIR_SWAP || (passes_cells(refs, instr) && refs->used[callee_of(refs, instr)].members);
 }
 
-void refs_forward_loads(const Refs *refs, const MirGraph *graph) {
-    GHashTable *known = arena_table(graph->scratch, hash_load, same_load);
-    uint32_t *eras = NEW_ARRAY(graph->scratch, uint32_t, graph->function->blocks.count);
-    uint32_t era_count = 0;
-    EACH (i, graph->preorder) {
-        MirBlock *block = graph->preorder.items[i];
-        uint32_t era = inherited_era(graph, eras, block);
-        if (era == 0) era = ++era_count;
-        EACH_INSTR (instr, block) {
-            if (may_change_cells(refs, instr)) era = ++era_count;
-            if (instr->op != MIR_LOAD) continue;
-            KnownLoad load = {instr, era, block};
-            const KnownLoad *earlier = g_hash_table_lookup(known, &load);
-            if (earlier && mir_dominates(graph, earlier->block, block)) {
-                instr->results.items[0]->forward = earlier->instr->results.items[0];
-                mir_remove(block, instr);
-            } else {
-                g_hash_table_add(known, arena_copy(graph->scratch, &load, sizeof load));
-            }
-        }
-        eras[block->id] = era;
-    }
+bool refs_outlive_panic(const Refs *refs, const MirFunction *function, const MirType *cell) {
+    return id_set_has(refs->space, refs->kept[function->id].members, cell->id);
 }

@@ -18,7 +18,7 @@ bool refs_are_used_by(const Refs *refs, const MirInstr *call, const MirType *cel
 /* Whether a panic that leaves the function may reach a `catch` after which such a cell can still be read. */
 bool refs_outlive_panic(const Refs *refs, const MirFunction *function, const MirType *cell);
 
-/* Replaces each `load` with an earlier one, if no cell can have changed in between. */
-void refs_forward_loads(const Refs *refs, const MirGraph *graph);
+/* Whether the instruction may change any cell at all. */
+bool refs_may_change(const Refs *refs, const MirInstr *instr);
 
 #endif

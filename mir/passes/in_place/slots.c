@@ -5,6 +5,7 @@
  */
 #include "mir/passes/in_place/slots.h"
 
+#include "mir/build.h"
 #include "mir/forward.h"
 #include "mir/passes/in_place/indices.h"
 #include "mir/passes/liveness.h"
@@ -28,11 +29,18 @@ typedef struct Stretch {
 
 typedef enum { FATE_OPEN, FATE_SEEN, FATE_UNUSED, FATE_REPLACED } Fate;
 
+/* What all the searches for one cell's slot have met. */
+typedef struct {
+    MirValues cells;      /* those whose content is seen, and that may be the same cell */
+    const MirBlock *loop; /* the first header that a search came round to */
+} Rivals;
+
 struct Slots {
     const Refs *refs;
     const Survey *survey;
     Liveness liveness;
     Points *uses;        /* by variable id, in the order of the code; NULL before the first search */
+    Rivals *rivals; /* by the id of a load's result */
     GHashTable *written; /* the signatures of all writes */
     GHashTable *stretches;
     VEC(Stretch *) stock; /* all that were ever allocated; the first `stock_used` are in use */
@@ -98,6 +106,7 @@ bool slot_may_be_written(const Slots *slots, const MirInstr *read) {
 static void find_uses(Slots *slots) {
     const MirGraph *graph = slots->survey->graph;
     slots->liveness = liveness_of(graph);
+    slots->rivals = NEW_ARRAY(graph->scratch, Rivals, graph->function->variable_count);
     slots->uses = NEW_ARRAY(graph->scratch, Points, graph->function->variable_count);
     EACH_BLOCK (block, graph->function) EACH_POINT(point, block)
     EACH (i, point.instr->args)
@@ -151,12 +160,26 @@ static bool only_extends(const MirFunction *function) {
     return false;
 }
 
+static bool is_only_put_back(const Slots *slots, const MirInstr *take, uint32_t result) {
+    const MirValue *taken = take->results.items[result];
+    Points uses = slots->uses[taken->id];
+    EACH (i, uses) {
+        const MirInstr *use = uses.items[i].instr;
+        if (!stores_back(use, take)) return false;
+        EACH (arg, use->args)
+            if (use->args.items[arg] == taken && arg != result + 1) return false;
+    }
+    return true;
+}
+
 static ElementUse use_by_take(Slots *slots, const MirInstr *read, const MirInstr *take) {
     const MirValue *index = take->args.items[1];
     if (read->index < take->index || read->index - take->index + 1 >= take->results.count ||
         is_other_element(read, index))
         return ELEMENTS_PASSED_ON;
-    if (is_used(slots, take->results.items[read->index - take->index + 1])) return ELEMENTS_SEEN;
+    uint32_t result = read->index - take->index + 1;
+    if (is_used(slots, take->results.items[result]))
+        return is_only_put_back(slots, take, result) ? ELEMENTS_PASSED_ON : ELEMENTS_SEEN;
     if (!is_same_element(read, index)) return ELEMENTS_PASSED_ON;
     slots->is_replaced = true;
     return ELEMENTS_IGNORED;
@@ -278,12 +301,53 @@ static bool may_be_same_cell(const Slots *slots, const MirValue *a, const MirVal
     return !(a_is_new || is_parameter(slots, a)) || !(b_is_new || is_parameter(slots, b));
 }
 
+bool is_sibling(const MirValue *rival, const MirValue *cell) {
+    const MirInstr *ours = mir_made_by(cell, MIR_FIELD), *theirs = mir_made_by(rival, MIR_FIELD);
+    return ours && theirs && ours->layout == theirs->layout && ours->args.items[0] == theirs->args.items[0] &&
+           ours->args.items[0]->kind == MIR_VARIABLE;
+}
+
+static Rivals *rivals_of(const Slots *slots, const MirInstr *read) {
+    return &slots->rivals[read->results.items[0]->id];
+}
+
+/* Whether the value surely or untestably leads to the slot's cell. Another cell of its type becomes a rival. */
+static bool leads_to_cell(const Slots *slots, const MirInstr *read, MirValue *value) {
+    const MirValue *cell = read->args.items[0];
+    if (value->type != cell->type) return refs_are_among(slots->refs, VALUES(value), cell->type);
+    if (value == cell) return true;
+    MirValues *rivals = &rivals_of(slots, read)->cells;
+    EACH (i, *rivals)
+        if (rivals->items[i] == value) return false;
+    if (may_be_same_cell(slots, cell, value)) PUSH(slots->survey->graph->scratch, *rivals, value);
+    return false;
+}
+
+/* A rival must have its value at the point already, and keep it. */
+static bool can_test_rivals(const Slots *slots, const MirInstr *read, Point point) {
+    const Rivals *rivals = rivals_of(slots, read);
+    EACH (i, rivals->cells) {
+        const MirValue *rival = rivals->cells.items[i];
+        if (rival->kind != MIR_VARIABLE) continue;
+        if (is_sibling(rival, read->args.items[0])) rival = rival->def->args.items[0];
+        if (!is_defined_at(slots->survey, rival, point)) return false;
+        if (rivals->loop && rivals->loop->id <= slots->survey->homes[rival->id].block->id) return false;
+    }
+    return true;
+}
+
+MirValues slot_rivals(const Slots *slots, const MirInstr *read) {
+    return mir_values_copy(slots->survey->graph->scratch, rivals_of(slots, read)->cells);
+}
+
 static bool sees_cell(const Slots *slots, const MirInstr *read, const MirInstr *instr) {
     const MirValue *cell = read->args.items[0];
     if (instr->op == MIR_LOAD || instr->op == MIR_SWAP)
         return instr->layout == read->layout && instr->index == read->index &&
-               is_used(slots, instr->results.items[0]) && may_be_same_cell(slots, cell, instr->args.items[0]);
-    if (mir_callee_signature(instr) && refs_are_used_by(slots->refs, instr, cell->type)) return true;
+               is_used(slots, instr->results.items[0]) && leads_to_cell(slots, read, instr->args.items[0]);
+    if (mir_callee_signature(instr) && refs_are_used_by(slots->refs, instr, cell->type))
+        EACH (i, instr->args)
+            if (leads_to_cell(slots, read, instr->args.items[i])) return true;
     bool is_made_here = mir_made_by(cell, MIR_NEW);
     if (instr->op == MIR_RETURN || mir_is_tail_call(instr))
         return !is_made_here || refs_are_among(slots->refs, instr->args, cell->type);
@@ -304,8 +368,11 @@ static void visit_cell(Slots *slots, MirInstr *first) {
     }
     MirBlocks successors = slots->survey->graph->nodes[stretch->block->id].successors;
     EACH (i, successors) {
-        slots->is_seen |= closes_loop(slots, successors.items[i]);
-        follow(slots, stretch->carrier, successors.items[i], 0, false);
+        MirBlock *next = successors.items[i];
+        const MirBlock **loop = &rivals_of(slots, read)->loop;
+        if (next->id <= stretch->block->id && (!*loop || next->id < (*loop)->id)) *loop = next;
+        slots->is_seen |= closes_loop(slots, next);
+        follow(slots, stretch->carrier, next, 0, false);
     }
 }
 
@@ -340,5 +407,5 @@ bool slot_is_dead(Slots *slots, const MirInstr *read, Point point) {
         stretch->is_seen = true;
     Fate unseen = slots->is_replaced ? FATE_REPLACED : FATE_UNUSED;
     slots->fates.items[slots->fates.count - 1] = slots->is_seen ? FATE_SEEN : unseen;
-    return !slots->is_seen && slots->is_replaced;
+    return !slots->is_seen && slots->is_replaced && can_test_rivals(slots, read, point);
 }

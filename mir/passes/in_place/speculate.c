@@ -6,6 +6,7 @@ typedef enum {
     NEEDS_BYTE,
     NEEDS_DIVISOR,
     NEEDS_SHIFT,
+    NEEDS_INT_RANGE,
     NEEDS_WRAPPING, /* `wrapping` gives the same wherever it does not panic */
 } Needs;
 
@@ -23,6 +24,7 @@ static const struct {
     [PRIM_SHL] = {.needs = NEEDS_SHIFT},
     [PRIM_SHR] = {.needs = NEEDS_SHIFT},
     [PRIM_USHR] = {.needs = NEEDS_SHIFT},
+    [PRIM_FLOAT_TO_INT] = {.needs = NEEDS_INT_RANGE},
     [PRIM_INT_ADD] = {NEEDS_WRAPPING, PRIM_WRAP_ADD},
     [PRIM_INT_SUB] = {NEEDS_WRAPPING, PRIM_WRAP_SUB},
     [PRIM_INT_MUL] = {NEEDS_WRAPPING, PRIM_WRAP_MUL},
@@ -198,6 +200,9 @@ static void require_operands(const Fork *fork, const MirInstr *instr, bool is_pr
         require(fork, PRIM_HAS_QUOTIENT, instr->args);
     } else if (needs == NEEDS_SHIFT) {
         require(fork, PRIM_IS_INDEX, VALUES(args[1], mir_int(fork->builder->program, WORD_BITS)));
+    } else if (needs == NEEDS_INT_RANGE) {
+        require(fork, PRIM_FLOAT_LE, VALUES(mir_float(fork->builder->program, (double)INT64_MIN), args[0]));
+        require(fork, PRIM_FLOAT_LT, VALUES(args[0], mir_float(fork->builder->program, -(double)INT64_MIN)));
     }
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     Point point;
     const MirInstr *read;
     MirValue *record;
+    MirValues rivals;
 } Emptying;
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     VEC(Emptying) plan;
     uint32_t *locals; /* by variable id, from 1: what holds it from now on, if emptying replaces it */
     uint32_t local_count;
+    GHashTable *choices; /* the instructions that make_choice has yet to rewrite */
 } Emptier;
 
 /* ---- Planning ---- */
@@ -69,7 +71,10 @@ static bool is_empty_already(const Emptier *emptier, const MirInstr *read, Point
            point_precedes(survey, survey->homes[id], *swap) && point_precedes(survey, *swap, point);
 }
 
+/* Where a load has not run, its cell may be the null word of an inline sum. */
 static bool can_name_slot(const Survey *survey, const MirInstr *read, Point point) {
+    if (read->op == MIR_LOAD && !mir_made_by(read->args.items[0], MIR_NEW))
+        return is_defined_at(survey, read->results.items[0], point);
     EACH (i, read->args)
         if (!is_defined_at(survey, read->args.items[i], point)) return false;
     return true;
@@ -79,7 +84,7 @@ static bool plan_emptying(Emptier *emptier, const MirInstr *read, Point point) {
     if (!can_name_slot(emptier->survey, read, point) || is_empty_already(emptier, read, point)) return false;
     if (!slot_is_dead(emptier->slots, read, point)) return false;
     emptier->emptied[read->results.items[0]->id] = point;
-    PUSH(emptier->scratch, emptier->plan, ((Emptying){point, read, NULL}));
+    PUSH(emptier->scratch, emptier->plan, ((Emptying){point, read, NULL, slot_rivals(emptier->slots, read)}));
     return true;
 }
 
@@ -92,7 +97,7 @@ static void plan_keeping(Emptier *emptier, MirValue *part, const MirValue *conte
             continue;
         if (origins_of(emptier, part) != origins) continue;
         if (!before_change(emptier->survey, part, CHANGE_TOUCHED, point).block)
-            PUSH(emptier->scratch, emptier->plan, ((Emptying){point, NULL, part}));
+            PUSH(emptier->scratch, emptier->plan, ((Emptying){.point = point, .record = part}));
         return;
     }
 }
@@ -179,14 +184,45 @@ static void empty_field(Emptier *emptier, const MirInstr *read, MirInstr *update
     write_local(emptier, record, emptied);
 }
 
-static void empty_slot(Emptier *emptier, const MirInstr *read, MirInstr *update) {
+/* What to leave in a cell: null, or its content if it turns out to be one of its rivals. */
+static MirValue *unless_rival(Emptier *emptier, const Emptying *step, MirValue *null) {
+    if (step->rivals.count == 0) return null;
     MirBuilder *builder = &emptier->builder;
+    MirValue *cell = step->read->args.items[0], *is_rival = mir_int(builder->program, false);
+    EACH (i, step->rivals) {
+        MirValue *rival = step->rivals.items[i];
+        if (is_sibling(rival, cell))
+            rival = mir_emit_access(builder, MIR_FIELD, rival->def->layout, rival->def->index,
+                                    VALUES(rival->def->args.items[0]));
+        MirValue *is_same = mir_emit_prim(builder, PRIM_SAME_OBJECT, VALUES(cell, rival))->results.items[0];
+        is_rival = mir_emit_prim(builder, PRIM_BIT_OR, VALUES(is_rival, is_same))->results.items[0];
+    }
+    MirValue *content = mir_emit_access(builder, MIR_LOAD, step->read->layout, step->read->index, VALUES(cell));
+    MirInstr *choice = mir_emit(builder, MIR_MARK, VALUES(is_rival, null, content));
+    g_hash_table_add(emptier->choices, choice);
+    return mir_add_result(builder, choice, null->type);
+}
+
+/* From the end of a block up, so that what is left to do stays in the block. */
+static void make_choices(Emptier *emptier, MirBlock *block) {
+    EACH_INSTR_BACKWARD (instr, block) {
+        if (!g_hash_table_contains(emptier->choices, instr)) continue;
+        emptier->builder.block = block;
+        emptier->builder.site = instr->site;
+        make_choice(&emptier->builder, instr, false);
+    }
+}
+
+static void empty_slot(Emptier *emptier, const Emptying *step) {
+    MirBuilder *builder = &emptier->builder;
+    const MirInstr *read = step->read;
     MirValue *holder = read->args.items[0];
     MirValue *null = mir_word(builder->program, read->results.items[0]->type, 0);
     if (read->op == MIR_LOAD) {
-        mir_emit_access(builder, MIR_SWAP, read->layout, read->index, VALUES(holder, null));
+        MirValue *left = unless_rival(emptier, step, null);
+mir_emit_access(builder, MIR_SWAP, read->layout, read->index, VALUES(holder, left));
     } else if (read->op == MIR_FIELD) {
-        empty_field(emptier, read, update, null);
+        empty_field(emptier, read, step->point.instr, null);
     } else {
         MirValue *reference =
             mir_int(builder->program, read->layout->fields.items[read->index].offset / sizeof(RtObject *));
@@ -229,11 +265,13 @@ static void carry_out(Emptier *emptier) {
         builder->before = step.point.instr;
         builder->site = step.point.instr->site;
         if (step.read)
-            empty_slot(emptier, step.read, step.point.instr);
+            empty_slot(emptier, &step);
         else
             mir_emit(builder, MIR_MARK, VALUES(step.record))->mark = "keep";
     }
     EACH_BLOCK (block, builder->function) use_locals(emptier, block, old_count);
+    MirBlocks blocks = emptier->survey->graph->preorder;
+    EACH (i, blocks) make_choices(emptier, blocks.items[i]);
     mir_mend_shape(builder->program, builder->function);
     mir_build_ssa(builder->program, builder->function, emptier->local_count);
 }
@@ -248,7 +286,8 @@ bool mir_empty_dead_slots(MirProgram *program, const Refs *refs, const Survey *s
                        .slots = slots_new(refs, survey),
                        .origins = NEW_ARRAY(graph->scratch, const IdSet *, count),
                        .emptied = NEW_ARRAY(graph->scratch, Point, count),
-                       .swapped = arena_table(graph->scratch, NULL, NULL)};
+                       .choices = arena_table(graph->scratch, NULL, NULL),
+.swapped = arena_table(graph->scratch, NULL, NULL)};
     EACH (i, graph->preorder) plan_block(&emptier, graph->preorder.items[i]);
     if (emptier.plan.count > 0) carry_out(&emptier);
     return emptier.plan.count > 0;
