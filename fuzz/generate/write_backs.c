@@ -17,7 +17,10 @@ typedef struct {
 static const Sort SORTS[] = {
     {'k', 6,
      RULES("0", "1", "k", "k", "j", "(app - 1 k)", "(app % $i 2)", "(app % $i 3)", "(app min $i 1)",
-           "(app / 1 $k)", "(app shr $k $k)", "(if $b $k $k)", "(app - (app list_len $l) 1)")},
+           "(app / 1 $k)", "(cond (case $b $k) (case $b $k) (else $k))",
+           "(match $k (case 0 $k) (case 1 $k) (case _ $k))",
+           "(app float_to_int (app / 1.0 (app int_to_float $k)))", "(app shr $k $k)", "(if $b $k $k)",
+           "(app - (app list_len $l) 1)")},
     {'i', 3,
      RULES("i", "t", "j", "(app list_len $l)", "(app list_get $l $k)", "(app list_last $l)",
            "(app map_len $m)", "(get $w n)", "(app str_byte text $k)", "(app ref_sum $r)", "(app / 6 $k)",
@@ -28,7 +31,8 @@ static const Sort SORTS[] = {
      RULES("(app eq k 0)", "(app lt i 2)", "(app map_has $m $k)", "(app lt $i $i)", "(app is_some $o)")},
     {'l', 4,
      RULES("la", "lx", "lx", "ly", "(app list_get $g $K)", "(at $g $k)", "(at $m $K (list 5))", "(get $w xs)",
-           "(app ref_get $r)", "(app unwrap $o)", "(if $b $l $l)", "$u")},
+           "(app ref_get $r)", "(get (at pairs $k) $f)", "(at named (app name_of $k) ly)", "(app unwrap $o)",
+           "(if $b $l $l)", "$u")},
     {'u', 2,
      RULES("(app list_push lx i)", "(app grown lx i)", "(app list_push $l $i)", "(app list_set $l $k $i)",
            "(app list_pop $l)", "(app grown $l $i)", "(app list_push $l i)")},
@@ -36,19 +40,20 @@ static const Sort SORTS[] = {
     {'m', 3, RULES("ma", "ma", "mx", "(get $w table)", "(app map_put $m $K $l)", "(app map_remove $m $k)")},
     {'o', 2, RULES("oa", "ox", "(app map_get $m $K)", "(if $b (app Some $l) None)", "(at options $k)")},
     {'w', 3,
-     RULES("wa", "wa", "wx", "(at ws $K)", "(with $w (xs $u))", "(with $w (n $i))",
+     RULES("wa", "wa", "wx", "(at ws $K)", "(with $w (xs $u))", "(with $w (n $i))", "(app ref_get rw)",
            "(app grown_record $w $i)")},
     {'c', 1,
      RULES("(at links k)", "(at links $k)", "(match $c (case (Left _ next) next) (case other other))")},
-    {'r', 2, RULES("ra", "rb")},
+    {'r', 2, RULES("ra", "rb", "(if $b ra rb)")},
+    {'f', 2, RULES("fst", "snd")},
     {'s', 3,
      RULES("(assign t (app list_len lx))", "(let gx ga)", "(let lx (app list_push lx i))", "(assign t $i)",
            "(app print $i)", "(app print $i)", "(app print $l)", "(let j $k)", "(let lx $l)", "(let ly $l)",
            "(let lx $u)", "(let gx $g)", "(let mx $m)", "(let ox $o)", "(let wx $w)", "(assign la $u)",
            "(assign ga $g)", "(assign ma $m)", "(assign oa $o)", "(assign wa $w)", "(app ref_set $r $l)",
-           "(if $b (seq $s $s))", "(if $b (seq $s) (seq $s))", "(app print (catch $s $s))",
-           "(for j (app range 0 2) $s $s)", "(if (app eq i 3) (if $b (return t)))",
-           "(if (app eq i 3) (app assert $b))", "$S")},
+           "(app ref_set rw $w)", "(app ref_set rg $g)", "(if $b (seq $s $s))", "(if $b (seq $s) (seq $s))",
+           "(app print (catch $s $s))", "(for j (app range 0 2) $s $s)",
+           "(if (app eq i 3) (if $b (return t)))", "(if (app eq i 3) (app assert $b))", "$S")},
     {'_', 2, RULES("", "", "$s", "$s", "$s $s", "(app print $i)")},
     {'S', 1,
      RULES(
@@ -88,6 +93,34 @@ static const Sort SORTS[] = {
          "(let lx (app grown (at ga k) i)) (if $b (assign (at ga k) lx) (assign (at ga j) lx)) (app print "
          "ga)",
          "(let lx (app grown (at ma k (list)) i)) (if $b (assign (at ma k) lx) (assign (at ma j) lx)) $_",
+         "(let lx (app grown (get (at ws $K) xs) i)) $_ (update (get (at ws $k) n) + $i) $_ (assign (get (at "
+         "ws $K) xs) lx)",
+         "(let lx (app grown (get (at ws $K) xs) i)) (if $b (assign (at ws $k) (with (at ws $K) (n i)))) $_ "
+         "(assign (get (at ws $K) xs) lx)",
+         "(let lx (app grown (at (get wa rows) $K) i)) (if $b (assign wa (with $w (n i)))) $_ (assign (at "
+         "(get wa rows) $K) lx)",
+         "(let lx (app grown (get (at pairs $K) fst) i)) (update (get (at pairs $k) snd) list_push $i) $_ "
+         "(assign (get (at pairs $K) fst) lx)",
+         "(let lx (app grown (get (at pairs $K) fst) i)) (assign (at pairs $k) (app Pair (get (at pairs $k) "
+         "$f) (get (at pairs $K) $f))) $_ (assign (get (at pairs $K) fst) lx)",
+         "(let lx (app grown (get (app ref_get rw) xs) i)) $_ (app ref_set rw (with (app ref_get rw) (n "
+         "$i))) $_ (app ref_set rw (with $w (xs lx)))",
+         "(let gx (app ref_get rg)) $_ (let lx (app grown (at gx $K) i)) (app ref_set rg (app list_set $g $k "
+         "$l)) $_ (app ref_set rg (app list_set (app ref_get rg) $K lx))",
+         "(let lx (app grown (app ref_get ra) i)) (app print (app ref_get $r)) $_ (app ref_set ra lx)",
+         "(let lx (app ref_get ra)) $_ (app ref_set $r $l) (app ref_set ra lx)",
+         "(let maybe (if $b (app Some ra) None)) (let lx (app grown (match maybe (case (Some r) (app ref_get "
+         "r)) (case None ly)) i)) (app ref_set (app unwrap maybe) lx)",
+         "(let lx (app grown (at named (str $K \"k\") (list)) i)) $_ (assign named (app map_put named (str "
+         "$k \"k\") lx))",
+         "(let lx (app grown (at named (app name_of $K) (list)) i)) $_ (assign (at named (app name_of $K)) "
+         "lx)",
+         "(let lx (app grown (at ga k) i)) (assign (at ga j) lx) (app print ga)",
+         "(let lx (app list_push (app ref_get ra) i)) (assign t (app ref_count rb)) (app ref_set ra lx)",
+         "(let lx (app list_push (app ref_get rb) i)) (app ref_set ra (app list_push (app ref_get ra) 0)) "
+         "(app ref_set rb lx)",
+         "(let lx (app list_push (at ga 0) i)) (if $b (assign (at ga 0) lx) (assign (at ga k) lx)) (app "
+         "print ga)",
          "(app print (catch $S))")},
 };
 
@@ -102,6 +135,9 @@ static const char DECLARATIONS[] =
     " (body (with w (xs (app grown (get w xs) n)))))"
     "(fn ref_sum (type (fn-type (params (con Ref (con Row))) (ret (con Int)) (effects Mut))) (params r)"
     " (body (app sum (app iter (app ref_get r)))))"
+    "(fn ref_count (type (fn-type (params (con Ref (con Row))) (ret (con Int)) (effects Mut))) (params r)"
+    " (body (app list_len (app ref_get r))))"
+    "(fn name_of (type (fn-type (params (con Int)) (ret (con Str)))) (params n) (body (str n \"k\")))"
     "(fn new_rows (type (fn-type (params (con Int)) (ret (con List (con Row))))) (params n)"
     " (body (list (list n 1 0) (list 0 n 1) (list 1 1 n))))"
     "(fn new_table (type (fn-type (params (con Int)) (ret (con Map (con Int) (con Row))))) (params n)"
@@ -117,13 +153,16 @@ static const char DECLARATIONS[] =
     " (var links (list (app Left (list n) End) (app Right n End) End))"
     " (var keyed (app map_of (list (app Pair (list n 1) 1))))"
     " (var tagged (app map_of (list (app Pair (app Some (list 1)) 1) (app Pair None n))))"
+    " (var pairs (list (app Pair (list n) (list 1 n)) (app Pair (list 0 n) (list n 1))))"
+    " (var named (app map_of (list (app Pair \"0k\" (list n))))) (let rw (app ref_new (app new_board n)))"
     " (let rg (app ref_new (app new_rows n)))"
     " (for i (app range 0 4) (let k (app % i 2)) (let j (app / i 2)) (let lx (list i 1 0)) (let ly (list 1 0 "
     "k))"
     " (let gx (app new_rows i)) (let mx (app new_table i)) (let ox (app map_get mx k)) (let wx (app "
     "new_board i))";
 
-static const char *const RESULTS[] = {"la", "ga", "ma", "oa", "wa", "ws", "text", "(app ref_get rg)"};
+static const char *const RESULTS[] = {
+    "la", "ga", "ma", "oa", "wa", "ws", "text", "(app ref_get rg)", "(app ref_get rw)", "pairs", "named"};
 
 enum { STATEMENT_DEPTH = 3 };
 
@@ -149,7 +188,7 @@ static void emit_sort(Generator *g, void *context, char letter) {
 
 const char *emit_write_back_functions(Generator *g) {
     emit(g, "%s", DECLARATIONS);
-    for (uint32_t left = gen_between(g, 2, 5); left > 0; left--)
+    for (uint32_t left = gen_between(g, 3, 7); left > 0; left--)
         emit_template(g, gen_chance(g, 40) ? " (app print (catch $S))" : " $S", emit_sort,
                       &(Derivation){STATEMENT_DEPTH, "k"});
     emit(g, ")");

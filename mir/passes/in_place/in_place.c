@@ -37,7 +37,12 @@ static void improve_function(InPlace *pass, MirFunction *function) {
     }
 
     Survey survey = survey_of(pass->updates, graph);
-    if (mir_hoist_late_reads(&pass->speculation, &survey)) {
+    bool is_paired = false;
+    for (; mir_pair_joins(pass->program, &survey); is_paired = true) {
+        mir_graph_renew(&graph);
+        survey = survey_of(pass->updates, graph);
+    }
+    if (mir_hoist_late_reads(&pass->speculation, &survey) || is_paired) {
         mir_tidy_graph(pass->program, &graph, true);
         survey = survey_of(pass->updates, graph);
     }

@@ -24,7 +24,8 @@ typedef struct {
 
 static guint hash_load(gconstpointer pointer) {
     const KnownLoad *load = pointer;
-    return (((g_direct_hash(load->era) * 1000003) + load->instr->args.items[0]->id) * 31) + load->instr->index;
+    return (((g_direct_hash(load->era) * 1000003) + load->instr->args.items[0]->id) * 31) +
+           load->instr->index;
 }
 
 static gboolean same_load(gconstpointer left, gconstpointer right) {
@@ -46,18 +47,14 @@ static const Era *first_era(const MirGraph *graph, const Era *const *eras, const
     return era ? era : era_after(graph, NULL, NULL);
 }
 
-static bool changes_word(const Loads *loads, const MirInstr *change, const MirInstr *access) {
-    if (change->op == MIR_SWAP) return change->layout == access->layout && change->index == access->index;
-    return refs_are_used_by(loads->refs, change, access->layout->type);
-}
-
 /* The load that gave what the accessed word holds now, or else the access itself. */
 static KnownLoad earlier_load(const Loads *loads, KnownLoad access) {
     for (KnownLoad key = access;; key.era = key.era->previous) {
         const KnownLoad *load = g_hash_table_lookup(loads->known, &key);
         if (load && mir_dominates(loads->graph, load->block, access.block))
             return (KnownLoad){load->instr, access.era, load->block};
-        if (!key.era->previous || changes_word(loads, key.era->change, access.instr)) return access;
+        if (!key.era->previous || refs_may_change_word(loads->refs, key.era->change, access.instr))
+            return access;
     }
 }
 

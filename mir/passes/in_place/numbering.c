@@ -16,6 +16,7 @@
 #include "mir/passes/in_place/indices.h"
 #include "mir/passes/in_place/steps.h"
 #include "mir/passes/liveness.h"
+#include "mir/passes/optimise/fold.h"
 #include "mir/passes/optimise/steps.h"
 
 typedef VEC(uint64_t) Formula;
@@ -36,11 +37,13 @@ typedef struct {
     GHashTable *equals;
     uint32_t variable_count;
     const bool *is_determined; /* by function id */
-    Equals **numbers; /* by variable id, as are the next three */
+    Equals **numbers;          /* by variable id, as are the next four */
     MirValue **twins;
+    const MirBlock **zero_in; /* the arm of a switch that has found it to be zero */
     Choice *choices;
-    bool *is_used_whole; /* by more than reads of its fields, and records that hold it */
-    Formula formula;     /* a buffer */
+    bool *is_used_whole;     /* by more than reads of its fields, and records that hold it */
+    VEC(MirInstr *) decided; /* the switches that are known to be on zero */
+    Formula formula;         /* a buffer */
 } Numbering;
 
 static guint hash_equals(gconstpointer pointer) {
@@ -162,13 +165,17 @@ static Equals *reads_of_taken(Numbering *numbering, const MirInstr *take, uint32
     return find_equals(numbering);
 }
 
+/* The instruction stays when its result has been replaced, so it needs another. */
+static void renew_result(Numbering *numbering, MirInstr *instr, uint32_t position) {
+    instr->results.items[position] = mir_variable(&numbering->builder, instr->results.items[position]->type);
+    instr->results.items[position]->def = instr;
+}
+
 static void number_taken(Numbering *numbering, const MirBlock *block, MirInstr *take) {
     for (uint32_t i = 1; i < take->results.count; i++) {
         Equals *read = reads_of_taken(numbering, take, i);
-        MirValue **taken = &take->results.items[i];
-        if (!read || !read->is_updated || !number(numbering, read, *taken, block, NULL)) continue;
-        *taken = mir_variable(&numbering->builder, (*taken)->type);
-        (*taken)->def = take;
+        if (read && read->is_updated && number(numbering, read, take->results.items[i], block, NULL))
+            renew_result(numbering, take, i);
     }
 }
 
@@ -203,7 +210,7 @@ static bool may_give_map(const MirInstr *instr) {
 }
 
 /* Equal Maps may number their entries differently, so no Map has a twin, and no number comes from twins. */
-static void find_twin(Numbering *numbering, MirBlock *block, const MirInstr *instr, uint32_t position) {
+static void find_twin(Numbering *numbering, MirBlock *block, MirInstr *instr, uint32_t position) {
     MirValue *result = instr->results.items[position];
     MirKind kind = result->type->kind;
     bool is_object = kind == MIR_STR || kind == MIR_DATA || kind == MIR_LIST;
@@ -211,7 +218,8 @@ static void find_twin(Numbering *numbering, MirBlock *block, const MirInstr *ins
     start_formula(numbering, instr->op, mir_subject_of(instr), instr->index);
     add_word(numbering, position);
     EACH (i, instr->args)
-        add_operand(numbering, is_object ? first_twin(numbering, instr->args.items[i]) : instr->args.items[i]);
+        add_operand(numbering,
+                    is_object ? first_twin(numbering, instr->args.items[i]) : instr->args.items[i]);
     Equals *equals = equals_of_formula(numbering);
     if (!equals->scope || !mir_dominates(numbering->graph, equals->scope, block)) {
         equals->latest = result;
@@ -220,13 +228,15 @@ static void find_twin(Numbering *numbering, MirBlock *block, const MirInstr *ins
         numbering->twins[result->id] = equals->latest;
     } else {
         result->forward = equals->latest;
+        renew_result(numbering, instr, position);
     }
 }
 
 static void look_up_first_twins(const Numbering *numbering, MirInstr *lookup) {
     EACH (i, lookup->args) {
         MirValue *twin = first_twin(numbering, lookup->args.items[i]);
-        if (twin != lookup->args.items[i] && !is_updated(numbering->updates, twin)) lookup->args.items[i] = twin;
+        if (twin != lookup->args.items[i] && !is_updated(numbering->updates, twin))
+            lookup->args.items[i] = twin;
     }
 }
 
@@ -252,6 +262,17 @@ static bool *find_whole_uses(const MirGraph *graph) {
     return is_used_whole;
 }
 
+/* Once a key has been found, `map_put` loses the branch that appends it, which would see the whole value. */
+static void decide_switch(Numbering *numbering, const MirBlock *block, MirInstr *branch) {
+    const MirInstr *test = mir_made_by(branch->args.items[0], MIR_PRIM);
+    if (!test || test->prim != PRIM_INT_LT || !search_for(test->args.items[0])) return;
+    const MirBlock **found = &numbering->zero_in[branch->args.items[0]->id], *arm = mir_arm_for(branch, 0);
+    if (*found && mir_dominates(numbering->graph, *found, block))
+        PUSH(numbering->graph->scratch, numbering->decided, branch);
+    else if (mir_predecessors(numbering->graph, arm).count == 1)
+        *found = arm;
+}
+
 static void number_instr(Numbering *numbering, MirBlock *block, MirInstr *instr) {
     mir_resolve_args(instr);
     if (forward_field(numbering, instr)) {
@@ -259,6 +280,7 @@ static void number_instr(Numbering *numbering, MirBlock *block, MirInstr *instr)
         return;
     }
     if (instr->op == MIR_TAKE) number_taken(numbering, block, instr);
+    if (instr->op == MIR_SWITCH) decide_switch(numbering, block, instr);
     if (instr->op == MIR_STORE) store_what_was_taken(numbering, instr);
     if (mir_is_lookup(instr)) look_up_first_twins(numbering, instr);
     if (!mir_is_repeatable(instr) || instr->results.count > 1) {
@@ -275,19 +297,30 @@ static void number_instr(Numbering *numbering, MirBlock *block, MirInstr *instr)
         mir_remove(block, instr);
 }
 
-void mir_number_values(MirProgram *program, const MirGraph *graph, const Updates *updates, const bool *is_determined) {
+void mir_number_values(MirProgram *program, const MirGraph *graph, const Updates *updates,
+                       const bool *is_determined) {
     uint32_t count = graph->function->variable_count;
     Numbering numbering = {.builder = {.program = program, .function = graph->function},
                            .graph = graph,
                            .updates = updates,
                            .equals = arena_table(graph->scratch, hash_equals, same_equals),
-.variable_count = count, .is_determined = is_determined, .twins = NEW_ARRAY(graph->scratch, MirValue *, count),
-.numbers = NEW_ARRAY(graph->scratch, Equals *, count),
+                           .variable_count = count,
+                           .zero_in = NEW_ARRAY(graph->scratch, const MirBlock *, count),
+                           .is_determined = is_determined,
+                           .twins = NEW_ARRAY(graph->scratch, MirValue *, count),
+                           .numbers = NEW_ARRAY(graph->scratch, Equals *, count),
                            .choices = NEW_ARRAY(graph->scratch, Choice, count),
                            .is_used_whole = find_whole_uses(graph)};
     EACH (i, graph->preorder) {
         MirBlock *block = graph->preorder.items[i];
         EACH (j, block->params) number_param(&numbering, block, j);
         EACH_INSTR (instr, block) number_instr(&numbering, block, instr);
+    }
+    EACH (i, numbering.decided) {
+        MirInstr *branch = numbering.decided.items[i];
+        branch->arms.items[0] = (MirArm){.target = mir_arm_for(branch, 0)};
+        branch->arms.count = 1;
+        branch->args = NO_VALUES;
+        branch->op = MIR_JUMP;
     }
 }

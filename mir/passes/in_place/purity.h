@@ -4,7 +4,8 @@
 
 #include "mir/mir.h"
 
-/* By function id: whether it does. Unlike `is_pure`, this is known at -O0, and allows the use of a `const`. */
+/* By function id: whether it does. Unlike `is_pure`, this is known at -O0, and allows the use of a `const`.
+ */
 const bool *find_determined_functions(Arena *arena, const MirProgram *program);
 
 #endif

@@ -137,6 +137,11 @@ bool refs_may_change(const Refs *refs, const MirInstr *instr) {
     return instr->op == MIR_SWAP || (passes_cells(refs, instr) && refs->used[callee_of(refs, instr)].members);
 }
 
+bool refs_may_change_word(const Refs *refs, const MirInstr *instr, const MirInstr *access) {
+    if (instr->op == MIR_SWAP) return instr->layout == access->layout && instr->index == access->index;
+    return mir_callee_signature(instr) && refs_are_used_by(refs, instr, access->layout->type);
+}
+
 bool refs_outlive_panic(const Refs *refs, const MirFunction *function, const MirType *cell) {
     return id_set_has(refs->space, refs->kept[function->id].members, cell->id);
 }

@@ -20,5 +20,7 @@ bool refs_outlive_panic(const Refs *refs, const MirFunction *function, const Mir
 
 /* Whether the instruction may change any cell at all. */
 bool refs_may_change(const Refs *refs, const MirInstr *instr);
+/* Whether it may change the word that the `load` or `swap` names. */
+bool refs_may_change_word(const Refs *refs, const MirInstr *instr, const MirInstr *access);
 
 #endif

@@ -1,5 +1,6 @@
 /* A search forwards from the point, which follows each variable that carries the slot for as long as that
  * variable is live. An update of another element, a jump and a `with` pass the slot on to a new carrier.
+ * Along a path, reading a part gives a carrier one level down, and putting it back gives one a level up.
  *
  * Later searches for one slot take over what earlier ones found, so a slot costs its carriers' lives once.
  */
@@ -15,14 +16,14 @@ enum { REMEMBERED_PER_ITEM = 2 }; /* stretches, for each block and variable */
 
 typedef VEC(Point) Points;
 
-/* One carrier in one block, from some order on. */
+/* One carrier in one block, from some point on. */
 typedef struct Stretch {
-    const MirInstr *read;
+    const MirInstr *read; /* the last of the path */
+    uint32_t length;      /* of the path */
+    uint32_t level;       /* which of the path's reads fits the carrier; `length` for the content itself */
     const MirValue *carrier;
-    MirBlock *block;
-    uint32_t order;
-    bool is_content; /* the carrier is a field's content itself, and not its record */
-    bool is_seen;    /* the content can be seen from here */
+    Point from;
+    bool is_seen; /* the content can be seen from here */
     uint32_t search;
     struct Stretch *source;
 } Stretch;
@@ -40,7 +41,7 @@ struct Slots {
     const Survey *survey;
     Liveness liveness;
     Points *uses;        /* by variable id, in the order of the code; NULL before the first search */
-    Rivals *rivals; /* by the id of a load's result */
+    Rivals *rivals;      /* by the id of a load's result */
     GHashTable *written; /* the signatures of all writes */
     GHashTable *stretches;
     VEC(Stretch *) stock; /* all that were ever allocated; the first `stock_used` are in use */
@@ -48,6 +49,7 @@ struct Slots {
     VEC(Fate) fates; /* by search; the last is the running one's */
     VEC(Stretch *) pending;
     Stretch *current;
+    SlotPath path;
     bool is_seen, is_replaced;
 };
 
@@ -68,13 +70,13 @@ static const ElementUse element_uses[MIR_PRIM_COUNT] = {
 static guint hash_stretch(gconstpointer pointer) {
     const Stretch *stretch = pointer;
     uint32_t hash = (stretch->read->results.items[0]->id * 1000003) + stretch->carrier->id;
-    return (hash * 1000003) + stretch->block->id;
+    return (hash * 1000003) + stretch->from.block->id;
 }
 
 static gboolean same_stretch(gconstpointer left, gconstpointer right) {
     const Stretch *a = left, *b = right;
-    return a->read == b->read && a->carrier == b->carrier && a->block == b->block && a->order == b->order &&
-           a->is_content == b->is_content;
+    return a->read == b->read && a->carrier == b->carrier && a->from.block == b->from.block &&
+           a->from.order == b->from.order && a->length == b->length && a->level == b->level;
 }
 
 /* Equal for all the reads and writes of one slot. */
@@ -118,9 +120,9 @@ static bool is_used(const Slots *slots, const MirValue *reference) {
     return slots->uses[reference->id].count > 0;
 }
 
-static void follow(Slots *slots, const MirValue *carrier, MirBlock *block, uint32_t order, bool is_content) {
+static void follow(Slots *slots, const MirValue *carrier, Point from, uint32_t level) {
     Arena *scratch = slots->survey->graph->scratch;
-    Stretch next = {slots->current->read,   carrier,       block, order, is_content, false,
+    Stretch next = {slots->current->read,   slots->path.count, level, carrier, from, false,
                     slots->fates.count - 1, slots->current};
     const Stretch *known = g_hash_table_lookup(slots->stretches, &next);
     if (known && (known->is_seen || slots->fates.items[known->search] != FATE_SEEN)) {
@@ -135,8 +137,36 @@ static void follow(Slots *slots, const MirValue *carrier, MirBlock *block, uint3
     PUSH(scratch, slots->pending, stretch);
 }
 
-static void follow_result(Slots *slots, Point use, bool is_content) {
-    follow(slots, use.instr->results.items[0], use.block, use.order + 1, is_content);
+static Point start_of(MirBlock *block) {
+    return (Point){block, block->first, 0};
+}
+
+static Point after(Point point) {
+    return (Point){point.block, point.instr->next, point.order + 1};
+}
+
+static void follow_result(Slots *slots, Point use, uint32_t level) {
+    follow(slots, use.instr->results.items[0], after(use), level);
+}
+
+static const MirInstr *current_read(const Slots *slots) {
+    return slots->path.items[slots->current->level];
+}
+
+static bool is_innermost(const Slots *slots) {
+    return slots->current->level + 1 == slots->path.count;
+}
+
+static void note_replaced(Slots *slots) {
+    slots->is_replaced |= is_innermost(slots);
+}
+
+/* The use has read what may be the carrier's part on the path. */
+static void follow_part(Slots *slots, Point use, const MirValue *part) {
+    if (is_innermost(slots))
+        slots->is_seen = true;
+    else
+        follow(slots, part, after(use), slots->current->level + 1);
 }
 
 /* ---- Elements ---- */
@@ -172,39 +202,48 @@ static bool is_only_put_back(const Slots *slots, const MirInstr *take, uint32_t 
     return true;
 }
 
-static ElementUse use_by_take(Slots *slots, const MirInstr *read, const MirInstr *take) {
+static ElementUse use_by_take(Slots *slots, const MirInstr *read, Point use) {
+    const MirInstr *take = use.instr;
     const MirValue *index = take->args.items[1];
     if (read->index < take->index || read->index - take->index + 1 >= take->results.count ||
         is_other_element(read, index))
         return ELEMENTS_PASSED_ON;
     uint32_t result = read->index - take->index + 1;
-    if (is_used(slots, take->results.items[result]))
-        return is_only_put_back(slots, take, result) ? ELEMENTS_PASSED_ON : ELEMENTS_SEEN;
+    if (is_used(slots, take->results.items[result])) {
+        if (is_only_put_back(slots, take, result)) return ELEMENTS_PASSED_ON;
+        follow_part(slots, use, take->results.items[result]);
+    }
     if (!is_same_element(read, index)) return ELEMENTS_PASSED_ON;
-    slots->is_replaced = true;
+    note_replaced(slots);
     return ELEMENTS_IGNORED;
 }
 
 /* A lookup sees only keys. No key is ever taken, so no key's slot is ever found replaced. */
-static ElementUse use_of_collection(Slots *slots, const MirInstr *read, const MirInstr *instr) {
+static ElementUse use_of_collection(Slots *slots, const MirInstr *read, Point use) {
+    const MirInstr *instr = use.instr;
     if (mir_is_prim(instr, PRIM_MAP_DELETE) && is_same_element(read, instr->args.items[1])) {
         const MirInstr *search = search_for(read->args.items[1]);
-        slots->is_replaced |= search && read->index + 2 >= search->args.count; /* it is no word of the key */
+        if (search && read->index + 2 >= search->args.count)
+            note_replaced(slots); /* it is no word of the key */
         return ELEMENTS_IGNORED;
     }
     if (instr->op == MIR_PRIM) return element_uses[instr->prim];
-    if (instr->op == MIR_TAKE) return use_by_take(slots, read, instr);
-    if (instr->op == MIR_ELEMENT)
-        return instr->index != read->index || is_other_element(read, instr->args.items[1]) ? ELEMENTS_IGNORED
-                                                                                           : ELEMENTS_SEEN;
+    if (instr->op == MIR_TAKE) return use_by_take(slots, read, use);
+    if (instr->op == MIR_ELEMENT) {
+        if (instr->index == read->index && !is_other_element(read, instr->args.items[1]))
+            follow_part(slots, use, instr->results.items[0]);
+        return ELEMENTS_IGNORED;
+    }
     if (mir_is_lookup(instr) && read->layout->type->kind == MIR_MAP) return ELEMENTS_IGNORED;
     bool passes_on = instr->op == MIR_STORE || (instr->op == MIR_CALL && only_extends(instr->callee));
     return passes_on ? ELEMENTS_PASSED_ON : ELEMENTS_SEEN;
 }
 
 /* Whether the edge is taken only if the slot's key is missing from the carrier. Then there is no slot. */
-static bool is_edge_without_slot(const Stretch *stretch, const MirBlock *target) {
-    const MirInstr *read = stretch->read, *branch = stretch->block->last;
+static bool is_edge_without_slot(const Slots *slots, const MirBlock *target) {
+    const Stretch *stretch = slots->current;
+    if (stretch->level == stretch->length) return false;
+    const MirInstr *read = current_read(slots), *branch = stretch->from.block->last;
     if (read->op != MIR_ELEMENT || branch->op != MIR_SWITCH) return false;
     const MirInstr *test = mir_made_by(branch->args.items[0], MIR_PRIM);
     if (!test || test->prim != PRIM_INT_LT || target == mir_arm_for(branch, false)) return false;
@@ -217,28 +256,35 @@ static bool is_edge_without_slot(const Stretch *stretch, const MirBlock *target)
 
 /* ---- Carriers ---- */
 
-static void pass_in_record(Slots *slots, Point use, uint32_t arg) {
-    const MirInstr *read = slots->current->read, *instr = use.instr;
-    bool is_content = slots->current->is_content;
-    if (instr->op != (is_content ? MIR_NEW : MIR_FIELD) || instr->layout != read->layout ||
-        (is_content && arg != read->index))
-        slots->is_seen = true;
-    else if (is_content || instr->index == read->index)
-        follow_result(slots, use, !is_content);
-    slots->is_replaced = true;
+/* Whether the use puts its argument in a slot like the one that `read` names. */
+static bool puts_back(const MirInstr *read, const MirInstr *instr, uint32_t arg) {
+    MirOp writer = read->op == MIR_FIELD ? MIR_NEW : read->op == MIR_LOAD ? MIR_SWAP : MIR_STORE;
+    if (instr->op != writer || instr->layout != read->layout) return false;
+    if (writer == MIR_NEW) return arg == read->index;
+    if (writer == MIR_SWAP) return instr->args.items[0] == read->args.items[0] && instr->index == read->index;
+    return arg >= 2 && instr->index + arg - 2 == read->index && is_same_element(read, instr->args.items[1]);
 }
 
 static void visit_use(Slots *slots, Point use, uint32_t arg) {
-    const MirInstr *read = slots->current->read;
-    if (use.instr->op == MIR_JUMP) {
-        MirBlock *target = mir_jump_target(use.instr);
-        follow(slots, target->params.items[arg], target, 0, slots->current->is_content);
-    } else if (read->op == MIR_FIELD) {
-        pass_in_record(slots, use, arg);
+    const MirInstr *instr = use.instr;
+    uint32_t level = slots->current->level;
+    if (instr->op == MIR_JUMP) {
+        MirBlock *target = mir_jump_target(instr);
+        follow(slots, target->params.items[arg], start_of(target), level);
+    } else if (level > 0 && puts_back(slots->path.items[level - 1], instr, arg)) {
+        slots->is_replaced |= level == slots->path.count;
+        follow(slots, (instr->op == MIR_SWAP ? instr->args : instr->results).items[0], after(use), level - 1);
+    } else if (level == slots->path.count || arg > 0) {
+        slots->is_seen = true;
+    } else if (current_read(slots)->op == MIR_FIELD) {
+        slots->is_seen |= instr->op != MIR_FIELD || instr->layout != current_read(slots)->layout;
+        if (!slots->is_seen && instr->index == current_read(slots)->index)
+            follow_result(slots, use, level + 1);
+        note_replaced(slots);
     } else {
-        ElementUse what = arg == 0 ? use_of_collection(slots, read, use.instr) : ELEMENTS_SEEN;
+        ElementUse what = use_of_collection(slots, current_read(slots), use);
         slots->is_seen |= what == ELEMENTS_SEEN;
-        if (what == ELEMENTS_PASSED_ON) follow_result(slots, use, false);
+        if (what == ELEMENTS_PASSED_ON) follow_result(slots, use, level);
     }
 }
 
@@ -247,7 +293,8 @@ static uint32_t first_use(Points uses, const Stretch *stretch) {
     while (low < high) {
         uint32_t middle = low + ((high - low) / 2);
         Point use = uses.items[middle];
-        if (use.block == stretch->block ? use.order < stretch->order : use.block->id < stretch->block->id)
+        if (use.block == stretch->from.block ? use.order < stretch->from.order
+                                             : use.block->id < stretch->from.block->id)
             low = middle + 1;
         else
             high = middle;
@@ -264,8 +311,10 @@ static bool names_slot_in(const Slots *slots, const MirInstr *read, MirBlock *bl
 
 /* Whether the next iteration may mistake another slot for this one. */
 static bool closes_loop(const Slots *slots, MirBlock *target) {
-    const Stretch *stretch = slots->current;
-    return target->id <= stretch->block->id && !names_slot_in(slots, stretch->read, target);
+    if (target->id > slots->current->from.block->id) return false;
+    EACH (i, slots->path)
+        if (!names_slot_in(slots, slots->path.items[i], target)) return true;
+    return false;
 }
 
 static void visit_carrier(Slots *slots) {
@@ -273,18 +322,18 @@ static void visit_carrier(Slots *slots) {
     Points uses = slots->uses[stretch->carrier->id];
     for (uint32_t i = first_use(uses, stretch); i < uses.count && !slots->is_seen; i++) {
         Point use = uses.items[i];
-        if (use.block != stretch->block) break;
+        if (use.block != stretch->from.block) break;
         EACH (arg, use.instr->args)
             if (use.instr->args.items[arg] == stretch->carrier) visit_use(slots, use, arg);
         if (use.instr->op == MIR_JUMP) slots->is_seen |= closes_loop(slots, mir_jump_target(use.instr));
     }
-    MirBlocks successors = slots->survey->graph->nodes[stretch->block->id].successors;
+    MirBlocks successors = slots->survey->graph->nodes[stretch->from.block->id].successors;
     EACH (i, successors) {
         MirBlock *next = successors.items[i];
-        if (!is_live_in(&slots->liveness, next, stretch->carrier) || is_edge_without_slot(stretch, next))
+        if (!is_live_in(&slots->liveness, next, stretch->carrier) || is_edge_without_slot(slots, next))
             continue;
         slots->is_seen |= closes_loop(slots, next);
-        follow(slots, stretch->carrier, next, 0, stretch->is_content);
+        follow(slots, stretch->carrier, start_of(next), stretch->level);
     }
 }
 
@@ -311,11 +360,12 @@ static Rivals *rivals_of(const Slots *slots, const MirInstr *read) {
     return &slots->rivals[read->results.items[0]->id];
 }
 
-/* Whether the value surely or untestably leads to the slot's cell. Another cell of its type becomes a rival. */
+/* Whether the value surely or untestably leads to the slot's cell. Another cell of its type becomes a rival.
+ */
 static bool leads_to_cell(const Slots *slots, const MirInstr *read, MirValue *value) {
     const MirValue *cell = read->args.items[0];
     if (value->type != cell->type) return refs_are_among(slots->refs, VALUES(value), cell->type);
-    if (value == cell) return true;
+    if (value == cell || slots->path.count > 1) return may_be_same_cell(slots, cell, value);
     MirValues *rivals = &rivals_of(slots, read)->cells;
     EACH (i, *rivals)
         if (rivals->items[i] == value) return false;
@@ -356,23 +406,29 @@ static bool sees_cell(const Slots *slots, const MirInstr *read, const MirInstr *
            refs_outlive_panic(slots->refs, slots->survey->graph->function, cell->type);
 }
 
-static void visit_cell(Slots *slots, MirInstr *first) {
+static void visit_cell(Slots *slots) {
     const Stretch *stretch = slots->current;
-    const MirInstr *read = stretch->read;
-    for (const MirInstr *instr = first; instr; instr = instr->next) {
-        slots->is_seen |= sees_cell(slots, read, instr);
+    const MirInstr *read = current_read(slots);
+    for (Point point = stretch->from; point.instr; point.instr = point.instr->next) {
+        const MirInstr *instr = point.instr;
+        bool is_access = instr->op == MIR_LOAD || instr->op == MIR_SWAP;
+        if (sees_cell(slots, read, instr)) {
+            /* All the uses of what it gives come later, so the stretch's own order will do. */
+            if (is_access) follow_part(slots, point, instr->results.items[0]);
+            slots->is_seen |= !is_access;
+        }
         bool replaces =
             instr->op == MIR_SWAP && instr->args.items[0] == stretch->carrier && instr->index == read->index;
-        slots->is_replaced |= replaces;
+        if (replaces) note_replaced(slots);
         if (slots->is_seen || replaces) return;
     }
-    MirBlocks successors = slots->survey->graph->nodes[stretch->block->id].successors;
+    MirBlocks successors = slots->survey->graph->nodes[stretch->from.block->id].successors;
     EACH (i, successors) {
         MirBlock *next = successors.items[i];
-        const MirBlock **loop = &rivals_of(slots, read)->loop;
-        if (next->id <= stretch->block->id && (!*loop || next->id < (*loop)->id)) *loop = next;
+        const MirBlock **loop = &rivals_of(slots, stretch->read)->loop;
+        if (next->id <= stretch->from.block->id && (!*loop || next->id < (*loop)->id)) *loop = next;
         slots->is_seen |= closes_loop(slots, next);
-        follow(slots, stretch->carrier, next, 0, false);
+        follow(slots, stretch->carrier, start_of(next), 0);
     }
 }
 
@@ -385,21 +441,24 @@ static void limit_memory(Slots *slots) {
     slots->stock_used = 0;
 }
 
-bool slot_is_dead(Slots *slots, const MirInstr *read, Point point) {
+bool slot_is_dead(Slots *slots, SlotPath path, uint32_t first, Point point) {
+    const MirInstr *read = path.items[path.count - 1];
+    slots->path = path;
     if (!slots->uses) find_uses(slots);
     limit_memory(slots);
     slots->current = &(Stretch){.read = read};
     slots->is_seen = slots->is_replaced = false;
     slots->pending.count = 0;
     PUSH(slots->survey->graph->scratch, slots->fates, FATE_OPEN);
-    follow(slots, read->args.items[0], point.block, point.order, false);
-    if (read->op == MIR_FIELD) follow(slots, read->results.items[0], point.block, point.order + 1, true);
+    for (uint32_t level = first; level < path.count; level++)
+        follow(slots, path.items[level]->args.items[0], point, level);
+    if (read->op == MIR_FIELD) follow(slots, read->results.items[0], after(point), path.count);
     EACH (i, slots->pending) slots->pending.items[i]->source = NULL;
 
     for (uint32_t i = 0; i < slots->pending.count && !slots->is_seen; i++) {
         Stretch *stretch = slots->current = slots->pending.items[i];
-        if (read->op == MIR_LOAD)
-            visit_cell(slots, stretch->order > 0 ? point.instr : stretch->block->first);
+        if (stretch->level == 0 && path.items[0]->op == MIR_LOAD)
+            visit_cell(slots);
         else
             visit_carrier(slots);
     }

@@ -10,6 +10,8 @@
 bool mir_forward_loads(const Refs *refs, const MirGraph *graph);
 void mir_number_values(MirProgram *program, const MirGraph *graph, const Updates *updates,
                        const bool *is_determined);
+/* Tidying would undo this one, so it needs only a new graph and survey. It may then find more to do. */
+bool mir_pair_joins(MirProgram *program, const Survey *survey);
 bool mir_hoist_late_reads(Speculation *speculation, Survey *survey);
 bool mir_empty_dead_slots(MirProgram *program, const Refs *refs, const Survey *survey);
 

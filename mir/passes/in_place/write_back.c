@@ -8,6 +8,8 @@
  *
  * Emptying is right because the content is dead, whether or not the value really came from there. It never
  * copies: a shared collection is left as it is, since its elements are shared too.
+ *
+ * If the slot's holder is itself still needed in an outer slot, it is taken out, emptied and put back.
  */
 #include "mir/forward.h"
 #include "mir/passes/in_place/slots.h"
@@ -22,13 +24,17 @@ typedef struct {
     const MirInstr *read;
     MirValue *record;
     MirValues rivals;
+    SlotPath outer; /* the reads whose results are taken out meanwhile, the outermost first */
 } Emptying;
 
 typedef struct {
     MirBuilder builder;
     const Survey *survey;
     Arena *scratch;
+    const Refs *refs;
     Slots *slots;
+    const MirValue **roots;  /* by variable id: the outermost holder of each emptying that changes it */
+    uint32_t *visits, visit; /* by block id: the last walk that came there */
     IdSpace space;
     const IdSet **origins; /* by variable id: the results of the reads that it may be, or be a part of */
     Point *emptied;        /* by the id of such a result: where its slot was last emptied */
@@ -80,12 +86,95 @@ static bool can_name_slot(const Survey *survey, const MirInstr *read, Point poin
     return true;
 }
 
+static bool is_record_field(const MirInstr *read) {
+    const MirType *holder = read->layout->type;
+    return read->op == MIR_FIELD && holder->kind == MIR_DATA && holder->layouts.count == 1;
+}
+
+/* The read that gave the holder which this one reads from, if that can be put back. Else NULL. */
+static const MirInstr *outer_read(const MirInstr *read) {
+    const MirInstr *outer = read->args.items[0]->def;
+    if (read->op == MIR_LOAD || !outer) return NULL;
+    bool is_slot = outer->op == MIR_LOAD || outer->op == MIR_ELEMENT ||
+                   (outer->op == MIR_FIELD && is_record_field(outer));
+    return is_slot && outer->args.items[0]->kind == MIR_VARIABLE ? outer : NULL;
+}
+
+static SlotPath path_to(Arena *arena, const MirInstr *read) {
+    SlotPath path = {0};
+    for (const MirInstr *step = read; step; step = outer_read(step)) PUSH(arena, path, step);
+    uint32_t level = path.count;
+    for (const MirInstr *step = read; step; step = outer_read(step)) path.items[--level] = step;
+    return path;
+}
+
+static bool may_end_holding(const Emptier *emptier, const MirInstr *instr, const MirInstr *read) {
+    if (read->op == MIR_LOAD) return refs_may_change_word(emptier->refs, instr, read);
+    EACH (i, instr->args)
+        if (instr->args.items[i] == read->results.items[0] && instr->op != MIR_NEW && mir_consumes(instr, i))
+            return true;
+    return false;
+}
+
+/* Whether a cell surely holds at the point what its `load` gave, or no update has been given what a `field`
+ * gave. This walks back from the one to the other. */
+static bool still_holds(Emptier *emptier, const MirInstr *read, Point point) {
+    VEC(Point) pending = {0};
+    PUSH(emptier->scratch, pending, ((Point){point.block, point.instr->previous, 0}));
+    emptier->visit++;
+    while (pending.count > 0) {
+        Point at = pending.items[--pending.count];
+        for (; at.instr && at.instr != read; at.instr = at.instr->previous)
+            if (may_end_holding(emptier, at.instr, read)) return false;
+        MirBlocks from = at.instr ? (MirBlocks){0} : mir_predecessors(emptier->survey->graph, at.block);
+        EACH (i, from) {
+            if (emptier->visits[from.items[i]->id] == emptier->visit) continue;
+            emptier->visits[from.items[i]->id] = emptier->visit;
+            PUSH(emptier->scratch, pending, ((Point){from.items[i], from.items[i]->last, 0}));
+        }
+    }
+    return true;
+}
+
+/* The outermost level from which on each slot of the path still holds what was read from it. */
+static uint32_t first_held(Emptier *emptier, SlotPath path, Point point) {
+    uint32_t first = path.count - 1;
+    for (; first > 0; first--) {
+        const MirInstr *outer = path.items[first - 1];
+        if (is_empty_already(emptier, outer, point)) break;
+        if (outer->op == MIR_LOAD && !still_holds(emptier, outer, point)) break;
+    }
+    return first;
+}
+
+/* A holder that is put back must have lost only what is dead in the outer holders too. So all the emptyings
+ * that change one variable start from the same root. */
+static bool plan_path(Emptier *emptier, SlotPath path, uint32_t first, Point point) {
+    const MirValue *root = path.items[first]->args.items[0];
+    for (uint32_t level = first; level < path.count; level++) {
+        const MirValue *holder = path.items[level]->args.items[0], *known = emptier->roots[holder->id];
+        if (known && known != root) return false;
+        /* A field that has been emptied is null from its update on. */
+        if (mir_made_by(holder, MIR_FIELD) && emptier->emptied[holder->id].block &&
+            !still_holds(emptier, holder->def, point))
+            return false;
+    }
+    if (!slot_is_dead(emptier->slots, path, first, point)) return false;
+    for (uint32_t level = first; level < path.count; level++)
+        emptier->roots[path.items[level]->args.items[0]->id] = root;
+    const MirInstr *read = path.items[path.count - 1];
+    SlotPath outer = {.items = path.items + first, .count = path.count - 1 - first};
+    emptier->emptied[read->results.items[0]->id] = point;
+    PUSH(emptier->scratch, emptier->plan,
+         ((Emptying){point, read, NULL, slot_rivals(emptier->slots, read), outer}));
+    return true;
+}
+
 static bool plan_emptying(Emptier *emptier, const MirInstr *read, Point point) {
     if (!can_name_slot(emptier->survey, read, point) || is_empty_already(emptier, read, point)) return false;
-    if (!slot_is_dead(emptier->slots, read, point)) return false;
-    emptier->emptied[read->results.items[0]->id] = point;
-    PUSH(emptier->scratch, emptier->plan, ((Emptying){point, read, NULL, slot_rivals(emptier->slots, read)}));
-    return true;
+    if (plan_path(emptier, (SlotPath){.items = &read, .count = 1}, 0, point)) return true;
+    SlotPath path = path_to(emptier->scratch, read);
+    return path.count > 1 && plan_path(emptier, path, first_held(emptier, path, point), point);
 }
 
 /* A record that has been read from would be let go while its slot still shares it, and a `with` could not
@@ -117,10 +206,8 @@ static void plan_origins(Emptier *emptier, MirValue *value, Point point, MirBloc
 static void plan_update(Emptier *emptier, MirValue *value, Point point) {
     plan_origins(emptier, value, point, NULL);
     const MirInstr *read = mir_made_by(value, MIR_FIELD);
-    const MirType *record = read ? read->layout->type : NULL;
-    if (record && record->kind == MIR_DATA && record->layouts.count == 1 &&
-        slot_may_be_written(emptier->slots, read) && point.instr->op != MIR_NEW &&
-        point.instr->op != MIR_JUMP)
+    if (read && is_record_field(read) && slot_may_be_written(emptier->slots, read) &&
+        point.instr->op != MIR_NEW && point.instr->op != MIR_JUMP)
         plan_emptying(emptier, read, point);
 }
 
@@ -167,26 +254,63 @@ static MirValue *read_local(Emptier *emptier, const MirValue *variable) {
     return mir_add_result(&emptier->builder, read, variable->type);
 }
 
-/* From here on the record has null in the field, and so has whatever copies the field from it. */
-static void empty_field(Emptier *emptier, const MirInstr *read, MirInstr *update, MirValue *null) {
+/* Puts the value in the slot that `read` names, whatever that holds. */
+static void fill_slot(Emptier *emptier, const MirInstr *read, MirValue *value) {
     MirBuilder *builder = &emptier->builder;
-    MirValue *content = read->results.items[0], *record = read->args.items[0];
-    MirValue *last_use = read_local(emptier, content);
+    MirValue *holder = read->args.items[0];
+    if (read->op == MIR_LOAD) {
+        mir_emit_access(builder, MIR_SWAP, read->layout, read->index, VALUES(holder, value));
+    } else if (read->op == MIR_FIELD) {
+        MirValues fields = {0};
+        EACH (i, read->layout->fields)
+            PUSH(emptier->scratch, fields,
+                 i == read->index ? value
+                                  : mir_emit_access(builder, MIR_FIELD, read->layout, i, VALUES(holder)));
+        MirValue *changed = mir_emit_new(builder, read->layout, fields);
+        changed->def->is_with = true;
+        write_local(emptier, holder, changed);
+    } else {
+        MirPrim unshare = holder->type->kind == MIR_LIST ? PRIM_LIST_UNSHARE : PRIM_MAP_UNSHARE;
+        MirValue *index = read->args.items[1],
+                 *unique = mir_emit_prim(builder, unshare, VALUES(holder))->results.items[0];
+        MirInstr *take = mir_emit(builder, MIR_TAKE, VALUES(unique, index));
+        MirValue *opened = mir_add_result(builder, take, holder->type);
+        mir_add_result(builder, take, value->type);
+        MirInstr *store = mir_emit(builder, MIR_STORE, VALUES(opened, index, value));
+        take->layout = store->layout = read->layout;
+        take->index = store->index = read->index;
+        write_local(emptier, holder, mir_add_result(builder, store, holder->type));
+    }
+}
+
+static MirValue *null_for(const Emptier *emptier, const MirInstr *read) {
+    return mir_word(emptier->builder.program, read->results.items[0]->type, 0);
+}
+
+static void clear_slot(Emptier *emptier, const MirInstr *read) {
+    if (read->op != MIR_ELEMENT) {
+        fill_slot(emptier, read, null_for(emptier, read));
+        return;
+    }
+    MirBuilder *builder = &emptier->builder;
+    MirValue *holder = read->args.items[0];
+    MirValue *reference =
+        mir_int(builder->program, read->layout->fields.items[read->index].offset / sizeof(RtObject *));
+    MirPrim vacate = holder->type->kind == MIR_LIST ? PRIM_LIST_VACATE : PRIM_MAP_VACATE;
+    MirInstr *instr = mir_emit_prim(builder, vacate, VALUES(holder, read->args.items[1], reference));
+    write_local(emptier, holder, instr->results.items[0]);
+}
+
+/* From here on whatever copies the field from its record gets null. */
+static void give_field_to_update(Emptier *emptier, const MirInstr *read, MirInstr *update) {
+    MirValue *content = read->results.items[0], *last_use = read_local(emptier, content);
     EACH (i, update->args)
         if (update->args.items[i] == content) update->args.items[i] = last_use;
-    write_local(emptier, content, null);
-    MirValues fields = {0};
-    EACH (i, read->layout->fields)
-        PUSH(emptier->scratch, fields,
-             i == read->index ? null : mir_emit_access(builder, MIR_FIELD, read->layout, i, VALUES(record)));
-    MirValue *emptied = mir_emit_new(builder, read->layout, fields);
-    emptied->def->is_with = true;
-    write_local(emptier, record, emptied);
+    write_local(emptier, content, null_for(emptier, read));
 }
 
 /* What to leave in a cell: null, or its content if it turns out to be one of its rivals. */
 static MirValue *unless_rival(Emptier *emptier, const Emptying *step, MirValue *null) {
-    if (step->rivals.count == 0) return null;
     MirBuilder *builder = &emptier->builder;
     MirValue *cell = step->read->args.items[0], *is_rival = mir_int(builder->program, false);
     EACH (i, step->rivals) {
@@ -197,7 +321,8 @@ static MirValue *unless_rival(Emptier *emptier, const Emptying *step, MirValue *
         MirValue *is_same = mir_emit_prim(builder, PRIM_SAME_OBJECT, VALUES(cell, rival))->results.items[0];
         is_rival = mir_emit_prim(builder, PRIM_BIT_OR, VALUES(is_rival, is_same))->results.items[0];
     }
-    MirValue *content = mir_emit_access(builder, MIR_LOAD, step->read->layout, step->read->index, VALUES(cell));
+    MirValue *content =
+        mir_emit_access(builder, MIR_LOAD, step->read->layout, step->read->index, VALUES(cell));
     MirInstr *choice = mir_emit(builder, MIR_MARK, VALUES(is_rival, null, content));
     g_hash_table_add(emptier->choices, choice);
     return mir_add_result(builder, choice, null->type);
@@ -214,22 +339,15 @@ static void make_choices(Emptier *emptier, MirBlock *block) {
 }
 
 static void empty_slot(Emptier *emptier, const Emptying *step) {
-    MirBuilder *builder = &emptier->builder;
     const MirInstr *read = step->read;
-    MirValue *holder = read->args.items[0];
-    MirValue *null = mir_word(builder->program, read->results.items[0]->type, 0);
-    if (read->op == MIR_LOAD) {
-        MirValue *left = unless_rival(emptier, step, null);
-mir_emit_access(builder, MIR_SWAP, read->layout, read->index, VALUES(holder, left));
-    } else if (read->op == MIR_FIELD) {
-        empty_field(emptier, read, step->point.instr, null);
-    } else {
-        MirValue *reference =
-            mir_int(builder->program, read->layout->fields.items[read->index].offset / sizeof(RtObject *));
-        MirPrim vacate = holder->type->kind == MIR_LIST ? PRIM_LIST_VACATE : PRIM_MAP_VACATE;
-        MirInstr *instr = mir_emit_prim(builder, vacate, VALUES(holder, read->args.items[1], reference));
-        write_local(emptier, holder, instr->results.items[0]);
-    }
+    if (read->op == MIR_FIELD) give_field_to_update(emptier, read, step->point.instr);
+    EACH (i, step->outer) clear_slot(emptier, step->outer.items[i]);
+    if (step->rivals.count > 0)
+        fill_slot(emptier, read, unless_rival(emptier, step, null_for(emptier, read)));
+    else
+        clear_slot(emptier, read);
+    for (uint32_t i = step->outer.count; i-- > 0;)
+        fill_slot(emptier, step->outer.items[i], step->outer.items[i]->results.items[0]);
 }
 
 static bool has_local(const Emptier *emptier, const MirValue *value, uint32_t old_count) {
@@ -283,11 +401,14 @@ bool mir_empty_dead_slots(MirProgram *program, const Refs *refs, const Survey *s
                        .survey = survey,
                        .scratch = graph->scratch,
                        .space = id_space(graph->scratch, count),
+                       .refs = refs,
+                       .roots = NEW_ARRAY(graph->scratch, const MirValue *, count),
+                       .visits = NEW_ARRAY(graph->scratch, uint32_t, graph->function->blocks.count),
                        .slots = slots_new(refs, survey),
                        .origins = NEW_ARRAY(graph->scratch, const IdSet *, count),
                        .emptied = NEW_ARRAY(graph->scratch, Point, count),
                        .choices = arena_table(graph->scratch, NULL, NULL),
-.swapped = arena_table(graph->scratch, NULL, NULL)};
+                       .swapped = arena_table(graph->scratch, NULL, NULL)};
     EACH (i, graph->preorder) plan_block(&emptier, graph->preorder.items[i]);
     if (emptier.plan.count > 0) carry_out(&emptier);
     return emptier.plan.count > 0;
