@@ -17,8 +17,8 @@ typedef struct {
 static const Sort SORTS[] = {
     {'k', 6,
      RULES("0", "1", "k", "k", "j", "(app - 1 k)", "(app % $i 2)", "(app % $i 3)", "(app min $i 1)",
-           "(app / 1 $k)", "(cond (case $b $k) (case $b $k) (else $k))",
-           "(match $k (case 0 $k) (case 1 $k) (case _ $k))",
+           "(app / 1 $k)", "second_row", "(if $b no_row first_row)",
+           "(cond (case $b $k) (case $b $k) (else $k))", "(match $k (case 0 $k) (case 1 $k) (case _ $k))",
            "(app float_to_int (app / 1.0 (app int_to_float $k)))", "(app shr $k $k)", "(if $b $k $k)",
            "(app - (app list_len $l) 1)")},
     {'i', 3,
@@ -137,6 +137,9 @@ static const char DECLARATIONS[] =
     " (body (app sum (app iter (app ref_get r)))))"
     "(fn ref_count (type (fn-type (params (con Ref (con Row))) (ret (con Int)) (effects Mut))) (params r)"
     " (body (app list_len (app ref_get r))))"
+    "(const first_row (type (con Int)) (body (app - 1 1)))"
+    "(const second_row (type (con Int)) (body (app + first_row 1)))"
+    "(const no_row (type (con Int)) (body (app / 1 first_row)))"
     "(fn name_of (type (fn-type (params (con Int)) (ret (con Str)))) (params n) (body (str n \"k\")))"
     "(fn new_rows (type (fn-type (params (con Int)) (ret (con List (con Row))))) (params n)"
     " (body (list (list n 1 0) (list 0 n 1) (list 1 1 n))))"

@@ -2,6 +2,7 @@
  * computations are first made one. Reads then move up, and slots are emptied last: a read that has moved in
  * front of an update no longer keeps a slot's content alive. */
 #include "mir/forward.h"
+#include "mir/passes/call_graph.h"
 #include "mir/passes/in_place/purity.h"
 #include "mir/passes/in_place/steps.h"
 #include "mir/passes/optimise/steps.h"
@@ -49,7 +50,30 @@ static void improve_function(InPlace *pass, MirFunction *function) {
     if (mir_empty_dead_slots(pass->program, pass->refs, &survey)) mir_tidy_graph(pass->program, &graph, true);
 }
 
+static bool is_const_of_numbers(const MirFunction *function) {
+    bool is_const = false;
+    EACH_BLOCK (block, function) {
+        EACH_INSTR (instr, block) {
+            is_const |= instr->op == MIR_SWAP_GLOBAL;
+            EACH (i, instr->results)
+                if (mir_is_reference(instr->results.items[i]->type)) return false;
+        }
+    }
+    return is_const;
+}
+
+/* A `const` cannot be evaluated early for a late read, since that may panic. One that folds need not be. */
+static void fold_consts(MirProgram *program) {
+    g_autoptr(MirCallGraph) calls = mir_call_graph_new(program);
+    EACH (i, calls->groups) {
+        MirFunctions functions = calls->groups.items[i]->functions;
+        EACH (j, functions)
+            if (is_const_of_numbers(functions.items[j])) mir_simplify_function(program, functions.items[j]);
+    }
+}
+
 void mir_update_in_place(MirProgram *program) {
+    fold_consts(program);
     Arena *scratch = arena_new();
     InPlace pass = {program, program_updates_new(scratch, program), refs_new(scratch, program),
                     speculation_new(scratch, program), find_determined_functions(scratch, program)};

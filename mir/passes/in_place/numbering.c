@@ -251,6 +251,12 @@ static bool forward_field(const Numbering *numbering, const MirInstr *instr) {
     return true;
 }
 
+static bool forward_const(const MirInstr *instr) {
+    if (instr->op != MIR_GLOBAL || !instr->global->constant) return false;
+    instr->results.items[0]->forward = instr->global->constant;
+    return true;
+}
+
 static bool *find_whole_uses(const MirGraph *graph) {
     bool *is_used_whole = NEW_ARRAY(graph->scratch, bool, graph->function->variable_count);
     EACH_BLOCK (block, graph->function)
@@ -275,7 +281,7 @@ static void decide_switch(Numbering *numbering, const MirBlock *block, MirInstr 
 
 static void number_instr(Numbering *numbering, MirBlock *block, MirInstr *instr) {
     mir_resolve_args(instr);
-    if (forward_field(numbering, instr)) {
+    if (forward_field(numbering, instr) || forward_const(instr)) {
         mir_remove(block, instr);
         return;
     }
