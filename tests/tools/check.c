@@ -151,6 +151,13 @@ static void fix_rewrites_only_the_named_files_in_any_order(G_GNUC_UNUSED void **
     assert_file_holds("both/a.ail", "(module a)\n");
 }
 
+static void the_projects_own_programs_have_no_warning(G_GNUC_UNUSED void **state) {
+    g_auto(Finished) run = process_run(
+        AIL("check", "--deny-warnings", AIL_SOURCE_DIR "/std", AIL_SOURCE_DIR "/examples"), "/dev/null");
+    assert_string_equal(run.err, "");
+    assert_int_equal(run.status, 0);
+}
+
 /* `script` gives the command a terminal. */
 static bool is_coloured_on_a_terminal(const char *setting) {
     g_autofree char *binary = g_shell_quote(AIL_BINARY),
@@ -182,6 +189,7 @@ int main(void) {
         cmocka_unit_test(fix_keeps_what_generated_programs_do),
         cmocka_unit_test(fix_mends_a_parenthesis_that_has_only_one_place),
         cmocka_unit_test(fix_rewrites_only_the_named_files_in_any_order),
+        cmocka_unit_test(the_projects_own_programs_have_no_warning),
         cmocka_unit_test(colour_is_for_a_terminal_unless_it_is_refused),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
