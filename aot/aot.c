@@ -7,8 +7,14 @@
 #include "aot/link.h"
 #include "aot/release.h"
 #include "base/paths.h"
+#include "base/processors.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
+
+/* Twice what clang gives LLVM, for functions that are far smaller than those that clang may meet. */
+enum { HELPER_STACK_BYTES = 16 << 20 };
 
 static void translate(Module *module) {
     debug_begin(module);
@@ -17,7 +23,7 @@ static void translate(Module *module) {
     data_define(module);
     EACH (i, module->program->functions) body_define(module, module->program->functions.items[i]);
     release_define_destroyers(module);
-    if (module->part != QUICK_PART) calls_define_entry(module);
+    if (module->part == 0) calls_define_entry(module);
     debug_end(module);
 }
 
@@ -67,48 +73,74 @@ static GBytes *generate_code(const Module *module, LLVMTargetMachineRef machine,
                                       (GDestroyNotify)llvm.DisposeMemoryBuffer, buffer);
 }
 
-/* What the parts of a program have come to so far. */
+/* The parts of a program, which several threads take in turn. */
 typedef struct {
-    LLVMContextRef context;
-    LLVMModuleRef ir; /* for AOT_LLVM: all the parts, linked after their optimisation */
-    GPtrArray *codes; /* otherwise: the GBytes of each part's assembly or machine code */
-} Compilation;
+    const Plan *plan;
+    atomic_uint next;
+    GMutex mir_lock; /* translating numbers the MIR's blocks, and takes from its arena */
+    GBytes **codes;  /* by part */
+    GError **errors; /* by part */
+} PartQueue;
 
-static void keep_ir(Compilation *compilation, LLVMModuleRef ir) {
-    if (!compilation->ir)
-        compilation->ir = ir;
-    else if (llvm.LinkModules2(compilation->ir, ir))
-        g_error("LLVM cannot link the two parts of the program");
-}
-
-static bool keep_code(Compilation *compilation, const Module *module, LLVMTargetMachineRef machine,
-                      GError **error) {
-    GBytes *code = generate_code(module, machine, error);
-    if (code) g_ptr_array_add(compilation->codes, code);
-    llvm.DisposeModule(module->ir);
-    return code;
-}
-
-static bool compile_part(Compilation *compilation, const Plan *plan, Part part, GError **error) {
-    Module *module = module_open(plan, part, compilation->context);
+/* After a failure, `*machine` is NULL. */
+static Module *optimise_part(PartQueue *queue, uint32_t part, LLVMContextRef context,
+                             LLVMTargetMachineRef *machine) {
+    Module *module = module_open(queue->plan, part, context);
+    g_mutex_lock(&queue->mir_lock);
     translate(module);
-    LLVMTargetMachineRef machine = verify(module, error) ? create_machine(module, error) : NULL;
-    bool compiled = machine;
-    if (machine) {
-        optimise(module, machine);
-        if (plan->options->output == AOT_LLVM)
-            keep_ir(compilation, module->ir);
-        else
-            compiled = keep_code(compilation, module, machine, error);
-        llvm.DisposeTargetMachine(machine);
-    }
-    module_close(module);
-    return compiled;
+    g_mutex_unlock(&queue->mir_lock);
+    *machine = verify(module, &queue->errors[part]) ? create_machine(module, &queue->errors[part]) : NULL;
+    if (*machine) optimise(module, *machine);
+    return module;
 }
 
-static GBytes *print_ir(LLVMModuleRef ir) {
-    char *text = llvm.PrintModuleToString(ir);
-    return g_bytes_new_with_free_func(text, strlen(text), (GDestroyNotify)llvm.DisposeMessage, text);
+static void *compile_waiting_parts(void *context) {
+    PartQueue *queue = context;
+    for (uint32_t part = 0; (part = queue->next++) < queue->plan->part_count;) {
+        LLVMContextRef own = llvm.ContextCreate();
+        LLVMTargetMachineRef machine = NULL;
+        Module *module = optimise_part(queue, part, own, &machine);
+        if (machine) queue->codes[part] = generate_code(module, machine, &queue->errors[part]);
+        llvm.DisposeTargetMachine(machine);
+        module_close(module);
+        llvm.ContextDispose(own);
+    }
+    return NULL;
+}
+
+/* A helper that cannot start leaves its parts to the others. */
+static void compile_side_by_side(PartQueue *queue) {
+    unsigned wanted = MIN(queue->plan->part_count, usable_processors()) - 1, started = 0;
+    g_autofree pthread_t *helpers = g_new(pthread_t, wanted);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
+    while (started < wanted &&
+           pthread_create(&helpers[started], &attributes, compile_waiting_parts, queue) == 0)
+        started++;
+    pthread_attr_destroy(&attributes);
+    compile_waiting_parts(queue);
+    while (started > 0) pthread_join(helpers[--started], NULL);
+}
+
+/* The IR of all the parts, linked after their optimisation, takes the place of the first one's code. */
+static void print_linked_parts(PartQueue *queue) {
+    LLVMContextRef context = llvm.ContextCreate();
+    LLVMModuleRef whole = NULL;
+    for (uint32_t part = 0; part < queue->plan->part_count; part++) {
+        LLVMTargetMachineRef machine = NULL;
+        Module *module = optimise_part(queue, part, context, &machine);
+        if (!whole)
+            whole = module->ir;
+        else if (llvm.LinkModules2(whole, module->ir))
+            g_error("LLVM cannot link the parts of the program");
+        llvm.DisposeTargetMachine(machine);
+        module_close(module);
+    }
+    char *text = llvm.PrintModuleToString(whole);
+    queue->codes[0] =
+        g_bytes_new_with_free_func(text, strlen(text), (GDestroyNotify)llvm.DisposeMessage, text);
+    llvm.ContextDispose(context);
 }
 
 /* Gives GBytes: the IR of the whole, or the assembly or machine code of each part. NULL on failure. */
@@ -116,18 +148,23 @@ static GPtrArray *compile_parts(const MirProgram *program, const AotOptions *opt
     if (!aot_load(error)) return NULL;
     Arena *arena = arena_new();
     Plan plan = plan_decide(arena, program, options);
+    PartQueue queue = {.plan = &plan,
+                       .codes = NEW_ARRAY(arena, GBytes *, plan.part_count),
+                       .errors = NEW_ARRAY(arena, GError *, plan.part_count)};
+    (options->output == AOT_LLVM ? print_linked_parts : compile_side_by_side)(&queue);
     g_autoptr(GPtrArray) outputs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    Compilation compilation = {.context = llvm.ContextCreate(), .codes = outputs};
-    bool compiled = plan.has_quick_part ? compile_part(&compilation, &plan, OPTIMISED_PART, error) &&
-                                              compile_part(&compilation, &plan, QUICK_PART, error)
-                                        : compile_part(&compilation, &plan, WHOLE_PROGRAM, error);
-    if (compiled && compilation.ir) g_ptr_array_add(outputs, print_ir(compilation.ir));
-    llvm.ContextDispose(compilation.context);
+    bool failed = false;
+    for (uint32_t part = 0; part < plan.part_count; part++) {
+        if (queue.codes[part]) g_ptr_array_add(outputs, queue.codes[part]);
+        if (queue.errors[part]) g_propagate_error(failed ? NULL : error, queue.errors[part]);
+        failed |= queue.errors[part] != NULL;
+    }
+    g_mutex_clear(&queue.mir_lock);
     arena_free(arena);
-    return compiled ? g_steal_pointer(&outputs) : NULL;
+    return failed ? NULL : g_steal_pointer(&outputs);
 }
 
-/* The assembly of two parts is two listings, one after the other. */
+/* The assembly of several parts is their listings, one after the other. */
 static bool save_text(const GPtrArray *parts, const char *path, GError **error) {
     GByteArray *whole = g_byte_array_new();
     for (guint i = 0; i < parts->len; i++)

@@ -222,7 +222,7 @@ static void emit_instr(Body *body, const MirInstr *instr) {
 LLVMValueRef body_declare(Module *module, const Piece *piece) {
     Abi abi = abi_of_piece(module, piece);
     LLVMValueRef declared = abi_declare(module, &abi, piece->function->name);
-    if (piece->is_exported || module->part == QUICK_PART)
+    if (piece->is_exported || !module_defines(module, piece))
         module_export(module, declared, piece->function->name, piece->id);
     return declared;
 }

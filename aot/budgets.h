@@ -44,6 +44,9 @@ enum {
     WHOLE_PROGRAM_WEIGHT = 4000,
     /* Code that may run this often is hot. Code that cannot would not win back the time to optimise it. */
     HOT_RUNS = 32,
+    /* Hot code of twice this weight is divided into parts of at least this, which are compiled side by side.
+     * A call from one part to another is not inlined by LLVM. */
+    PART_WEIGHT = 3000,
 };
 
 /* ---- Applying a closure ---- */

@@ -109,7 +109,7 @@ static void define_options(Module *module) {
     llvm.ReplaceAllUsesWith(declared, defined);
     llvm.DeleteGlobal(declared);
     llvm.SetValueName2(defined, "rt_options", strlen("rt_options"));
-    llvm.SetLinkage(defined, LLVMExternalLinkage);
+    llvm.SetLinkage(defined, module->part == 0 ? LLVMExternalLinkage : LLVMAvailableExternallyLinkage);
 }
 
 static LLVMValueRef closure_table(Module *module) {
@@ -122,11 +122,11 @@ static LLVMValueRef closure_table(Module *module) {
     return table(module, "closures", rows, program->layouts.count);
 }
 
-/* Starts as zero, and lives in the optimised part if there are two. */
+/* Starts as zero, and lives in the first part. */
 static LLVMValueRef mutable_global(Module *module, const char *name, uint32_t number, LLVMTypeRef type) {
     LLVMValueRef global = ir_add_global(module, name, llvm.ConstNull(type), false);
     module_export(module, global, arena_printf(module->arena, "global.%s", name), number);
-    if (module->part == QUICK_PART) llvm.SetInitializer(global, NULL);
+    if (module->part > 0) llvm.SetInitializer(global, NULL);
     return global;
 }
 
@@ -145,7 +145,7 @@ void data_define(Module *module) {
         const MirGlobal *global = module->program->globals.items[i];
         module->globals[i] = mutable_global(module, global->name, i, ir_word_type(module, global->type));
     }
-    if (module->part != QUICK_PART) define_options(module);
+    if (module->part < module->plan->optimised_parts) define_options(module);
     module->closure_table = closure_table(module);
     module->transfer_area = transfer_area(module);
 }

@@ -53,7 +53,7 @@ static TypeFacts *survey_types(Arena *arena, const MirProgram *program) {
     return facts;
 }
 
-Module *module_open(const Plan *plan, Part part, LLVMContextRef context) {
+Module *module_open(const Plan *plan, uint32_t part, LLVMContextRef context) {
     Arena *arena = arena_new();
     const MirProgram *program = plan->program;
     Module *module = NEW(arena, Module);
@@ -63,7 +63,7 @@ Module *module_open(const Plan *plan, Part part, LLVMContextRef context) {
         .options = plan->options,
         .plan = plan,
         .part = part,
-        .level = part == QUICK_PART ? 0 : plan->options->llvm_level,
+        .level = part < plan->optimised_parts ? plan->options->llvm_level : 0,
         .context = context,
         .builder = llvm.CreateBuilderInContext(context),
         .i1 = llvm.IntTypeInContext(context, 1),
@@ -89,7 +89,7 @@ void module_close(Module *module) {
 }
 
 bool module_defines(const Module *module, const Piece *piece) {
-    return module->part == WHOLE_PROGRAM || (module->part == QUICK_PART) == piece->is_quick;
+    return module->part == piece->part;
 }
 
 LLVMValueRef module_function(const Module *module, const MirFunction *function) {
@@ -142,7 +142,7 @@ static const char *symbol_name(const Module *module, const char *name) {
 }
 
 void module_export(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number) {
-    if (module->part == WHOLE_PROGRAM) return;
+    if (module->plan->part_count == 1) return;
     const char *unique = arena_printf(module->arena, "%s$%u", symbol_name(module, name), number);
     llvm.SetValueName2(symbol, unique, strlen(unique));
     llvm.SetLinkage(symbol, LLVMExternalLinkage);

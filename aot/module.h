@@ -10,9 +10,6 @@
 
 typedef struct DebugInfo DebugInfo;
 
-/* LLVM generates a module's code at one level, so the quick pieces get a module of their own. */
-typedef enum { WHOLE_PROGRAM, OPTIMISED_PART, QUICK_PART } Part;
-
 /* What the back end knows of a MIR type. */
 typedef struct {
     uint32_t immediate_count;
@@ -25,7 +22,7 @@ typedef struct {
     const MirProgram *program;
     const AotOptions *options;
     const Plan *plan;
-    Part part;
+    uint32_t part;
     unsigned level; /* as `llvm_level` */
 
     LLVMContextRef context;
@@ -54,12 +51,13 @@ typedef struct {
 typedef enum { UNLIKELY, EVEN_ODDS, LIKELY, UNPREDICTABLE } Odds;
 
 /* The module lives in the context. Closing it leaves `ir` to the caller. */
-Module *module_open(const Plan *plan, Part part, LLVMContextRef context);
+Module *module_open(const Plan *plan, uint32_t part, LLVMContextRef context);
 void module_close(Module *module);
 bool module_defines(const Module *module, const Piece *piece);
 /* What a call of the function goes to. */
 LLVMValueRef module_function(const Module *module, const MirFunction *function);
-/* In a program of two parts, makes a function or a global known to both, under a name made of the number. */
+/* In a program of several parts, makes a function or a global known to all, under a name made of the number.
+ */
 void module_export(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number);
 
 LLVMTypeRef ir_word_type(const Module *module, const MirType *type);

@@ -16,8 +16,9 @@ typedef struct {
     MirBlocks blocks;       /* in reverse postorder */
     MirValues live_ins;     /* the variables of other pieces that it takes as arguments */
     MirSignature signature; /* takes its first block's parameters, and then the `live_ins` */
+    uint32_t part;          /* of the program, which is one LLVM module */
     bool is_quick;          /* it is compiled without optimisation */
-    bool is_exported;       /* code in the other part of the program may call it */
+    bool is_exported;       /* code in another part may call it */
 } Piece;
 
 typedef VEC(Piece *) Pieces;

@@ -3,6 +3,7 @@
 #include "aot/budgets.h"
 #include "aot/crossing.h"
 #include "aot/effort.h"
+#include "aot/parts.h"
 
 /* A build for the debugger keeps its functions whole where it can, so that stepping stays in one frame. */
 static CutLimits cut_limits(const AotOptions *options) {
@@ -28,33 +29,6 @@ static void plan_function(Arena *arena, Plan *plan, MirFunction *function) {
     }
 }
 
-static bool has_hot_block(const Plan *plan, const Piece *piece) {
-    EACH (i, piece->blocks)
-        if (plan->is_hot[piece->function->id][piece->blocks.items[i]->id]) return true;
-    return false;
-}
-
-static void export_callees(const Plan *plan, const Piece *piece) {
-    EACH (i, piece->blocks)
-        EACH_INSTR (instr, piece->blocks.items[i])
-            if (mir_is_direct_call(instr)) plan_first_piece(plan, instr->callee)->is_exported = true;
-}
-
-/* An optimised function stays private to its part where it can, so that LLVM may inline it and drop it. */
-static void choose_quick_pieces(Plan *plan) {
-    EACH (i, plan->pieces) {
-        Piece *piece = plan->pieces.items[i];
-        piece->is_quick = !has_hot_block(plan, piece);
-        piece->is_exported |= piece->is_quick || plan->partitions[piece->function->id].pieces.count > 1;
-        if (piece->is_quick) export_callees(plan, piece);
-        plan->has_quick_part |= piece->is_quick && plan->options->llvm_level > 0;
-    }
-    EACH (i, plan->program->layouts) {
-        const MirFunction *applied = plan->program->layouts.items[i]->function;
-        if (applied) plan_first_piece(plan, applied)->is_exported = true;
-    }
-}
-
 Plan plan_decide(Arena *arena, const MirProgram *program, const AotOptions *options) {
     MirFunctions functions = program->functions;
     EACH (i, functions) {
@@ -69,6 +43,6 @@ Plan plan_decide(Arena *arena, const MirProgram *program, const AotOptions *opti
                  .is_hot = NEW_ARRAY(arena, bool *, functions.count)};
     EACH (i, functions) plan_function(arena, &plan, functions.items[i]);
     effort_mark_hot_functions(program, plan.is_hot);
-    choose_quick_pieces(&plan);
+    parts_decide(&plan);
     return plan;
 }

@@ -12,7 +12,9 @@ typedef struct {
     Partition *partitions; /* by function id */
     Pieces pieces;         /* of all functions */
     bool **is_hot;         /* by function and block id: whether to inline the runtime's fast paths there */
-    bool has_quick_part;   /* whether some pieces are compiled apart, without optimisation */
+    /* The first part has the program's data. After the optimised parts there may be one for the quick pieces,
+     * since LLVM generates a module's code at one level. */
+    uint32_t part_count, optimised_parts;
 } Plan;
 
 /* Puts the program's blocks in order, and splits the heaviest. Neither changes what the program does. */

@@ -32,7 +32,7 @@ extern RtOptions rt_options;
 #define RT_HEAP RT_POOLED
 #define RT_COUNTS false
 #elif defined(RT_COUNTED_HEAP)
-#define RT_HEAP RT_COUNTED_HEAP
+#define RT_HEAP ((int64_t)RT_COUNTED_HEAP)
 #define RT_COUNTS true
 #else
 #define RT_HEAP rt_options.heap
