@@ -19,6 +19,7 @@ typedef struct {
     const Foreign *foreign;
     VEC(CParam) params;
     MirValues handles; /* those among the arguments */
+    MirValues closed;  /* the pointers of the handles that the call frees */
     MirValues lent;    /* all that an argument or a result may point into */
     bool has_outputs;  /* C writes to memory, or gives a pointer to be read */
 } ForeignCall;
@@ -100,6 +101,12 @@ static void check_argument(ForeignCall *call, CParam *param) {
     panic_unless(body, emit_not(body, emit_prim(body, PRIM_INT_EQ, VALUES(param->word, int_value(body, 0)))),
                  "closed handle");
     PUSH(body->lowering->arena, call->handles, argument);
+    if (type->role != FOREIGN_CLOSE) return;
+    EACH (i, call->closed)
+        panic_unless(body,
+                     emit_not(body, emit_prim(body, PRIM_INT_EQ, VALUES(param->word, call->closed.items[i]))),
+                     "closed handle");
+    PUSH(body->lowering->arena, call->closed, param->word);
 }
 
 static bool is_float(const ForeignType *type) {

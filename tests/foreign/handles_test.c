@@ -75,6 +75,18 @@ static void a_crash_in_c_names_the_call(G_GNUC_UNUSED void **state) {
                    AIL("diff", "--allow-external", "-L", PROBE_FOLDER, LIFETIMES, "--", "crash when freed"));
 }
 
+static void one_call_cannot_close_a_handle_twice(void **state) {
+    (void)state;
+    write_file(
+        "twice.ail",
+        "(module twice (handle Block (from \"c\" \"free\"))"
+        " (extern make (from \"c\" \"malloc\") (params u64) (ret Block) (effects IO))"
+        " (extern both (from \"c\" \"free\") (params (close Block) (close Block)) (ret void) (effects IO))"
+        " (fn main (type (fn-type (params) (ret (con Unit)) (effects IO))) (params)"
+        "  (body (let block (app unwrap (app make 8))) (app both block block))))");
+    expect_message(101, "panic: closed handle", AIL("eval", "twice.ail"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interpreters_free_each_handle_once),
@@ -82,6 +94,7 @@ int main(void) {
         cmocka_unit_test(valgrind_is_clean_after_a_panic),
         cmocka_unit_test(under_diff_each_effect_happens_once_and_what_c_prints_is_not_compared),
         cmocka_unit_test(a_crash_in_c_names_the_call),
+        cmocka_unit_test(one_call_cannot_close_a_handle_twice),
     };
     return cmocka_run_group_tests(tests, workspace_create, workspace_remove);
 }
