@@ -3,7 +3,7 @@
 /* What x86-64 offers `tailcc`, which LLVMCallConv does not name. */
 enum { TAIL_CALL_CONVENTION = 18, INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8, RESULT_REGISTERS = 2 };
 
-static LLVMTypeRef return_type(const Module *module, const Abi *abi) {
+static LLVMTypeRef return_type(const IrModule *module, const Abi *abi) {
     g_autofree LLVMTypeRef *parts = g_new(LLVMTypeRef, abi->returned_results + 1);
     for (uint32_t i = 0; i < abi->returned_results; i++)
         parts[i] = ir_word_type(module, abi->signature->results.items[i]);
@@ -13,7 +13,7 @@ static LLVMTypeRef return_type(const Module *module, const Abi *abi) {
     return count == 1 ? parts[0] : llvm.StructTypeInContext(module->context, parts, count, false);
 }
 
-Abi abi_of(const Module *module, const MirSignature *signature, const Convention *convention) {
+Abi abi_of(const IrModule *module, const MirSignature *signature, const Convention *convention) {
     bool has_tail_calls = convention->has_tail_calls;
     bool *is_in_area = NEW_ARRAY(module->arena, bool, signature->params.count);
     g_autofree LLVMTypeRef *params = g_new(LLVMTypeRef, signature->params.count);
@@ -34,26 +34,26 @@ Abi abi_of(const Module *module, const MirSignature *signature, const Convention
     return abi;
 }
 
-Abi abi_of_piece(const Module *module, const Piece *piece) {
+Abi abi_of_piece(const IrModule *module, const Piece *piece) {
     return abi_of(module, &piece->signature,
                   convention_of_function(&module->plan->conventions, piece->function));
 }
 
-LLVMValueRef abi_declare(Module *module, const Abi *abi, const char *name) {
+LLVMValueRef abi_declare(IrModule *module, const Abi *abi, const char *name) {
     LLVMValueRef declared = ir_add_function(module, name, abi->type);
     llvm.SetFunctionCallConv(declared, abi->call_convention);
     return declared;
 }
 
-static LLVMValueRef area_slot(const Module *module, uint32_t index) {
+static LLVMValueRef area_slot(const IrModule *module, uint32_t index) {
     return ir_offset(module, module->transfer_area, ir_int(module, 8 * (int64_t)index));
 }
 
-static LLVMValueRef load_from_area(const Module *module, const MirType *type, uint32_t index) {
+static LLVMValueRef load_from_area(const IrModule *module, const MirType *type, uint32_t index) {
     return llvm.BuildLoad2(module->builder, ir_word_type(module, type), area_slot(module, index), "");
 }
 
-IrValues abi_receive_params(const Module *module, const Abi *abi, LLVMValueRef function) {
+IrValues abi_receive_params(const IrModule *module, const Abi *abi, LLVMValueRef function) {
     uint32_t count = abi->signature->params.count;
     IrValues params = {NEW_ARRAY(module->arena, LLVMValueRef, count), count};
     uint32_t passed = 0;
@@ -72,19 +72,19 @@ static bool is_bare(const Abi *abi) {
     return abi->returned_results + abi->has_flag == 1;
 }
 
-static void return_value(const Module *module, const Abi *abi, LLVMValueRef value) {
+static void return_value(const IrModule *module, const Abi *abi, LLVMValueRef value) {
     if (abi_returns_value(abi))
         llvm.BuildRet(module->builder, value);
     else
         llvm.BuildRetVoid(module->builder);
 }
 
-static LLVMValueRef with_part(const Module *module, const Abi *abi, LLVMValueRef whole, uint32_t index,
+static LLVMValueRef with_part(const IrModule *module, const Abi *abi, LLVMValueRef whole, uint32_t index,
                               LLVMValueRef part) {
     return is_bare(abi) ? part : llvm.BuildInsertValue(module->builder, whole, part, index, "");
 }
 
-void abi_return(const Module *module, const Abi *abi, IrValues results, bool panicked) {
+void abi_return(const IrModule *module, const Abi *abi, IrValues results, bool panicked) {
     LLVMValueRef whole = llvm.GetUndef(llvm.GetReturnType(abi->type));
     EACH (i, results) {
         if (abi->returned_results)
@@ -99,7 +99,7 @@ void abi_return(const Module *module, const Abi *abi, IrValues results, bool pan
 }
 
 /* Only a tail call may become a jump: endless recursion must run out of stack, as it does in the oracle. */
-LLVMValueRef abi_call(const Module *module, const Abi *abi, LLVMValueRef target, IrValues args,
+LLVMValueRef abi_call(const IrModule *module, const Abi *abi, LLVMValueRef target, IrValues args,
                       bool is_tail) {
     g_autofree LLVMValueRef *passed = g_new(LLVMValueRef, args.count);
     uint32_t count = 0;
@@ -116,17 +116,17 @@ LLVMValueRef abi_call(const Module *module, const Abi *abi, LLVMValueRef target,
     return call;
 }
 
-static LLVMValueRef returned_part(const Module *module, const Abi *abi, LLVMValueRef returned,
+static LLVMValueRef returned_part(const IrModule *module, const Abi *abi, LLVMValueRef returned,
                                   uint32_t index) {
     return is_bare(abi) ? returned : llvm.BuildExtractValue(module->builder, returned, index, "");
 }
 
-LLVMValueRef abi_result(const Module *module, const Abi *abi, LLVMValueRef returned, uint32_t index) {
+LLVMValueRef abi_result(const IrModule *module, const Abi *abi, LLVMValueRef returned, uint32_t index) {
     return abi->returned_results ? returned_part(module, abi, returned, index)
                                  : load_from_area(module, abi->signature->results.items[index], index);
 }
 
-LLVMValueRef abi_panic_flag(const Module *module, const Abi *abi, LLVMValueRef returned) {
+LLVMValueRef abi_panic_flag(const IrModule *module, const Abi *abi, LLVMValueRef returned) {
     return abi->has_flag ? returned_part(module, abi, returned, abi->returned_results)
                          : llvm.ConstNull(module->i1);
 }

@@ -21,21 +21,22 @@ typedef struct {
     bool has_flag;
 } Abi;
 
-Abi abi_of(const Module *module, const MirSignature *signature, const Convention *convention);
-Abi abi_of_piece(const Module *module, const Piece *piece);
+Abi abi_of(const IrModule *module, const MirSignature *signature, const Convention *convention);
+Abi abi_of_piece(const IrModule *module, const Piece *piece);
 
-LLVMValueRef abi_declare(Module *module, const Abi *abi, const char *name);
+LLVMValueRef abi_declare(IrModule *module, const Abi *abi, const char *name);
 /* Comes first in the function. */
-IrValues abi_receive_params(const Module *module, const Abi *abi, LLVMValueRef function);
+IrValues abi_receive_params(const IrModule *module, const Abi *abi, LLVMValueRef function);
 /* If it `panicked`, there are no results. */
-void abi_return(const Module *module, const Abi *abi, IrValues results, bool panicked);
+void abi_return(const IrModule *module, const Abi *abi, IrValues results, bool panicked);
 
 /* Gives the call. A tail call also ends the block. */
-LLVMValueRef abi_call(const Module *module, const Abi *abi, LLVMValueRef target, IrValues args, bool is_tail);
+LLVMValueRef abi_call(const IrModule *module, const Abi *abi, LLVMValueRef target, IrValues args,
+                      bool is_tail);
 /* Whether a call gives LLVM any value. */
 bool abi_returns_value(const Abi *abi);
 /* These take what a call gave, before any other call is made. */
-LLVMValueRef abi_result(const Module *module, const Abi *abi, LLVMValueRef returned, uint32_t index);
-LLVMValueRef abi_panic_flag(const Module *module, const Abi *abi, LLVMValueRef returned);
+LLVMValueRef abi_result(const IrModule *module, const Abi *abi, LLVMValueRef returned, uint32_t index);
+LLVMValueRef abi_panic_flag(const IrModule *module, const Abi *abi, LLVMValueRef returned);
 
 #endif

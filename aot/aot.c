@@ -16,7 +16,7 @@
 /* Twice what clang gives LLVM, for functions that are far smaller than those that clang may meet. */
 enum { HELPER_STACK_BYTES = 16 << 20 };
 
-static void translate(Module *module) {
+static void translate(IrModule *module) {
     debug_begin(module);
     Pieces pieces = module->plan->pieces;
     EACH (i, pieces) module->pieces[i] = body_declare(module, pieces.items[i]);
@@ -34,13 +34,13 @@ static bool succeeded(bool failed, char *message, const char *step, GError **err
     return !failed;
 }
 
-static bool verify(const Module *module, GError **error) {
+static bool verify(const IrModule *module, GError **error) {
     char *message = NULL;
     bool failed = llvm.VerifyModule(module->ir, LLVMReturnStatusAction, &message);
     return succeeded(failed, message, "verify the program", error);
 }
 
-static LLVMTargetMachineRef create_machine(const Module *module, GError **error) {
+static LLVMTargetMachineRef create_machine(const IrModule *module, GError **error) {
     static const LLVMCodeGenOptLevel levels[] = {LLVMCodeGenLevelNone, LLVMCodeGenLevelLess,
                                                  LLVMCodeGenLevelDefault};
     const char *triple = llvm.GetTarget(module->ir);
@@ -52,7 +52,7 @@ static LLVMTargetMachineRef create_machine(const Module *module, GError **error)
                                     LLVMCodeModelDefault);
 }
 
-static void optimise(const Module *module, LLVMTargetMachineRef machine) {
+static void optimise(const IrModule *module, LLVMTargetMachineRef machine) {
     static const char *const pipelines[] = {"globaldce", "globaldce,default<O1>", "globaldce,default<O3>"};
     const char *passes = arena_printf(module->arena, "%s%s", pipelines[module->level],
                                       module->options->sanitize_address ? ",asan" : "");
@@ -63,7 +63,7 @@ static void optimise(const Module *module, LLVMTargetMachineRef machine) {
     llvm.DisposePassBuilderOptions(tuning);
 }
 
-static GBytes *generate_code(const Module *module, LLVMTargetMachineRef machine, GError **error) {
+static GBytes *generate_code(const IrModule *module, LLVMTargetMachineRef machine, GError **error) {
     LLVMCodeGenFileType type = module->options->output == AOT_ASSEMBLY ? LLVMAssemblyFile : LLVMObjectFile;
     LLVMMemoryBufferRef buffer = NULL;
     char *message = NULL;
@@ -83,9 +83,9 @@ typedef struct {
 } PartQueue;
 
 /* After a failure, `*machine` is NULL. */
-static Module *optimise_part(PartQueue *queue, uint32_t part, LLVMContextRef context,
-                             LLVMTargetMachineRef *machine) {
-    Module *module = module_open(queue->plan, part, context);
+static IrModule *optimise_part(PartQueue *queue, uint32_t part, LLVMContextRef context,
+                               LLVMTargetMachineRef *machine) {
+    IrModule *module = module_open(queue->plan, part, context);
     g_mutex_lock(&queue->mir_lock);
     translate(module);
     g_mutex_unlock(&queue->mir_lock);
@@ -99,7 +99,7 @@ static void *compile_waiting_parts(void *context) {
     for (uint32_t part = 0; (part = queue->next++) < queue->plan->part_count;) {
         LLVMContextRef own = llvm.ContextCreate();
         LLVMTargetMachineRef machine = NULL;
-        Module *module = optimise_part(queue, part, own, &machine);
+        IrModule *module = optimise_part(queue, part, own, &machine);
         if (machine) queue->codes[part] = generate_code(module, machine, &queue->errors[part]);
         llvm.DisposeTargetMachine(machine);
         module_close(module);
@@ -129,7 +129,7 @@ static void print_linked_parts(PartQueue *queue) {
     LLVMModuleRef whole = NULL;
     for (uint32_t part = 0; part < queue->plan->part_count; part++) {
         LLVMTargetMachineRef machine = NULL;
-        Module *module = optimise_part(queue, part, context, &machine);
+        IrModule *module = optimise_part(queue, part, context, &machine);
         if (!whole)
             whole = module->ir;
         else if (llvm.LinkModules2(whole, module->ir))

@@ -12,7 +12,7 @@ static bool is_read_at_use(const Body *body, const MirValue *value) {
 }
 
 static LLVMValueRef value_of(const Body *body, const MirValue *value) {
-    Module *module = body->module;
+    IrModule *module = body->module;
     if (value->kind != MIR_VARIABLE) return data_constant(module, value);
     if (is_read_at_use(body, value))
         return memory_load(module, value->def->layout, value->def->index, body_arg(body, value->def, 0));
@@ -59,7 +59,7 @@ static bool is_in_this_piece(const Body *body, const MirBlock *block) {
 }
 
 static void jump_to_piece(const Body *body, const MirBlock *target, IrValues args) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     const Piece *piece = body->partition->piece_of_block[target->id];
     uint32_t count = piece->signature.params.count;
     IrValues all = {NEW_ARRAY(module->arena, LLVMValueRef, count), count};
@@ -70,7 +70,7 @@ static void jump_to_piece(const Body *body, const MirBlock *target, IrValues arg
 }
 
 LLVMBasicBlockRef body_block(Body *body, MirBlock *block) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     if (body->blocks[block->id]) return body->blocks[block->id];
     LLVMBasicBlockRef current = llvm.GetInsertBlock(module->builder);
     ir_enter(module, body->blocks[block->id] = ir_block(module));
@@ -100,7 +100,7 @@ void body_jump(Body *body, MirBlock *target, IrValues args) {
  * name them all, the last needs no test. */
 static void switch_among(Body *body, const MirInstr *instr, LLVMValueRef key, int64_t lowest, int64_t highest,
                          uint32_t possible) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     VEC(MirArm) arms = {0};
     for (uint32_t i = 0; i + 1 < instr->arms.count; i++) {
         MirArm arm = instr->arms.items[i];
@@ -137,7 +137,7 @@ static bool picks_by_data(const MirInstr *instr) {
 }
 
 static void emit_switch(Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     const MirType *type = instr->args.items[0]->type;
     LLVMValueRef subject = body_arg(body, instr, 0);
     if (picks_by_data(instr)) {
@@ -167,7 +167,7 @@ static void emit_switch(Body *body, const MirInstr *instr) {
 
 /* The runtime reads the site for a watched heap, and for the record of a request. */
 static void note_site(Body *body, const MirInstr *instr) {
-    Module *module = body->module;
+    IrModule *module = body->module;
     const MirSite *site = instr->site;
     bool is_read = module->options->runtime.heap == RT_WATCHED || mir_has_trait(instr, MIR_TRAIT_ASKS);
     if (!is_read || !site || site == body->stored_site) return;
@@ -219,7 +219,7 @@ static void emit_instr(Body *body, const MirInstr *instr) {
     if (result) body_set_result(body, instr, 0, result);
 }
 
-LLVMValueRef body_declare(Module *module, const Piece *piece) {
+LLVMValueRef body_declare(IrModule *module, const Piece *piece) {
     Abi abi = abi_of_piece(module, piece);
     LLVMValueRef declared = abi_declare(module, &abi, piece->function->name);
     if (piece->is_exported || !module_defines(module, piece))
@@ -228,7 +228,7 @@ LLVMValueRef body_declare(Module *module, const Piece *piece) {
 }
 
 static void begin_piece(Body *body, const Piece *piece) {
-    Module *module = body->module;
+    IrModule *module = body->module;
     LLVMValueRef defined = module->pieces[piece->id];
     ir_begin_function(module, defined);
     debug_enter_function(module, body->function, defined);
@@ -250,7 +250,7 @@ static void begin_piece(Body *body, const Piece *piece) {
 }
 
 static void define_piece(Body *body, const Piece *piece) {
-    Module *module = body->module;
+    IrModule *module = body->module;
     begin_piece(body, piece);
     /* In reverse postorder, a block that can run has been led to by now. */
     EACH (i, piece->blocks) {
@@ -267,7 +267,7 @@ static void define_piece(Body *body, const Piece *piece) {
     while (body->exits.count > 0) body->blocks[body->exits.items[--body->exits.count]->id] = NULL;
 }
 
-void body_define(Module *module, const MirFunction *function) {
+void body_define(IrModule *module, const MirFunction *function) {
     const Partition *partition = &module->plan->partitions[function->id];
     Body body = {.module = module,
                  .function = function,

@@ -8,7 +8,7 @@
 typedef struct DebugBody DebugBody;
 
 typedef struct {
-    Module *module;
+    IrModule *module;
     const MirFunction *function;
     const Partition *partition;
     LLVMValueRef *variables;   /* by id; a block's parameters are phis, the entry's too */
@@ -26,9 +26,9 @@ typedef struct {
     const MirSite *stored_site;                /* what `rt_site` is known to hold */
 } Body;
 
-LLVMValueRef body_declare(Module *module, const Piece *piece);
+LLVMValueRef body_declare(IrModule *module, const Piece *piece);
 /* Defines those pieces of the function that belong in this module. */
-void body_define(Module *module, const MirFunction *function);
+void body_define(IrModule *module, const MirFunction *function);
 
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index);
 IrValues body_args(const Body *body, const MirInstr *instr);
@@ -66,6 +66,6 @@ void calls_emit_return(const Body *body, IrValues results);
 LLVMBasicBlockRef calls_unwind_target(Body *body, MirBlock *unwind);
 void calls_unwind_if(Body *body, LLVMValueRef panicked, MirBlock *unwind);
 /* The C `main`. */
-void calls_define_entry(Module *module);
+void calls_define_entry(IrModule *module);
 
 #endif

@@ -11,7 +11,7 @@ void calls_emit_return(const Body *body, IrValues results) {
 }
 
 LLVMBasicBlockRef calls_unwind_target(Body *body, MirBlock *unwind) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     bool ends = convention_ends_at_panic(&module->plan->conventions, body->function, unwind);
     if (unwind && !ends) return body_block(body, unwind);
     LLVMBasicBlockRef *exit = ends ? &body->panic_end : &body->panic_return;
@@ -35,14 +35,14 @@ void calls_unwind_if(Body *body, LLVMValueRef panicked, MirBlock *unwind) {
     ir_enter(body->module, passed);
 }
 
-static LLVMValueRef function_in_table(const Module *module, LLVMValueRef layout_id) {
+static LLVMValueRef function_in_table(const IrModule *module, LLVMValueRef layout_id) {
     LLVMValueRef row = llvm.BuildSub(module->builder, layout_id, ir_int(module, RT_FIRST_LAYOUT), "");
     LLVMValueRef slot =
         llvm.BuildInBoundsGEP2(module->builder, module->pointer, module->closure_table, &row, 1, "");
     return llvm.BuildLoad2(module->builder, module->pointer, slot, "");
 }
 
-static bool is_optimised_here(const Module *module) {
+static bool is_optimised_here(const IrModule *module) {
     return module->level == 2 && module->is_hot;
 }
 
@@ -56,7 +56,7 @@ static bool is_small_leaf(const MirFunction *function) {
 
 /* A call through the table costs several well-predicted branches, so an apply first tests for a few of its
  * type's functions: all, if that is few enough, or else those that are small enough to inline. */
-static uint32_t choose_direct_targets(const Module *module, const TypeFacts *facts,
+static uint32_t choose_direct_targets(const IrModule *module, const TypeFacts *facts,
                                       const MirLayout **targets) {
     bool takes_all = facts->boxed.count <= APPLY_DIRECT_TARGETS;
     uint32_t count = 0;
@@ -70,7 +70,7 @@ static uint32_t choose_direct_targets(const Module *module, const TypeFacts *fac
 }
 
 /* Gives what was returned, unless the apply is in tail position. */
-static LLVMValueRef emit_apply(const Module *module, const MirInstr *instr, const Abi *abi, IrValues args) {
+static LLVMValueRef emit_apply(const IrModule *module, const MirInstr *instr, const Abi *abi, IrValues args) {
     const TypeFacts *facts = &module->types[instr->args.items[0]->type->id];
     LLVMValueRef layout_id = memory_layout_id(module, args.items[0]);
     const MirLayout *targets[APPLY_DIRECT_TARGETS];
@@ -106,7 +106,7 @@ static LLVMValueRef emit_apply(const Module *module, const MirInstr *instr, cons
 }
 
 void calls_emit_call(Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     IrValues args = body_args(body, instr);
     MirBlock *entry = body->function->blocks.items[0];
     if (is_self_tail_call(body->function, instr) && body->piece->blocks.items[0] == entry) {
@@ -131,7 +131,7 @@ void calls_emit_call(Body *body, const MirInstr *instr) {
 }
 
 /* Calls a function without parameters for C, and gives whether it unwound. */
-static LLVMValueRef define_c_wrapper(Module *module, const char *name, const MirFunction *function) {
+static LLVMValueRef define_c_wrapper(IrModule *module, const char *name, const MirFunction *function) {
     LLVMValueRef wrapper = ir_add_function(module, name, llvm.FunctionType(module->i1, NULL, 0, false));
     llvm.AddAttributeAtIndex(wrapper, LLVMAttributeReturnIndex, ir_attribute(module, "zeroext"));
     ir_begin_function(module, wrapper);
@@ -143,7 +143,7 @@ static LLVMValueRef define_c_wrapper(Module *module, const char *name, const Mir
     return wrapper;
 }
 
-void calls_define_entry(Module *module) {
+void calls_define_entry(IrModule *module) {
     LLVMValueRef run_main = define_c_wrapper(module, "run_main", module->program->main);
     LLVMValueRef finish = define_c_wrapper(module, "run_finish", module->program->finish);
     LLVMTypeRef params[] = {module->i32, module->pointer};

@@ -4,26 +4,26 @@
 
 _Static_assert(sizeof(RtOptions) == 10 * sizeof(int64_t), "define_options lists every member");
 
-static LLVMValueRef structure(const Module *module, IrValues members) {
+static LLVMValueRef structure(const IrModule *module, IrValues members) {
     return llvm.ConstStructInContext(module->context, members.items, members.count, false);
 }
 
-static LLVMValueRef raw_bytes(const Module *module, const char *bytes, size_t size) {
+static LLVMValueRef raw_bytes(const IrModule *module, const char *bytes, size_t size) {
     return llvm.ConstStringInContext(module->context, bytes, (unsigned)size, true);
 }
 
-static LLVMValueRef c_string(Module *module, const char *text) {
+static LLVMValueRef c_string(IrModule *module, const char *text) {
     if (!text) return llvm.ConstNull(module->pointer);
     return ir_add_global(module, "name", raw_bytes(module, text, strlen(text) + 1), true);
 }
 
-static LLVMValueRef table(Module *module, const char *name, LLVMValueRef *rows, uint32_t count) {
+static LLVMValueRef table(IrModule *module, const char *name, LLVMValueRef *rows, uint32_t count) {
     if (!count) return llvm.ConstNull(module->pointer);
     return ir_add_global(module, name, llvm.ConstArray2(llvm.TypeOf(rows[0]), rows, count), true);
 }
 
 /* A pointer for each reference, and the other words as they are. */
-static LLVMValueRef static_content(Module *module, const MirValue *value) {
+static LLVMValueRef static_content(IrModule *module, const MirValue *value) {
     size_t size = 0;
     const char *image = mir_static_image(module->arena, value, &size);
     if (value->kind == MIR_TEXT || !value->layout->references) return raw_bytes(module, image, size);
@@ -39,12 +39,12 @@ static LLVMValueRef static_content(Module *module, const MirValue *value) {
     return structure(module, (IrValues){parts, count});
 }
 
-static bool is_undefined_static(const Module *module, const MirValue *value) {
+static bool is_undefined_static(const IrModule *module, const MirValue *value) {
     return value->kind != MIR_WORD && !module->statics[value->id];
 }
 
 /* Fields first, and without recursion: a constant list may be very long. */
-static void define_static(Module *module, const MirValue *root) {
+static void define_static(IrModule *module, const MirValue *root) {
     VEC(const MirValue *) pending = {0};
     PUSH(module->arena, pending, root);
     while (pending.count) {
@@ -60,7 +60,7 @@ static void define_static(Module *module, const MirValue *root) {
     }
 }
 
-LLVMValueRef data_constant(Module *module, const MirValue *value) {
+LLVMValueRef data_constant(IrModule *module, const MirValue *value) {
     if (is_undefined_static(module, value)) define_static(module, value);
     if (value->kind != MIR_WORD) return module->statics[value->id];
     LLVMValueRef bits = ir_int(module, value->integer);
@@ -69,7 +69,7 @@ LLVMValueRef data_constant(Module *module, const MirValue *value) {
                                           : llvm.ConstIntToPtr(bits, module->pointer);
 }
 
-static LLVMValueRef layout_table(Module *module) {
+static LLVMValueRef layout_table(IrModule *module) {
     const MirProgram *program = module->program;
     LLVMValueRef *rows = NEW_ARRAY(module->arena, LLVMValueRef, program->layouts.count);
     EACH (i, program->layouts) {
@@ -81,7 +81,7 @@ static LLVMValueRef layout_table(Module *module) {
     return table(module, "layouts", rows, program->layouts.count);
 }
 
-static LLVMValueRef site_table(Module *module) {
+static LLVMValueRef site_table(IrModule *module) {
     const MirProgram *program = module->program;
     GHashTable *files = arena_table(module->arena, g_str_hash, g_str_equal);
     LLVMValueRef *rows = NEW_ARRAY(module->arena, LLVMValueRef, program->sites.count);
@@ -96,7 +96,7 @@ static LLVMValueRef site_table(Module *module) {
 }
 
 /* Replaces the bitcode's declaration, so that the fast paths read constants. */
-static void define_options(Module *module) {
+static void define_options(IrModule *module) {
     const RtOptions *options = &module->options->runtime;
     LLVMValueRef content =
         structure(module, IR(layout_table(module), site_table(module), ir_int(module, options->heap),
@@ -112,7 +112,7 @@ static void define_options(Module *module) {
     llvm.SetLinkage(defined, module->part == 0 ? LLVMExternalLinkage : LLVMAvailableExternallyLinkage);
 }
 
-static LLVMValueRef closure_table(Module *module) {
+static LLVMValueRef closure_table(IrModule *module) {
     const MirProgram *program = module->program;
     LLVMValueRef *rows = NEW_ARRAY(module->arena, LLVMValueRef, program->layouts.count);
     EACH (i, program->layouts) {
@@ -123,14 +123,14 @@ static LLVMValueRef closure_table(Module *module) {
 }
 
 /* Starts as zero, and lives in the first part. */
-static LLVMValueRef mutable_global(Module *module, const char *name, uint32_t number, LLVMTypeRef type) {
+static LLVMValueRef mutable_global(IrModule *module, const char *name, uint32_t number, LLVMTypeRef type) {
     LLVMValueRef global = ir_add_global(module, name, llvm.ConstNull(type), false);
     module_export(module, global, arena_printf(module->arena, "global.%s", name), number);
     if (module->part > 0) llvm.SetInitializer(global, NULL);
     return global;
 }
 
-static LLVMValueRef transfer_area(Module *module) {
+static LLVMValueRef transfer_area(IrModule *module) {
     uint32_t words = 0;
     EACH (i, module->plan->pieces) {
         const MirSignature *signature = &module->plan->pieces.items[i]->signature;
@@ -140,7 +140,7 @@ static LLVMValueRef transfer_area(Module *module) {
                           llvm.ArrayType2(module->i64, words));
 }
 
-void data_define(Module *module) {
+void data_define(IrModule *module) {
     EACH (i, module->program->globals) {
         const MirGlobal *global = module->program->globals.items[i];
         module->globals[i] = mutable_global(module, global->name, i, ir_word_type(module, global->type));

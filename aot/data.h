@@ -5,8 +5,8 @@
 #include "aot/module.h"
 
 /* Needs the functions declared. */
-void data_define(Module *module);
+void data_define(IrModule *module);
 /* Any value but a variable. */
-LLVMValueRef data_constant(Module *module, const MirValue *value);
+LLVMValueRef data_constant(IrModule *module, const MirValue *value);
 
 #endif

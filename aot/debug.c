@@ -10,17 +10,17 @@ static RtSite position_of(const MirFunction *function) {
     return function->site ? function->site->position : prelude_position;
 }
 
-LLVMMetadataRef debug_file(const Module *module, const char *path) {
+LLVMMetadataRef debug_file(const IrModule *module, const char *path) {
     const DebugInfo *debug = module->debug;
     return llvm.DIBuilderCreateFile(debug->builder, path, strlen(path), debug->folder, strlen(debug->folder));
 }
 
-static void add_flag(const Module *module, const char *key, uint32_t value) {
+static void add_flag(const IrModule *module, const char *key, uint32_t value) {
     llvm.AddModuleFlag(module->ir, LLVMModuleFlagBehaviorWarning, key, strlen(key),
                        llvm.ValueAsMetadata(ir_int32(module, value)));
 }
 
-void debug_begin(Module *module) {
+void debug_begin(IrModule *module) {
     if (!module->options->debug_info) return;
     DebugInfo *debug = module->debug = NEW(module->arena, DebugInfo);
     debug->builder = llvm.CreateDIBuilder(module->ir);
@@ -39,7 +39,7 @@ void debug_begin(Module *module) {
     debug_add_printer(module);
 }
 
-static LLVMMetadataRef new_subprogram(const Module *module, const char *name, RtSite position) {
+static LLVMMetadataRef new_subprogram(const IrModule *module, const char *name, RtSite position) {
     LLVMDIBuilderRef builder = module->debug->builder;
     LLVMMetadataRef file = debug_file(module, position.file);
     LLVMMetadataRef type = llvm.DIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
@@ -47,7 +47,7 @@ static LLVMMetadataRef new_subprogram(const Module *module, const char *name, Rt
                                         true, true, position.line, LLVMDIFlagZero, module->level > 0);
 }
 
-void debug_enter_function(Module *module, const MirFunction *function, LLVMValueRef defined) {
+void debug_enter_function(IrModule *module, const MirFunction *function, LLVMValueRef defined) {
     DebugInfo *debug = module->debug;
     if (!debug) return;
     RtSite position = position_of(function);
@@ -73,7 +73,7 @@ void debug_enter_function(Module *module, const MirFunction *function, LLVMValue
                                                         strlen("frame-pointer"), "all", strlen("all")));
 }
 
-LLVMValueRef debug_add_slot(const Module *module, uint32_t words) {
+LLVMValueRef debug_add_slot(const IrModule *module, uint32_t words) {
     LLVMBasicBlockRef current = llvm.GetInsertBlock(module->builder), entry = module->debug->entry;
     LLVMMetadataRef location = llvm.GetCurrentDebugLocation2(module->builder);
     llvm.PositionBuilder(module->builder, entry, llvm.GetFirstInstruction(entry));
@@ -84,13 +84,13 @@ LLVMValueRef debug_add_slot(const Module *module, uint32_t words) {
     return slot;
 }
 
-LLVMValueRef debug_add_text(Module *module, const char *name, const char *text) {
+LLVMValueRef debug_add_text(IrModule *module, const char *name, const char *text) {
     return ir_add_global(module, name, llvm.ConstStringInContext(module->context, text, strlen(text), false),
                          true);
 }
 
 /* Each local opens a scope inside that of the one before it, so that none is shown before it has a value. */
-static LLVMMetadataRef nested_scope(const Module *module, const MirLocal *local, uint32_t levels_left) {
+static LLVMMetadataRef nested_scope(const IrModule *module, const MirLocal *local, uint32_t levels_left) {
     DebugInfo *debug = module->debug;
     if (!local || local->parameter_of == debug->function) return debug->subprogram;
     LLVMMetadataRef scope = g_hash_table_lookup(debug->scopes, local);
@@ -102,11 +102,11 @@ static LLVMMetadataRef nested_scope(const Module *module, const MirLocal *local,
     return scope;
 }
 
-LLVMMetadataRef debug_scope(const Module *module, const MirLocal *local) {
+LLVMMetadataRef debug_scope(const IrModule *module, const MirLocal *local) {
     return nested_scope(module, local, DEBUG_SCOPES);
 }
 
-static LLVMMetadataRef scope_of(const Module *module, const MirSite *site) {
+static LLVMMetadataRef scope_of(const IrModule *module, const MirSite *site) {
     DebugInfo *debug = module->debug;
     if (!site->inlined_at) {
         if (strcmp(site->position.file, debug->file) == 0) return debug_scope(module, site->scope);
@@ -121,17 +121,17 @@ static LLVMMetadataRef scope_of(const Module *module, const MirSite *site) {
     return subprogram;
 }
 
-static LLVMMetadataRef location_of(const Module *module, const MirSite *site) {
+static LLVMMetadataRef location_of(const IrModule *module, const MirSite *site) {
     if (!site) return NULL;
     return llvm.DIBuilderCreateDebugLocation(module->context, site->position.line, site->position.column,
                                              scope_of(module, site), location_of(module, site->inlined_at));
 }
 
-void debug_move_to(Module *module, const MirSite *site) {
+void debug_move_to(IrModule *module, const MirSite *site) {
     if (module->debug && site) llvm.SetCurrentDebugLocation2(module->builder, location_of(module, site));
 }
 
-void debug_end(Module *module) {
+void debug_end(IrModule *module) {
     if (!module->debug) return;
     llvm.DIBuilderFinalize(module->debug->builder);
     llvm.DisposeDIBuilder(module->debug->builder);

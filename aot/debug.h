@@ -6,12 +6,12 @@
 
 /* debug.c: DWARF's functions, scopes and lines, from the MIR's sites */
 
-void debug_begin(Module *module);
+void debug_begin(IrModule *module);
 /* The builder is in the entry block of a piece. */
-void debug_enter_function(Module *module, const MirFunction *function, LLVMValueRef defined);
+void debug_enter_function(IrModule *module, const MirFunction *function, LLVMValueRef defined);
 /* For the instructions that are built next. NULL leaves the position as it is. */
-void debug_move_to(Module *module, const MirSite *site);
-void debug_end(Module *module);
+void debug_move_to(IrModule *module, const MirSite *site);
+void debug_end(IrModule *module);
 
 /* debug_locals.c: the values of the source's locals, if the program names them */
 

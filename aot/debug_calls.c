@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static LLVMValueRef call_site(Module *module, const MirSite *site) {
+static LLVMValueRef call_site(IrModule *module, const MirSite *site) {
     if (!site || !site->id) return llvm.ConstNull(module->pointer);
     LLVMValueRef known = g_hash_table_lookup(module->debug->call_sites, site);
     if (known) return known;
@@ -32,7 +32,7 @@ static bool is_listed(const Body *body, const MirInstr *call) {
 }
 
 void debug_enter_call(const Body *body, const MirInstr *instr) {
-    Module *module = body->module;
+    IrModule *module = body->module;
     if (!is_listed(body, instr)) return;
     DebugInfo *debug = module->debug;
     if (!debug->call_record) debug->call_record = debug_add_slot(module, sizeof(RtCall) / sizeof(int64_t));
@@ -51,14 +51,14 @@ bool debug_may_stop(const Body *body, const MirInstr *instr) {
 }
 
 /* Merged with that of another panic, the call would lose its line. */
-static void keep_apart(const Module *module, LLVMValueRef call) {
+static void keep_apart(const IrModule *module, LLVMValueRef call) {
     llvm.AddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir_attribute(module, "nomerge"));
 }
 
 /* The breakpoint is in the program's own code, so that the debugger stops in the frame that panicked. It
  * shows the line of the next instruction, which is why a call follows. */
 void debug_stop_at_panic(const Body *body, const MirInstr *instr) {
-    Module *module = body->module;
+    IrModule *module = body->module;
     LLVMValueRef is_uncaught =
         ir_runtime(module, "rt_report_if_uncaught", IR(call_site(module, instr->site)));
     LLVMBasicBlockRef after = ir_if(module, is_uncaught, EVEN_ODDS);

@@ -23,13 +23,13 @@ struct DebugInfo {
     LLVMValueRef call_record; /* an RtCall; made on first use */
 };
 
-LLVMMetadataRef debug_file(const Module *module, const char *path);
+LLVMMetadataRef debug_file(const IrModule *module, const char *path);
 /* The scope that the local opens, or for NULL the subprogram. */
-LLVMMetadataRef debug_scope(const Module *module, const MirLocal *local);
+LLVMMetadataRef debug_scope(const IrModule *module, const MirLocal *local);
 /* Room in the frame of the piece. */
-LLVMValueRef debug_add_slot(const Module *module, uint32_t words);
+LLVMValueRef debug_add_slot(const IrModule *module, uint32_t words);
 /* With a NUL after it. */
-LLVMValueRef debug_add_text(Module *module, const char *name, const char *text);
+LLVMValueRef debug_add_text(IrModule *module, const char *name, const char *text);
 
 /* debug_types.c */
 
@@ -39,8 +39,8 @@ static inline uint32_t debug_word_count(const MirLocal *local) {
     return local->word_count + (local->word_count > 1);
 }
 
-LLVMMetadataRef debug_type_of(const Module *module, const MirLocal *local);
+LLVMMetadataRef debug_type_of(const IrModule *module, const MirLocal *local);
 /* Leaves in the program what gdb's printer needs, and where to find the printer. */
-void debug_add_printer(Module *module);
+void debug_add_printer(IrModule *module);
 
 #endif

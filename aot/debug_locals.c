@@ -56,7 +56,7 @@ void debug_end_body(Body *body) {
     if (body->debug) mir_graph_free(body->debug->graph);
 }
 
-static const DebugVariable *variable_of(const Module *module, const MirLocal *local) {
+static const DebugVariable *variable_of(const IrModule *module, const MirLocal *local) {
     DebugInfo *debug = module->debug;
     DebugVariable *variable = g_hash_table_lookup(debug->variables, local);
     if (variable) return variable;
@@ -78,7 +78,7 @@ static const DebugVariable *variable_of(const Module *module, const MirLocal *lo
 }
 
 /* Tells the debugger that the word is in its slot from here on, or that it is nowhere. */
-static void announce(const Module *module, MirLocalWord word, bool is_in_slot) {
+static void announce(const IrModule *module, MirLocalWord word, bool is_in_slot) {
     const DebugVariable *variable = variable_of(module, word.local);
     uint64_t offset = 8 * (uint64_t)word.index;
     enum { READING = 3, WHICH_WORD = 3 };
@@ -93,7 +93,7 @@ static void announce(const Module *module, MirLocalWord word, bool is_in_slot) {
 }
 
 static void store_word(const Body *body, MirLocalWord word, const MirValue *value) {
-    Module *module = body->module;
+    IrModule *module = body->module;
     LLVMValueRef slot = variable_of(module, word.local)->slot;
     llvm.BuildStore(module->builder,
                     value->kind == MIR_VARIABLE ? body->variables[value->id] : data_constant(module, value),

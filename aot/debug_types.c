@@ -6,12 +6,13 @@
 
 enum { DW_ATE_BOOLEAN = 2, DW_ATE_FLOAT = 4, DW_ATE_SIGNED = 5, DW_ATE_UTF = 16 };
 
-static LLVMMetadataRef number_type(const Module *module, const char *name, unsigned bits, unsigned encoding) {
+static LLVMMetadataRef number_type(const IrModule *module, const char *name, unsigned bits,
+                                   unsigned encoding) {
     return llvm.DIBuilderCreateBasicType(module->debug->builder, name, strlen(name), bits, encoding,
                                          LLVMDIFlagZero);
 }
 
-static LLVMMetadataRef words_type(const Module *module, const MirLocal *local) {
+static LLVMMetadataRef words_type(const IrModule *module, const MirLocal *local) {
     LLVMDIBuilderRef builder = module->debug->builder;
     uint64_t bits = 64 * (uint64_t)debug_word_count(local);
     LLVMMetadataRef range = llvm.DIBuilderGetOrCreateSubrange(builder, 0, debug_word_count(local));
@@ -24,7 +25,7 @@ static LLVMMetadataRef words_type(const Module *module, const MirLocal *local) {
                                           bits, 0, LLVMDIFlagZero, NULL, &member, 1, 0, NULL, "", 0);
 }
 
-static LLVMMetadataRef new_type(const Module *module, const MirLocal *local) {
+static LLVMMetadataRef new_type(const IrModule *module, const MirLocal *local) {
     switch (local->kind) {
     case MIR_LOCAL_INT: return number_type(module, "Int", 64, DW_ATE_SIGNED);
     case MIR_LOCAL_FLOAT: return number_type(module, "Float", 64, DW_ATE_FLOAT);
@@ -35,7 +36,7 @@ static LLVMMetadataRef new_type(const Module *module, const MirLocal *local) {
     return words_type(module, local);
 }
 
-LLVMMetadataRef debug_type_of(const Module *module, const MirLocal *local) {
+LLVMMetadataRef debug_type_of(const IrModule *module, const MirLocal *local) {
     void *key = GUINT_TO_POINTER(local->type_number);
     if (!g_hash_table_contains(module->debug->types, key))
         g_hash_table_insert(module->debug->types, key, new_type(module, local));
@@ -43,7 +44,7 @@ LLVMMetadataRef debug_type_of(const Module *module, const MirLocal *local) {
 }
 
 /* Nothing in the program refers to these, so the linker would drop them. */
-static void keep(const Module *module, IrValues globals) {
+static void keep(const IrModule *module, IrValues globals) {
     LLVMValueRef list = llvm.ConstArray2(module->pointer, globals.items, globals.count);
     LLVMValueRef used = llvm.AddGlobal(module->ir, llvm.TypeOf(list), "llvm.used");
     llvm.SetInitializer(used, list);
@@ -51,7 +52,7 @@ static void keep(const Module *module, IrValues globals) {
     llvm.SetSection(used, "llvm.metadata");
 }
 
-void debug_add_printer(Module *module) {
+void debug_add_printer(IrModule *module) {
     if (!module->program->source_types || !module->options->gdb_printer) return;
     LLVMValueRef types = debug_add_text(module, "types", module->program->source_types);
     llvm.SetValueName2(types, "ail_source_types", strlen("ail_source_types"));

@@ -1,7 +1,7 @@
 /* Direct calls of C functions. */
 #include "aot/body.h"
 
-static LLVMTypeRef ir_c_type(const Module *module, CType type) {
+static LLVMTypeRef ir_c_type(const IrModule *module, CType type) {
     if (type == C_VOID) return llvm.VoidTypeInContext(module->context);
     if (type == C_PTR || type == C_BYTES) return module->pointer;
     if (type == C_F32) return llvm.FloatTypeInContext(module->context);
@@ -11,7 +11,7 @@ static LLVMTypeRef ir_c_type(const Module *module, CType type) {
 /* A leading byte 1 makes LLVM take the rest of a name as it is. So the name is no intrinsic's, and is apart
  * from the runtime's own declaration of the same function. Each call says what type it has, and `nobuiltin`
  * keeps LLVM from assuming what a function of that name does. */
-static LLVMValueRef declare_symbol(const Module *module, const MirSymbol *symbol, LLVMTypeRef type) {
+static LLVMValueRef declare_symbol(const IrModule *module, const MirSymbol *symbol, LLVMTypeRef type) {
     const char *name = arena_printf(module->arena, "\1%s", symbol->name);
     LLVMValueRef function = llvm.GetNamedFunction(module->ir, name);
     if (function) return function;
@@ -21,13 +21,13 @@ static LLVMValueRef declare_symbol(const Module *module, const MirSymbol *symbol
     return function;
 }
 
-static LLVMTypeRef function_type(const Module *module, const MirSymbol *symbol) {
+static LLVMTypeRef function_type(const IrModule *module, const MirSymbol *symbol) {
     LLVMTypeRef *params = NEW_ARRAY(module->arena, LLVMTypeRef, symbol->params.count);
     EACH (i, symbol->params) params[i] = ir_c_type(module, symbol->params.items[i]);
     return llvm.FunctionType(ir_c_type(module, symbol->result), params, symbol->params.count, false);
 }
 
-static LLVMValueRef to_c(const Module *module, LLVMValueRef word, CType type) {
+static LLVMValueRef to_c(const IrModule *module, LLVMValueRef word, CType type) {
     LLVMTypeRef wanted = ir_c_type(module, type);
     if (type == C_BYTES) return ir_offset(module, word, ir_int(module, offsetof(RtStr, bytes)));
     if (type == C_PTR) return llvm.BuildIntToPtr(module->builder, word, wanted, "");
@@ -35,19 +35,19 @@ static LLVMValueRef to_c(const Module *module, LLVMValueRef word, CType type) {
     return llvm.BuildIntCast2(module->builder, word, wanted, c_types[type].is_signed, "");
 }
 
-static LLVMValueRef from_c(const Module *module, LLVMValueRef value, CType type) {
+static LLVMValueRef from_c(const IrModule *module, LLVMValueRef value, CType type) {
     if (type == C_PTR) return llvm.BuildPtrToInt(module->builder, value, module->i64, "");
     if (c_types[type].is_float) return llvm.BuildFPCast(module->builder, value, module->f64, "");
     return llvm.BuildIntCast2(module->builder, value, module->i64, c_types[type].is_signed, "");
 }
 
 LLVMValueRef foreign_address(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     return from_c(module, declare_symbol(module, instr->symbol, function_type(module, instr->symbol)), C_PTR);
 }
 
 LLVMValueRef foreign_call(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     const MirSymbol *symbol = instr->symbol;
     IrValues args = body_args(body, instr);
     EACH (i, args) args.items[i] = to_c(module, args.items[i], symbol->params.items[i]);

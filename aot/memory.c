@@ -5,25 +5,25 @@
 
 #include <string.h>
 
-static LLVMValueRef metadata_text(const Module *module, const char *text) {
+static LLVMValueRef metadata_text(const IrModule *module, const char *text) {
     return llvm.MDStringInContext(module->context, text, (unsigned)strlen(text));
 }
 
-static LLVMValueRef metadata_node(const Module *module, IrValues parts) {
+static LLVMValueRef metadata_node(const IrModule *module, IrValues parts) {
     return llvm.MDNodeInContext(module->context, parts.items, parts.count);
 }
 
-static LLVMValueRef alias_class(const Module *module, const char *name, LLVMValueRef parent) {
+static LLVMValueRef alias_class(const IrModule *module, const char *name, LLVMValueRef parent) {
     return metadata_node(module, IR(metadata_text(module, name), parent, ir_int(module, 0)));
 }
 
 /* Beside the classes that clang gave to the runtime's C types. */
-static LLVMValueRef top_class(const Module *module, const char *name) {
+static LLVMValueRef top_class(const IrModule *module, const char *name) {
     LLVMValueRef root = metadata_node(module, IR(metadata_text(module, "Simple C/C++ TBAA")));
     return alias_class(module, name, alias_class(module, "omnipotent char", root));
 }
 
-static LLVMValueRef field_class(const Module *module, const MirLayout *layout, uint32_t field) {
+static LLVMValueRef field_class(const IrModule *module, const MirLayout *layout, uint32_t field) {
     char name[64];
     uint32_t offset = layout->fields.items[field].offset;
     if (mir_runtime_layout(layout).form != RT_FIELDS) {
@@ -34,22 +34,22 @@ static LLVMValueRef field_class(const Module *module, const MirLayout *layout, u
     return alias_class(module, name, top_class(module, "field"));
 }
 
-static void classify(const Module *module, LLVMValueRef access, LLVMValueRef class) {
+static void classify(const IrModule *module, LLVMValueRef access, LLVMValueRef class) {
     llvm.SetMetadata(access, llvm.GetMDKindIDInContext(module->context, "tbaa", strlen("tbaa")),
                      metadata_node(module, IR(class, class, ir_int(module, 0))));
 }
 
-static LLVMTypeRef stored_type(const Module *module, MirField field) {
+static LLVMTypeRef stored_type(const IrModule *module, MirField field) {
     return field.width == 8 ? ir_word_type(module, field.type)
                             : llvm.IntTypeInContext(module->context, 8 * field.width);
 }
 
-LLVMValueRef memory_field_address(const Module *module, const MirLayout *layout, uint32_t field,
+LLVMValueRef memory_field_address(const IrModule *module, const MirLayout *layout, uint32_t field,
                                   LLVMValueRef base) {
     return ir_offset(module, base, ir_int(module, layout->fields.items[field].offset));
 }
 
-LLVMValueRef memory_load(const Module *module, const MirLayout *layout, uint32_t field, LLVMValueRef base) {
+LLVMValueRef memory_load(const IrModule *module, const MirLayout *layout, uint32_t field, LLVMValueRef base) {
     MirField shape = layout->fields.items[field];
     LLVMValueRef address = memory_field_address(module, layout, field, base);
     LLVMValueRef load = llvm.BuildLoad2(module->builder, stored_type(module, shape), address, "");
@@ -57,7 +57,7 @@ LLVMValueRef memory_load(const Module *module, const MirLayout *layout, uint32_t
     return shape.width == 8 ? load : llvm.BuildZExt(module->builder, load, module->i64, "");
 }
 
-void memory_store(const Module *module, const MirLayout *layout, uint32_t field, LLVMValueRef base,
+void memory_store(const IrModule *module, const MirLayout *layout, uint32_t field, LLVMValueRef base,
                   LLVMValueRef value) {
     MirField shape = layout->fields.items[field];
     if (shape.width < 8) value = llvm.BuildTrunc(module->builder, value, stored_type(module, shape), "");
@@ -66,35 +66,36 @@ void memory_store(const Module *module, const MirLayout *layout, uint32_t field,
     classify(module, store, field_class(module, layout, field));
 }
 
-void memory_fill_hole(const Module *module, LLVMValueRef hole, LLVMValueRef value) {
+void memory_fill_hole(const IrModule *module, LLVMValueRef hole, LLVMValueRef value) {
     classify(module, llvm.BuildStore(module->builder, value, hole), top_class(module, "field"));
 }
 
-LLVMValueRef memory_element(const Module *module, const MirLayout *layout, LLVMValueRef collection,
+LLVMValueRef memory_element(const IrModule *module, const MirLayout *layout, LLVMValueRef collection,
                             LLVMValueRef index) {
     LLVMValueRef first = ir_offset(module, collection, ir_int(module, mir_elements_offset(layout)));
     return llvm.BuildInBoundsGEP2(module->builder, llvm.ArrayType2(module->i8, layout->size), first, &index,
                                   1, "");
 }
 
-static LLVMValueRef slot_address(const Module *module, LLVMValueRef frame, uint32_t slot) {
+static LLVMValueRef slot_address(const IrModule *module, LLVMValueRef frame, uint32_t slot) {
     return ir_offset(module, frame, ir_int(module, 8 * (int64_t)slot));
 }
 
 /* Slots have an alias class of their own. That is sound because a piece is never inlined, takes the frame's
  * cell before it touches any object, and touches none after it has given the cell back. */
-LLVMValueRef memory_load_slot(const Module *module, LLVMValueRef frame, uint32_t slot, const MirType *type) {
+LLVMValueRef memory_load_slot(const IrModule *module, LLVMValueRef frame, uint32_t slot,
+                              const MirType *type) {
     LLVMValueRef load =
         llvm.BuildLoad2(module->builder, ir_word_type(module, type), slot_address(module, frame, slot), "");
     classify(module, load, top_class(module, "frame"));
     return load;
 }
 
-void memory_store_slot(const Module *module, LLVMValueRef frame, uint32_t slot, LLVMValueRef value) {
+void memory_store_slot(const IrModule *module, LLVMValueRef frame, uint32_t slot, LLVMValueRef value) {
     classify(module, llvm.BuildStore(module->builder, value, slot_address(module, frame, slot)),
              top_class(module, "frame"));
 }
 
-LLVMValueRef memory_layout_id(const Module *module, LLVMValueRef object) {
+LLVMValueRef memory_layout_id(const IrModule *module, LLVMValueRef object) {
     return ir_runtime(module, "rt_layout_id", IR(object));
 }

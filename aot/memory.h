@@ -5,18 +5,18 @@
 #include "aot/module.h"
 
 /* `base` is an object with this layout, or for the layout of a List or Map, an element. */
-LLVMValueRef memory_field_address(const Module *module, const MirLayout *layout, uint32_t field,
+LLVMValueRef memory_field_address(const IrModule *module, const MirLayout *layout, uint32_t field,
                                   LLVMValueRef base);
-LLVMValueRef memory_load(const Module *module, const MirLayout *layout, uint32_t field, LLVMValueRef base);
-void memory_store(const Module *module, const MirLayout *layout, uint32_t field, LLVMValueRef base,
+LLVMValueRef memory_load(const IrModule *module, const MirLayout *layout, uint32_t field, LLVMValueRef base);
+void memory_store(const IrModule *module, const MirLayout *layout, uint32_t field, LLVMValueRef base,
                   LLVMValueRef value);
-void memory_fill_hole(const Module *module, LLVMValueRef hole, LLVMValueRef value);
-LLVMValueRef memory_element(const Module *module, const MirLayout *layout, LLVMValueRef collection,
+void memory_fill_hole(const IrModule *module, LLVMValueRef hole, LLVMValueRef value);
+LLVMValueRef memory_element(const IrModule *module, const MirLayout *layout, LLVMValueRef collection,
                             LLVMValueRef index);
 /* The variables in the frame of a function that is cut into pieces. */
-LLVMValueRef memory_load_slot(const Module *module, LLVMValueRef frame, uint32_t slot, const MirType *type);
-void memory_store_slot(const Module *module, LLVMValueRef frame, uint32_t slot, LLVMValueRef value);
+LLVMValueRef memory_load_slot(const IrModule *module, LLVMValueRef frame, uint32_t slot, const MirType *type);
+void memory_store_slot(const IrModule *module, LLVMValueRef frame, uint32_t slot, LLVMValueRef value);
 /* As an i64. Not for immediates. */
-LLVMValueRef memory_layout_id(const Module *module, LLVMValueRef object);
+LLVMValueRef memory_layout_id(const IrModule *module, LLVMValueRef object);
 
 #endif

@@ -5,7 +5,7 @@
 extern const char aot_release_bitcode[], aot_instrumented_bitcode[];
 extern const size_t aot_release_bitcode_size, aot_instrumented_bitcode_size;
 
-static LLVMModuleRef read_fast_paths(const Module *module) {
+static LLVMModuleRef read_fast_paths(const IrModule *module) {
     bool is_release = aot_is_release(module->options);
     const char *bytes = is_release ? aot_release_bitcode : aot_instrumented_bitcode;
     size_t size = is_release ? aot_release_bitcode_size : aot_instrumented_bitcode_size;
@@ -23,7 +23,7 @@ static void make_internal(LLVMValueRef global) {
 }
 
 /* What the bitcode only declares is linked into the same executable, and needs no indirection. */
-static void adopt_runtime(const Module *module) {
+static void adopt_runtime(const IrModule *module) {
     for (LLVMValueRef function = llvm.GetFirstFunction(module->ir); function;
          function = llvm.GetNextFunction(function)) {
         if (llvm.IsDeclaration(function)) continue;
@@ -53,11 +53,11 @@ static TypeFacts *survey_types(Arena *arena, const MirProgram *program) {
     return facts;
 }
 
-Module *module_open(const Plan *plan, uint32_t part, LLVMContextRef context) {
+IrModule *module_open(const Plan *plan, uint32_t part, LLVMContextRef context) {
     Arena *arena = arena_new();
     const MirProgram *program = plan->program;
-    Module *module = NEW(arena, Module);
-    *module = (Module){
+    IrModule *module = NEW(arena, IrModule);
+    *module = (IrModule){
         .arena = arena,
         .program = program,
         .options = plan->options,
@@ -83,41 +83,41 @@ Module *module_open(const Plan *plan, uint32_t part, LLVMContextRef context) {
     return module;
 }
 
-void module_close(Module *module) {
+void module_close(IrModule *module) {
     llvm.DisposeBuilder(module->builder);
     arena_free(module->arena);
 }
 
-bool module_defines(const Module *module, const Piece *piece) {
+bool module_defines(const IrModule *module, const Piece *piece) {
     return module->part == piece->part;
 }
 
-LLVMValueRef module_function(const Module *module, const MirFunction *function) {
+LLVMValueRef module_function(const IrModule *module, const MirFunction *function) {
     return module->pieces[plan_first_piece(module->plan, function)->id];
 }
 
-LLVMTypeRef ir_word_type(const Module *module, const MirType *type) {
+LLVMTypeRef ir_word_type(const IrModule *module, const MirType *type) {
     if (type->kind == MIR_INT) return module->i64;
     return type->kind == MIR_FLOAT ? module->f64 : module->pointer;
 }
 
-LLVMValueRef ir_int(const Module *module, int64_t n) {
+LLVMValueRef ir_int(const IrModule *module, int64_t n) {
     return llvm.ConstInt(module->i64, (uint64_t)n, true);
 }
 
-LLVMValueRef ir_int32(const Module *module, int64_t n) {
+LLVMValueRef ir_int32(const IrModule *module, int64_t n) {
     return llvm.ConstInt(module->i32, (uint32_t)n, false);
 }
 
-LLVMAttributeRef ir_attribute(const Module *module, const char *name) {
+LLVMAttributeRef ir_attribute(const IrModule *module, const char *name) {
     return llvm.CreateEnumAttribute(module->context, llvm.GetEnumAttributeKindForName(name, strlen(name)), 0);
 }
 
-void ir_add_attribute(const Module *module, LLVMValueRef function, const char *name) {
+void ir_add_attribute(const IrModule *module, LLVMValueRef function, const char *name) {
     llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex, ir_attribute(module, name));
 }
 
-void ir_add_unwind_table(const Module *module, LLVMValueRef function) {
+void ir_add_unwind_table(const IrModule *module, LLVMValueRef function) {
     enum { ASYNCHRONOUS = 2 }; /* LLVM's UWTableKind::Async */
     unsigned kind = llvm.GetEnumAttributeKindForName("uwtable", strlen("uwtable"));
     llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
@@ -125,7 +125,7 @@ void ir_add_unwind_table(const Module *module, LLVMValueRef function) {
 }
 
 /* LLVM inlines the runtime only into functions for the same CPU. */
-static void copy_target(const Module *module, LLVMValueRef function) {
+static void copy_target(const IrModule *module, LLVMValueRef function) {
     static const char *const keys[] = {"target-cpu", "target-features", "tune-cpu", "probe-stack"};
     LLVMValueRef model = llvm.GetNamedFunction(module->ir, "rt_retain");
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
@@ -136,12 +136,12 @@ static void copy_target(const Module *module, LLVMValueRef function) {
 }
 
 /* Only plain characters reach the symbol table and the assembler. */
-static const char *symbol_name(const Module *module, const char *name) {
+static const char *symbol_name(const IrModule *module, const char *name) {
     char *symbol = arena_printf(module->arena, "ail.%.200s", name);
     return g_strcanon(symbol, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '_');
 }
 
-void module_export(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number) {
+void module_export(const IrModule *module, LLVMValueRef symbol, const char *name, uint32_t number) {
     if (module->plan->part_count == 1) return;
     const char *unique = arena_printf(module->arena, "%s$%u", symbol_name(module, name), number);
     llvm.SetValueName2(symbol, unique, strlen(unique));
@@ -149,7 +149,7 @@ void module_export(const Module *module, LLVMValueRef symbol, const char *name, 
     llvm.SetVisibility(symbol, LLVMHiddenVisibility);
 }
 
-LLVMValueRef ir_add_function(Module *module, const char *name, LLVMTypeRef type) {
+LLVMValueRef ir_add_function(IrModule *module, const char *name, LLVMTypeRef type) {
     LLVMValueRef function = llvm.AddFunction(module->ir, symbol_name(module, name), type);
     make_internal(function);
     copy_target(module, function);
@@ -159,7 +159,7 @@ LLVMValueRef ir_add_function(Module *module, const char *name, LLVMTypeRef type)
     return function;
 }
 
-LLVMValueRef ir_add_global(Module *module, const char *name, LLVMValueRef initial, bool is_constant) {
+LLVMValueRef ir_add_global(IrModule *module, const char *name, LLVMValueRef initial, bool is_constant) {
     LLVMValueRef global = llvm.AddGlobal(module->ir, llvm.TypeOf(initial), symbol_name(module, name));
     make_internal(global);
     llvm.SetInitializer(global, initial);
@@ -168,22 +168,22 @@ LLVMValueRef ir_add_global(Module *module, const char *name, LLVMValueRef initia
     return global;
 }
 
-LLVMBasicBlockRef ir_block(const Module *module) {
+LLVMBasicBlockRef ir_block(const IrModule *module) {
     LLVMValueRef function = llvm.GetBasicBlockParent(llvm.GetInsertBlock(module->builder));
     return llvm.AppendBasicBlockInContext(module->context, function, "");
 }
 
-void ir_enter(const Module *module, LLVMBasicBlockRef block) {
+void ir_enter(const IrModule *module, LLVMBasicBlockRef block) {
     llvm.PositionBuilderAtEnd(module->builder, block);
 }
 
-void ir_begin_function(Module *module, LLVMValueRef function) {
+void ir_begin_function(IrModule *module, LLVMValueRef function) {
     module->is_hot = true;
     llvm.SetCurrentDebugLocation2(module->builder, NULL);
     ir_enter(module, llvm.AppendBasicBlockInContext(module->context, function, ""));
 }
 
-void ir_branch(const Module *module, LLVMValueRef condition, Odds odds, LLVMBasicBlockRef then,
+void ir_branch(const IrModule *module, LLVMValueRef condition, Odds odds, LLVMBasicBlockRef then,
                LLVMBasicBlockRef otherwise) {
     enum { HEAVY = 2000 }; /* as __builtin_expect weighs */
     LLVMValueRef branch = llvm.BuildCondBr(module->builder, condition, then, otherwise);
@@ -199,7 +199,7 @@ void ir_branch(const Module *module, LLVMValueRef condition, Odds odds, LLVMBasi
                      llvm.MDNodeInContext(module->context, parts, G_N_ELEMENTS(parts)));
 }
 
-LLVMBasicBlockRef ir_if(const Module *module, LLVMValueRef condition, Odds odds) {
+LLVMBasicBlockRef ir_if(const IrModule *module, LLVMValueRef condition, Odds odds) {
     LLVMBasicBlockRef then = ir_block(module);
     LLVMBasicBlockRef otherwise = ir_block(module);
     ir_branch(module, condition, odds, then, otherwise);
@@ -207,29 +207,29 @@ LLVMBasicBlockRef ir_if(const Module *module, LLVMValueRef condition, Odds odds)
     return otherwise;
 }
 
-void ir_fall_into(const Module *module, LLVMBasicBlockRef block) {
+void ir_fall_into(const IrModule *module, LLVMBasicBlockRef block) {
     llvm.BuildBr(module->builder, block);
     ir_enter(module, block);
 }
 
-void ir_add_incoming(const Module *module, LLVMValueRef phi, LLVMValueRef value) {
+void ir_add_incoming(const IrModule *module, LLVMValueRef phi, LLVMValueRef value) {
     llvm.AddIncoming(phi, &value, (LLVMBasicBlockRef[]){llvm.GetInsertBlock(module->builder)}, 1);
 }
 
-LLVMValueRef ir_call(const Module *module, LLVMValueRef function, IrValues args) {
+LLVMValueRef ir_call(const IrModule *module, LLVMValueRef function, IrValues args) {
     LLVMValueRef call = llvm.BuildCall2(module->builder, llvm.GlobalGetValueType(function), function,
                                         args.items, args.count, "");
     llvm.SetInstructionCallConv(call, llvm.GetFunctionCallConv(function));
     return call;
 }
 
-LLVMValueRef ir_runtime(const Module *module, const char *name, IrValues args) {
+LLVMValueRef ir_runtime(const IrModule *module, const char *name, IrValues args) {
     LLVMValueRef call = ir_call(module, llvm.GetNamedFunction(module->ir, name), args);
     if (!module->is_hot)
         llvm.AddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir_attribute(module, "noinline"));
     return call;
 }
 
-LLVMValueRef ir_offset(const Module *module, LLVMValueRef address, LLVMValueRef bytes) {
+LLVMValueRef ir_offset(const IrModule *module, LLVMValueRef address, LLVMValueRef bytes) {
     return llvm.BuildInBoundsGEP2(module->builder, module->i8, address, &bytes, 1, "");
 }

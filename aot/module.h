@@ -38,7 +38,7 @@ typedef struct {
     MirTypes destroyed;                      /* the types whose destroyer is declared */
     LLVMValueRef raisers[MIR_PRIM_COUNT][2]; /* by whether a panic ends the process; made on first use */
     LLVMValueRef closure_table, transfer_area;
-} Module;
+} IrModule;
 
 typedef struct {
     LLVMValueRef *items;
@@ -51,42 +51,42 @@ typedef struct {
 typedef enum { UNLIKELY, EVEN_ODDS, LIKELY, UNPREDICTABLE } Odds;
 
 /* The module lives in the context. Closing it leaves `ir` to the caller. */
-Module *module_open(const Plan *plan, uint32_t part, LLVMContextRef context);
-void module_close(Module *module);
-bool module_defines(const Module *module, const Piece *piece);
+IrModule *module_open(const Plan *plan, uint32_t part, LLVMContextRef context);
+void module_close(IrModule *module);
+bool module_defines(const IrModule *module, const Piece *piece);
 /* What a call of the function goes to. */
-LLVMValueRef module_function(const Module *module, const MirFunction *function);
+LLVMValueRef module_function(const IrModule *module, const MirFunction *function);
 /* In a program of several parts, makes a function or a global known to all, under a name made of the number.
  */
-void module_export(const Module *module, LLVMValueRef symbol, const char *name, uint32_t number);
+void module_export(const IrModule *module, LLVMValueRef symbol, const char *name, uint32_t number);
 
-LLVMTypeRef ir_word_type(const Module *module, const MirType *type);
-LLVMValueRef ir_int(const Module *module, int64_t n);
-LLVMValueRef ir_int32(const Module *module, int64_t n);
+LLVMTypeRef ir_word_type(const IrModule *module, const MirType *type);
+LLVMValueRef ir_int(const IrModule *module, int64_t n);
+LLVMValueRef ir_int32(const IrModule *module, int64_t n);
 
 /* Private to the module, and named so that it cannot be taken for a symbol of libc or the runtime. */
-LLVMValueRef ir_add_function(Module *module, const char *name, LLVMTypeRef type);
-LLVMValueRef ir_add_global(Module *module, const char *name, LLVMValueRef initial, bool is_constant);
-LLVMAttributeRef ir_attribute(const Module *module, const char *name);
-void ir_add_attribute(const Module *module, LLVMValueRef function, const char *name);
+LLVMValueRef ir_add_function(IrModule *module, const char *name, LLVMTypeRef type);
+LLVMValueRef ir_add_global(IrModule *module, const char *name, LLVMValueRef initial, bool is_constant);
+LLVMAttributeRef ir_attribute(const IrModule *module, const char *name);
+void ir_add_attribute(const IrModule *module, LLVMValueRef function, const char *name);
 /* Lets gdb and perf walk the stack through the function, at any instruction. */
-void ir_add_unwind_table(const Module *module, LLVMValueRef function);
+void ir_add_unwind_table(const IrModule *module, LLVMValueRef function);
 
 /* Adds a block to the function that is being built. */
-LLVMBasicBlockRef ir_block(const Module *module);
-void ir_enter(const Module *module, LLVMBasicBlockRef block);
-void ir_begin_function(Module *module, LLVMValueRef function);
-void ir_branch(const Module *module, LLVMValueRef condition, Odds odds, LLVMBasicBlockRef then,
+LLVMBasicBlockRef ir_block(const IrModule *module);
+void ir_enter(const IrModule *module, LLVMBasicBlockRef block);
+void ir_begin_function(IrModule *module, LLVMValueRef function);
+void ir_branch(const IrModule *module, LLVMValueRef condition, Odds odds, LLVMBasicBlockRef then,
                LLVMBasicBlockRef otherwise);
 /* Goes on in a new block if the condition holds. Gives the block for when it does not. */
-LLVMBasicBlockRef ir_if(const Module *module, LLVMValueRef condition, Odds odds);
+LLVMBasicBlockRef ir_if(const IrModule *module, LLVMValueRef condition, Odds odds);
 /* Jumps to the block, and goes on there. */
-void ir_fall_into(const Module *module, LLVMBasicBlockRef block);
+void ir_fall_into(const IrModule *module, LLVMBasicBlockRef block);
 /* The value that a phi has when its block is entered from the current one. */
-void ir_add_incoming(const Module *module, LLVMValueRef phi, LLVMValueRef value);
+void ir_add_incoming(const IrModule *module, LLVMValueRef phi, LLVMValueRef value);
 
-LLVMValueRef ir_call(const Module *module, LLVMValueRef function, IrValues args);
-LLVMValueRef ir_runtime(const Module *module, const char *name, IrValues args);
-LLVMValueRef ir_offset(const Module *module, LLVMValueRef address, LLVMValueRef bytes);
+LLVMValueRef ir_call(const IrModule *module, LLVMValueRef function, IrValues args);
+LLVMValueRef ir_runtime(const IrModule *module, const char *name, IrValues args);
+LLVMValueRef ir_offset(const IrModule *module, LLVMValueRef address, LLVMValueRef bytes);
 
 #endif

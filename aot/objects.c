@@ -4,12 +4,12 @@
 #include "aot/memory.h"
 #include "aot/release.h"
 
-static void retain(const Module *module, LLVMValueRef reference) {
+static void retain(const IrModule *module, LLVMValueRef reference) {
     ir_runtime(module, "rt_retain", IR(reference));
 }
 
 LLVMValueRef objects_new(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     const MirLayout *layout = instr->layout;
     LLVMValueRef object =
         ir_runtime(module, "rt_alloc", IR(ir_int(module, layout->size), ir_int32(module, layout->id)));
@@ -27,7 +27,7 @@ static void release_unkept(const Body *body, const MirInstr *unpack, LLVMValueRe
 }
 
 /* Jumps to `merge` and starts a phi there, whose first incoming value is this one. */
-static LLVMValueRef merge_from_here(const Module *module, LLVMBasicBlockRef merge, LLVMValueRef value) {
+static LLVMValueRef merge_from_here(const IrModule *module, LLVMBasicBlockRef merge, LLVMValueRef value) {
     LLVMBasicBlockRef here = llvm.GetInsertBlock(module->builder);
     ir_fall_into(module, merge);
     LLVMValueRef phi = llvm.BuildPhi(module->builder, module->pointer, "");
@@ -36,7 +36,7 @@ static LLVMValueRef merge_from_here(const Module *module, LLVMBasicBlockRef merg
 }
 
 void objects_unpack(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     const MirLayout *layout = instr->layout;
     bool gives_token = instr->results.count > 0;
     LLVMValueRef object = body_arg(body, instr, 0);
@@ -65,7 +65,7 @@ static const MirLayout *unpacked_layout(const MirValue *token) {
 }
 
 LLVMValueRef objects_reuse(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     const MirLayout *layout = instr->layout;
     uint32_t last = instr->args.count - 1;
     LLVMValueRef token = body_arg(body, instr, last);
@@ -82,7 +82,7 @@ LLVMValueRef objects_reuse(const Body *body, const MirInstr *instr) {
 }
 
 LLVMValueRef objects_read_field(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     LLVMValueRef object = body_arg(body, instr, 0);
     LLVMValueRef content = memory_load(module, instr->layout, instr->index, object);
     if (instr->op == MIR_LOAD && mir_is_reference(instr->results.items[0]->type)) retain(module, content);
@@ -92,7 +92,7 @@ LLVMValueRef objects_read_field(const Body *body, const MirInstr *instr) {
 }
 
 static LLVMValueRef element_of(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     LLVMValueRef collection = body_arg(body, instr, 0), index = body_arg(body, instr, 1);
     if (instr->layout->type->kind == MIR_LIST)
         return memory_element(module, instr->layout, collection, index);
@@ -105,7 +105,7 @@ LLVMValueRef objects_read_element(const Body *body, const MirInstr *instr) {
 }
 
 LLVMValueRef objects_take(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     LLVMValueRef element = element_of(body, instr);
     for (uint32_t i = 1, field = instr->index; i < instr->results.count; i++, field++) {
         body_set_result(body, instr, i, memory_load(module, instr->layout, field, element));
@@ -127,7 +127,7 @@ LLVMValueRef objects_open(const Body *body, const MirInstr *instr) {
 }
 
 LLVMValueRef objects_link(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     LLVMValueRef hole = body_arg(body, instr, 1);
     LLVMValueRef value = body_arg(body, instr, 2);
     LLVMValueRef has_hole = llvm.BuildIsNotNull(module->builder, hole, "");
@@ -138,7 +138,7 @@ LLVMValueRef objects_link(const Body *body, const MirInstr *instr) {
 }
 
 LLVMValueRef objects_read_global(const Body *body, const MirInstr *instr) {
-    const Module *module = body->module;
+    const IrModule *module = body->module;
     LLVMValueRef global = module->globals[instr->global->id];
     LLVMValueRef content =
         llvm.BuildLoad2(module->builder, ir_word_type(module, instr->global->type), global, "");

@@ -2,15 +2,15 @@
 #include "aot/body.h"
 #include "aot/debug.h"
 
-static LLVMValueRef call_prim(const Module *module, MirPrim prim, IrValues args) {
+static LLVMValueRef call_prim(const IrModule *module, MirPrim prim, IrValues args) {
     char name[64];
     g_snprintf(name, sizeof name, "rt_%s", mir_prims[prim].name);
     return ir_runtime(module, name, args);
 }
 
 /* Tests for a fault. The builder is left on the path that has raised it, and the other path is returned. */
-static LLVMBasicBlockRef raise_fault(const Module *module, MirPrim prim, LLVMValueRef checked, IrValues args,
-                                     LLVMValueRef site, bool ends) {
+static LLVMBasicBlockRef raise_fault(const IrModule *module, MirPrim prim, LLVMValueRef checked,
+                                     IrValues args, LLVMValueRef site, bool ends) {
     LLVMValueRef fault = llvm.BuildExtractValue(module->builder, checked, 1, "");
     LLVMBasicBlockRef passed = ir_if(module, llvm.BuildIsNotNull(module->builder, fault, ""), UNLIKELY);
     LLVMValueRef zero = ir_int(module, 0);
@@ -21,13 +21,13 @@ static LLVMBasicBlockRef raise_fault(const Module *module, MirPrim prim, LLVMVal
     return passed;
 }
 
-static LLVMValueRef value_of(const Module *module, LLVMValueRef checked) {
+static LLVMValueRef value_of(const IrModule *module, LLVMValueRef checked) {
     return llvm.BuildExtractValue(module->builder, checked, 0, "");
 }
 
 /* A raiser runs a primitive and raises its fault. It takes the primitive's arguments and a site. If a panic
  * `ends` the process, it gives the primitive's value, and otherwise the whole RtChecked. */
-static LLVMValueRef define_raiser(Module *module, MirPrim prim, IrValues args, bool ends) {
+static LLVMValueRef define_raiser(IrModule *module, MirPrim prim, IrValues args, bool ends) {
     LLVMTypeRef types[MIR_PRIM_MAX_PARAMS + 1];
     EACH (i, args) types[i] = llvm.TypeOf(args.items[i]);
     types[args.count] = module->i32;
@@ -48,7 +48,7 @@ static LLVMValueRef define_raiser(Module *module, MirPrim prim, IrValues args, b
 }
 
 /* Code that is not hot calls one function for each primitive, which more than halves its IR. */
-static LLVMValueRef call_raiser(Module *module, MirPrim prim, IrValues args, LLVMValueRef site, bool ends) {
+static LLVMValueRef call_raiser(IrModule *module, MirPrim prim, IrValues args, LLVMValueRef site, bool ends) {
     LLVMValueRef *raiser = &module->raisers[prim][ends];
     if (!*raiser) {
         LLVMBasicBlockRef block = llvm.GetInsertBlock(module->builder);
@@ -65,7 +65,7 @@ static LLVMValueRef call_raiser(Module *module, MirPrim prim, IrValues args, LLV
 }
 
 static LLVMValueRef emit_fallible(Body *body, const MirInstr *instr, IrValues args) {
-    Module *module = body->module;
+    IrModule *module = body->module;
     LLVMValueRef site = ir_int32(module, instr->site ? instr->site->id : 0);
     bool may_stop = debug_may_stop(body, instr);
     bool ends =

@@ -13,7 +13,7 @@ typedef struct {
     LLVMBasicBlockRef again, done;
 } Destroyer;
 
-static bool has_destroyer(const Module *module, const MirType *type) {
+static bool has_destroyer(const IrModule *module, const MirType *type) {
     if (!module->is_hot) return false;
     if (type->kind == MIR_LIST)
         return type->layouts.items[0]->references > 0 &&
@@ -22,7 +22,7 @@ static bool has_destroyer(const Module *module, const MirType *type) {
            module->types[type->id].boxed.count <= DESTROYER_LAYOUTS;
 }
 
-static LLVMValueRef destroyer_of(Module *module, const MirType *type) {
+static LLVMValueRef destroyer_of(IrModule *module, const MirType *type) {
     TypeFacts *facts = &module->types[type->id];
     if (!facts->destroyer) {
         LLVMTypeRef params[] = {module->pointer, module->i32};
@@ -35,7 +35,7 @@ static LLVMValueRef destroyer_of(Module *module, const MirType *type) {
     return facts->destroyer;
 }
 
-static void release_at_depth(Module *module, const MirType *type, LLVMValueRef reference,
+static void release_at_depth(IrModule *module, const MirType *type, LLVMValueRef reference,
                              LLVMValueRef depth_left) {
     if (!has_destroyer(module, type)) {
         ir_runtime(module, type->kind == MIR_STR ? "rt_release_str" : "rt_release", IR(reference));
@@ -49,16 +49,16 @@ static void release_at_depth(Module *module, const MirType *type, LLVMValueRef r
 
 /* A trace must list the frees in the oracle's order, so there a destroyer hands over to the worklist at once.
  */
-void release_emit(Module *module, const MirType *type, LLVMValueRef reference) {
+void release_emit(IrModule *module, const MirType *type, LLVMValueRef reference) {
     bool is_traced = module->options->runtime.heap == RT_WATCHED;
     release_at_depth(module, type, reference, ir_int32(module, is_traced ? 1 : DESTROYER_DEPTH));
 }
 
-void release_emit_free(const Module *module, const MirLayout *layout, LLVMValueRef object) {
+void release_emit_free(const IrModule *module, const MirLayout *layout, LLVMValueRef object) {
     ir_runtime(module, "rt_free", IR(object, ir_int(module, layout->size)));
 }
 
-static void release_child(Module *module, const Destroyer *destroyer, const MirType *type,
+static void release_child(IrModule *module, const Destroyer *destroyer, const MirType *type,
                           LLVMValueRef child) {
     if (type->kind == MIR_STR)
         ir_runtime(module, "rt_release_str_in_line", IR(child));
@@ -66,14 +66,14 @@ static void release_child(Module *module, const Destroyer *destroyer, const MirT
         release_at_depth(module, type, child, destroyer->depth_left);
 }
 
-static void hand_over(const Module *module, const Destroyer *destroyer) {
+static void hand_over(const IrModule *module, const Destroyer *destroyer) {
     ir_runtime(module, "rt_destroy", IR(destroyer->object));
     llvm.BuildBr(module->builder, destroyer->done);
 }
 
 /* The object goes first and then its fields from the last, so that the free list hands the cells back in
  * the order that built the structure. */
-static void destroy_fields(Module *module, const Destroyer *destroyer, const MirLayout *layout) {
+static void destroy_fields(IrModule *module, const Destroyer *destroyer, const MirLayout *layout) {
     LLVMValueRef children[DESTROYER_REFERENCES];
     const MirType *types[DESTROYER_REFERENCES];
     uint32_t count = 0;
@@ -100,7 +100,7 @@ static void destroy_fields(Module *module, const Destroyer *destroyer, const Mir
     ir_branch(module, is_last, EVEN_ODDS, destroyer->again, destroyer->done);
 }
 
-static void destroy_constructor(Module *module, const Destroyer *destroyer) {
+static void destroy_constructor(IrModule *module, const Destroyer *destroyer) {
     const TypeFacts *facts = &module->types[destroyer->type->id];
     LLVMBasicBlockRef impossible = ir_block(module);
     LLVMValueRef choice = llvm.BuildSwitch(module->builder, memory_layout_id(module, destroyer->object),
@@ -119,7 +119,7 @@ static void destroy_constructor(Module *module, const Destroyer *destroyer) {
     llvm.BuildUnreachable(module->builder);
 }
 
-static void destroy_elements(Module *module, const Destroyer *destroyer) {
+static void destroy_elements(IrModule *module, const Destroyer *destroyer) {
     const MirLayout *layout = destroyer->type->layouts.items[0];
     LLVMValueRef length = ir_runtime(module, "rt_list_len", IR(destroyer->object));
     LLVMBasicBlockRef before = llvm.GetInsertBlock(module->builder);
@@ -142,7 +142,7 @@ static void destroy_elements(Module *module, const Destroyer *destroyer) {
     llvm.BuildBr(module->builder, destroyer->done);
 }
 
-static void define_destroyer(Module *module, const MirType *type) {
+static void define_destroyer(IrModule *module, const MirType *type) {
     LLVMValueRef function = module->types[type->id].destroyer;
     ir_begin_function(module, function);
     LLVMValueRef given = llvm.GetParam(function, 0);
@@ -166,6 +166,6 @@ static void define_destroyer(Module *module, const MirType *type) {
     llvm.BuildRetVoid(module->builder);
 }
 
-void release_define_destroyers(Module *module) {
+void release_define_destroyers(IrModule *module) {
     EACH (i, module->destroyed) define_destroyer(module, module->destroyed.items[i]);
 }

@@ -4,10 +4,10 @@
 
 #include "aot/module.h"
 
-void release_emit(Module *module, const MirType *type, LLVMValueRef reference);
+void release_emit(IrModule *module, const MirType *type, LLVMValueRef reference);
 /* Frees an object without looking at its fields. */
-void release_emit_free(const Module *module, const MirLayout *layout, LLVMValueRef object);
+void release_emit_free(const IrModule *module, const MirLayout *layout, LLVMValueRef object);
 /* Comes after the last release_emit. */
-void release_define_destroyers(Module *module);
+void release_define_destroyers(IrModule *module);
 
 #endif

@@ -83,7 +83,6 @@ static void renew(RtEntry *entry, mode_t type) {
     rt_entry_clear(entry);
     if (asprintf(&entry->file, "/proc/self/fd/%" PRId64 "/%" PRId64, rt_options.overlay_fd, ++made) < 0)
         rt_out_of_memory();
-    entry->children = NULL; /* of a folder that had this name, none of which has a file */
     entry->type = type;
     entry->is_scratch = has_changed = true;
 }
