@@ -9,7 +9,7 @@ from .process import Command, output_of, progress
 from .report import MEAN, Report, table
 from .workloads import BENCH, WORKLOADS
 
-# Each runs natively for a little over a tenth of a second.
+# Each runs natively for about a tenth of a second.
 SIZES = {
     "rbtree": 12,
     "binarytrees": 17,
