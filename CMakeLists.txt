@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.20)
 if(NOT CMAKE_C_COMPILER)
   find_program(CMAKE_C_COMPILER NAMES clang-19 clang-20 clang-18 clang REQUIRED)
 endif()
-project(ail VERSION 0.2.0 LANGUAGES C)
+project(ail VERSION 0.2.1 LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
