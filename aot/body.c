@@ -3,6 +3,7 @@
 #include "aot/data.h"
 #include "aot/debug.h"
 #include "aot/memory.h"
+#include "aot/twins.h"
 
 /* Whether this is a field of a borrowed parameter, which outlasts the call. Reading it at each use costs no
  * more than fetching it back from the stack, and spares saving it across the calls before that. */
@@ -14,7 +15,7 @@ static bool is_read_at_use(const Body *body, const MirValue *value) {
 static LLVMValueRef value_of(const Body *body, const MirValue *value) {
     IrModule *module = body->module;
     if (value->kind != MIR_VARIABLE) return data_constant(module, value);
-    if (is_read_at_use(body, value))
+    if (!body->twin && is_read_at_use(body, value))
         return memory_load(module, value->def->layout, value->def->index, body_arg(body, value->def, 0));
     if (body->holders[value->id] == body->piece) return body->variables[value->id];
     return memory_load_slot(module, body->frame, body->partition->frame_slots[value->id], value->type);
@@ -32,7 +33,17 @@ static void save_for_other_pieces(const Body *body, const MirValue *variable) {
 }
 
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index) {
-    return value_of(body, instr->args.items[index]);
+    LLVMValueRef value = value_of(body, instr->args.items[index]);
+    return body->twin ? twins_choose(body, value, value_of(body, body->twin->args.items[index])) : value;
+}
+
+static LLVMValueRef site_of(const Body *body, const MirInstr *instr) {
+    return ir_int32(body->module, instr->site ? instr->site->id : 0);
+}
+
+LLVMValueRef body_site(const Body *body, const MirInstr *instr) {
+    LLVMValueRef site = site_of(body, instr);
+    return body->twin ? twins_choose(body, site, site_of(body, body->twin)) : site;
 }
 
 IrValues body_args(const Body *body, const MirInstr *instr) {
@@ -41,9 +52,14 @@ IrValues body_args(const Body *body, const MirInstr *instr) {
     return args;
 }
 
+static void define_variable(const Body *body, const MirValue *variable, LLVMValueRef value) {
+    set_variable(body, variable, value);
+    save_for_other_pieces(body, variable);
+}
+
 void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value) {
-    set_variable(body, instr->results.items[index], value);
-    save_for_other_pieces(body, instr->results.items[index]);
+    define_variable(body, instr->results.items[index], value);
+    if (body->twin) define_variable(body, body->twin->results.items[index], value);
 }
 
 static LLVMValueRef frame_size(const Body *body) {
@@ -120,34 +136,11 @@ static bool tests_for_immediate(const MirInstr *instr) {
     return false;
 }
 
-/* Whether the switch only picks one of two values, by comparing what it has read from memory, as a heap or a
- * binary search does. LLVM would make that a branch, which such data seldom lets the processor predict. */
-static bool picks_by_data(const MirInstr *instr) {
-    const MirValue *subject = instr->args.items[0];
-    const MirInstr *compare = subject->kind == MIR_VARIABLE ? subject->def : NULL;
-    if (instr->arms.count != 2 || !compare || !mir_has_trait(compare, MIR_TRAIT_COMPARES)) return false;
-    const MirInstr *one = instr->arms.items[0].target->first, *other = instr->arms.items[1].target->first;
-    if (one->op != MIR_JUMP || other->op != MIR_JUMP || mir_jump_target(one) != mir_jump_target(other))
-        return false;
-    EACH (i, compare->args) {
-        const MirValue *operand = compare->args.items[i];
-        if (operand->kind == MIR_VARIABLE && operand->def && mir_reads_part(operand->def)) return true;
-    }
-    return false;
-}
-
 static void emit_switch(Body *body, const MirInstr *instr) {
     const IrModule *module = body->module;
+    if (twins_emit(body, instr)) return;
     const MirType *type = instr->args.items[0]->type;
     LLVMValueRef subject = body_arg(body, instr, 0);
-    if (picks_by_data(instr)) {
-        MirArm *arms = instr->arms.items;
-        LLVMValueRef is_first =
-            llvm.BuildICmp(module->builder, LLVMIntEQ, subject, ir_int(module, arms[0].key), "");
-        ir_branch(module, is_first, UNPREDICTABLE, body_block(body, arms[0].target),
-                  body_block(body, arms[1].target));
-        return;
-    }
     if (type->kind == MIR_INT) {
         switch_among(body, instr, subject, INT64_MIN, INT64_MAX, 0);
         return;
@@ -170,12 +163,12 @@ static void note_site(Body *body, const MirInstr *instr) {
     IrModule *module = body->module;
     const MirSite *site = instr->site;
     bool is_read = module->options->runtime.heap == RT_WATCHED || mir_has_trait(instr, MIR_TRAIT_ASKS);
-    if (!is_read || !site || site == body->stored_site) return;
-    llvm.BuildStore(module->builder, ir_int32(module, site->id), llvm.GetNamedGlobal(module->ir, "rt_site"));
-    body->stored_site = site;
+    if (!is_read || !site || (site == body->stored_site && !body->twin)) return;
+    llvm.BuildStore(module->builder, body_site(body, instr), llvm.GetNamedGlobal(module->ir, "rt_site"));
+    body->stored_site = body->twin ? NULL : site;
 }
 
-static void emit_instr(Body *body, const MirInstr *instr) {
+void body_emit_instr(Body *body, const MirInstr *instr) {
     LLVMBuilderRef builder = body->module->builder;
     LLVMValueRef result = NULL;
     debug_begin_instr(body, instr);
@@ -258,10 +251,11 @@ static void define_piece(Body *body, const Piece *piece) {
         if (!body->blocks[block->id]) continue;
         llvm.MoveBasicBlockAfter(body->blocks[block->id], llvm.GetLastBasicBlock(module->pieces[piece->id]));
         ir_enter(module, body->blocks[block->id]);
+        body->block = block;
         body->stored_site = NULL;
         module->is_hot = module->plan->is_hot[body->function->id][block->id];
         debug_enter_block(body, block);
-        EACH_INSTR (instr, block) emit_instr(body, instr);
+        EACH_INSTR (instr, block) body_emit_instr(body, instr);
     }
     body->blocks[piece->blocks.items[0]->id] = NULL;
     while (body->exits.count > 0) body->blocks[body->exits.items[--body->exits.count]->id] = NULL;

@@ -24,12 +24,20 @@ typedef struct {
     MirBlocks exits;                           /* the blocks of other pieces that have an entry in `blocks` */
     LLVMBasicBlockRef panic_return, panic_end; /* made on first use */
     const MirSite *stored_site;                /* what `rt_site` is known to hold */
+    const MirBlock *block;
+
+    /* While twins are emitted (twins.h): the counterpart of the current instruction, and which one runs. */
+    const MirInstr *twin;
+    LLVMValueRef is_first_twin;
 } Body;
 
 LLVMValueRef body_declare(IrModule *module, const Piece *piece);
 /* Defines those pieces of the function that belong in this module. */
 void body_define(IrModule *module, const MirFunction *function);
 
+void body_emit_instr(Body *body, const MirInstr *instr);
+/* The number of its site. */
+LLVMValueRef body_site(const Body *body, const MirInstr *instr);
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index);
 IrValues body_args(const Body *body, const MirInstr *instr);
 void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value);

@@ -59,6 +59,12 @@ enum {
     APPLY_INLINED_INSTRS = 30,
 };
 
+/* ---- Twins: past either, the switch stays a branch ---- */
+enum {
+    TWIN_INSTRS = 12,   /* of each arm: in a longer one, a wrong prediction matters less than the selects */
+    TWIN_OPERANDS = 16, /* of one instruction, since each may cost a select */
+};
+
 /* ---- Destroyers: past any of these, the runtime's worklist frees the object, about half as fast ---- */
 enum {
     DESTROYER_DEPTH = 200,    /* of destroyers calling each other, which bounds the stack */

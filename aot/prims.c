@@ -66,7 +66,7 @@ static LLVMValueRef call_raiser(IrModule *module, MirPrim prim, IrValues args, L
 
 static LLVMValueRef emit_fallible(Body *body, const MirInstr *instr, IrValues args) {
     IrModule *module = body->module;
-    LLVMValueRef site = ir_int32(module, instr->site ? instr->site->id : 0);
+    LLVMValueRef site = body_site(body, instr);
     bool may_stop = debug_may_stop(body, instr);
     bool ends =
         !may_stop && convention_ends_at_panic(&module->plan->conventions, body->function, instr->unwind);

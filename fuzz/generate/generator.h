@@ -198,6 +198,9 @@ bool emit_kernel(Generator *g, GenContext context);
 /* structures.c */
 void emit_structure_functions(Generator *g);
 
+/* ordered.c */
+void emit_ordered_functions(Generator *g);
+
 /* map_versions.c */
 void emit_map_versions(Generator *g);
 

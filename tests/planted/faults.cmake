@@ -53,6 +53,8 @@ fault(native-unpack-leaks-other-fields aot/objects.c
       "release_unkept(body, instr, object);" "")
 fault(native-unpack-keeps-shared-object aot/objects.c
       [[ir_runtime(module, "rt_release_shared", IR(object));]] "" 28)
+fault(native-twins-keep-other-fields aot/twins.c
+      "return touch_same_fields(one, other);" "return true || touch_same_fields(one, other);" 45)
 fault(native-tail-calls-pass-on-the-stack aot/abi.c
       "has_tail_calls && !fits;" "false && !fits;" 80)
 
