@@ -4,6 +4,7 @@
 #include "aot/debug.h"
 #include "aot/memory.h"
 #include "aot/twins.h"
+#include "aot/vectors/kernel.h"
 
 /* Whether this is a field of a borrowed parameter, which outlasts the call. Reading it at each use costs no
  * more than fetching it back from the stack, and spares saving it across the calls before that. */
@@ -52,14 +53,14 @@ IrValues body_args(const Body *body, const MirInstr *instr) {
     return args;
 }
 
-static void define_variable(const Body *body, const MirValue *variable, LLVMValueRef value) {
+void body_set_variable(const Body *body, const MirValue *variable, LLVMValueRef value) {
     set_variable(body, variable, value);
     save_for_other_pieces(body, variable);
 }
 
 void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value) {
-    define_variable(body, instr->results.items[index], value);
-    if (body->twin) define_variable(body, body->twin->results.items[index], value);
+    body_set_variable(body, instr->results.items[index], value);
+    if (body->twin) body_set_variable(body, body->twin->results.items[index], value);
 }
 
 static LLVMValueRef frame_size(const Body *body) {
@@ -112,6 +113,23 @@ void body_jump(Body *body, MirBlock *target, IrValues args) {
     EACH (i, args) ir_add_incoming(body->module, body->variables[target->params.items[i]->id], args.items[i]);
 }
 
+/* A kernel runs on the way into its loop. What it leaves is too little for LLVM to unroll or vectorise. */
+static void emit_jump(Body *body, MirBlock *target, IrValues args) {
+    IrModule *module = body->module;
+    const VectorLoop *vector = is_in_this_piece(body, target) ? body->shortcuts->vectors[target->id] : NULL;
+    if (vector && body->block->id < target->id) {
+        IrValues inputs = {NEW_ARRAY(module->arena, LLVMValueRef, vector->inputs.count),
+                           vector->inputs.count};
+        EACH (i, inputs)
+            inputs.items[i] = i < args.count ? args.items[i] : value_of(body, vector->inputs.items[i]);
+        args = kernel_run(module, vector, body->kernels[target->id], inputs,
+                          value_of(body, vector->bounds.items[0].limit));
+    }
+    body_jump(body, target, args);
+    if (vector && body->block->id >= target->id)
+        ir_keep_loop_plain(module, llvm.GetLastInstruction(llvm.GetInsertBlock(module->builder)));
+}
+
 /* Switches among the arms whose keys lie in a range. If the key can take only `possible` values and the arms
  * name them all, the last needs no test. */
 static void switch_among(Body *body, const MirInstr *instr, LLVMValueRef key, int64_t lowest, int64_t highest,
@@ -138,6 +156,11 @@ static bool tests_for_immediate(const MirInstr *instr) {
 
 static void emit_switch(Body *body, const MirInstr *instr) {
     const IrModule *module = body->module;
+    MirBlocks choice = body->shortcuts->choices[body->block->id];
+    if (choice.count > 0) {
+        emit_jump(body, choice.items[choice.count - 1], choices_emit(body, instr, choice));
+        return;
+    }
     if (twins_emit(body, instr)) return;
     const MirType *type = instr->args.items[0]->type;
     LLVMValueRef subject = body_arg(body, instr, 0);
@@ -168,11 +191,22 @@ static void note_site(Body *body, const MirInstr *instr) {
     body->stored_site = body->twin ? NULL : site;
 }
 
+static void look_ahead(const Body *body, const MirInstr *instr) {
+    const IrModule *module = body->module;
+    Lookahead ahead = body->shortcuts->lookaheads[body->block->id];
+    if (ahead.read != instr) return;
+    LLVMValueRef scaled = ir_binary(module, LLVMMul, body_arg(body, instr, 1), ir_int(module, ahead.scale));
+    ir_runtime(module, "rt_list_prefetch",
+               IR(body_arg(body, instr, 0), ir_binary(module, LLVMAdd, scaled, ir_int(module, ahead.shift)),
+                  ir_int(module, instr->layout->size)));
+}
+
 void body_emit_instr(Body *body, const MirInstr *instr) {
     LLVMBuilderRef builder = body->module->builder;
     LLVMValueRef result = NULL;
     debug_begin_instr(body, instr);
     note_site(body, instr);
+    look_ahead(body, instr);
     switch (instr->op) {
     case MIR_PRIM: prims_emit(body, instr); break;
     case MIR_CALL:
@@ -185,7 +219,7 @@ void body_emit_instr(Body *body, const MirInstr *instr) {
     case MIR_FOREIGN:
     case MIR_FOREIGN_PURE: result = foreign_call(body, instr); break;
     case MIR_ADDRESS: result = foreign_address(body, instr); break;
-    case MIR_JUMP: body_jump(body, mir_jump_target(instr), body_args(body, instr)); break;
+    case MIR_JUMP: emit_jump(body, mir_jump_target(instr), body_args(body, instr)); break;
     case MIR_SWITCH: emit_switch(body, instr); break;
     case MIR_RETURN: calls_emit_return(body, body_args(body, instr)); break;
     case MIR_UNWIND: llvm.BuildBr(builder, calls_unwind_target(body, NULL)); break;
@@ -244,6 +278,11 @@ static void begin_piece(Body *body, const Piece *piece) {
 
 static void define_piece(Body *body, const Piece *piece) {
     IrModule *module = body->module;
+    EACH (i, piece->blocks) {
+        uint32_t id = piece->blocks.items[i]->id;
+        const VectorLoop *vector = body->shortcuts->vectors[id];
+        if (vector) body->kernels[id] = kernel_define(module, vector, body->function->variable_count);
+    }
     begin_piece(body, piece);
     /* In reverse postorder, a block that can run has been led to by now. */
     EACH (i, piece->blocks) {
@@ -266,10 +305,12 @@ void body_define(IrModule *module, const MirFunction *function) {
     Body body = {.module = module,
                  .function = function,
                  .partition = partition,
+                 .shortcuts = &module->plan->shortcuts[function->id],
                  .variables = NEW_ARRAY(module->arena, LLVMValueRef, function->variable_count),
                  .holders = NEW_ARRAY(module->arena, const Piece *, function->variable_count),
                  .is_borrowed_param = NEW_ARRAY(module->arena, bool, function->variable_count),
-                 .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count)};
+                 .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count),
+                 .kernels = NEW_ARRAY(module->arena, LLVMValueRef, function->blocks.count)};
     /* A later piece may have a field and not its object. */
     if (partition->pieces.count == 1)
         EACH (i, function->signature.params)

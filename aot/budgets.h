@@ -49,6 +49,22 @@ enum {
     PART_WEIGHT = 3000,
 };
 
+/* ---- Vectors: past any of these, a loop runs one iteration at a time ---- */
+enum {
+    VECTOR_INSTRS = 120,    /* of a loop, since every lane runs all its branches */
+    VECTOR_LOOPS = 48,      /* of a function, since LLVM takes some milliseconds for each kernel */
+    VECTOR_ITERATIONS = 12, /* a loop with fewer would not win back the call and the prologue */
+};
+
+/* ---- Choices and prefetching ---- */
+enum {
+    /* A choice runs all its arms. A larger one keeps its branches. */
+    CHOICE_INSTRS = 14,
+    CHOICE_BLOCKS = 20,
+    /* A larger loop hides the wait for memory behind its own work, and gets no prefetch. */
+    LOOKAHEAD_INSTRS = 200,
+};
+
 /* ---- Applying a closure ---- */
 enum {
     /* How many functions an `apply` tests for and calls directly. It calls the others through a table. */

@@ -1,24 +1,8 @@
 #include "aot/twins.h"
 
 #include "aot/budgets.h"
+#include "aot/choices.h"
 #include "mir/passes/optimise/steps.h"
-
-/* The comparison that a switch of two arms tests, or NULL. */
-static const MirInstr *comparison_of(const MirInstr *branch) {
-    if (branch->op != MIR_SWITCH || branch->arms.count != 2) return NULL;
-    const MirValue *subject = branch->args.items[0];
-    const MirInstr *compare = subject->kind == MIR_VARIABLE ? subject->def : NULL;
-    return compare && mir_has_trait(compare, MIR_TRAIT_COMPARES) ? compare : NULL;
-}
-
-static bool compares_data(const MirInstr *branch) {
-    const MirInstr *compare = comparison_of(branch);
-    for (uint32_t i = 0; compare && i < compare->args.count; i++) {
-        const MirValue *operand = compare->args.items[i];
-        if (operand->kind == MIR_VARIABLE && operand->def && mir_reads_part(operand->def)) return true;
-    }
-    return false;
-}
 
 /* ---- Telling twins ---- */
 
@@ -75,14 +59,7 @@ static bool are_twins(const Body *body, const MirBlock *first, const MirBlock *s
 /* ---- Emitting them ---- */
 
 LLVMValueRef twins_choose(const Body *body, LLVMValueRef own, LLVMValueRef twins) {
-    if (own == twins) return own;
-    const IrModule *module = body->module;
-    LLVMValueRef chosen = llvm.BuildSelect(module->builder, body->is_first_twin, own, twins, "");
-    /* Otherwise LLVM would make it a branch again. */
-    if (llvm.IsAInstruction(chosen))
-        llvm.SetMetadata(chosen, llvm.GetMDKindIDInContext(module->context, "unpredictable", 13),
-                         llvm.MDNodeInContext(module->context, NULL, 0));
-    return chosen;
+    return own == twins ? own : ir_select_unpredictably(body->module, body->is_first_twin, own, twins);
 }
 
 /* Whether a switch of two arms takes this one. */
@@ -106,7 +83,7 @@ static void emit_as_one(Body *body, LLVMValueRef is_first, const MirBlock *first
 
 /* Whether the block only compares two numbers and switches on that, which may as well be done before it. */
 static bool only_compares(const Body *body, const MirBlock *block) {
-    const MirInstr *compare = comparison_of(block->last);
+    const MirInstr *compare = choices_comparison(block->last);
     if (compare != block->first || compare->next != block->last || !is_private(body, block)) return false;
     EACH (i, compare->args)
         if (mir_is_reference(compare->args.items[i]->type)) return false;
@@ -134,7 +111,7 @@ static bool emit_three_ways(Body *body, const MirInstr *branch, uint32_t arm) {
 }
 
 bool twins_emit(Body *body, const MirInstr *branch) {
-    if (body->module->debug || !compares_data(branch)) return false;
+    if (body->module->debug || !choices_compares_data(branch)) return false;
     if (!are_twins(body, arm_of(branch, 0), arm_of(branch, 1)))
         return emit_three_ways(body, branch, 0) || emit_three_ways(body, branch, 1);
     emit_as_one(body, takes_arm(body, branch, 0), arm_of(branch, 0), arm_of(branch, 1));

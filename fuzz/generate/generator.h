@@ -207,6 +207,9 @@ void emit_map_versions(Generator *g);
 /* counted_loops.c */
 void emit_counted_loops(Generator *g);
 
+/* long_loops.c */
+void emit_long_loops(Generator *g);
+
 /* large_values.c */
 /* Gives the name of a function without parameters that runs them, and gives an Int. */
 const char *emit_large_value_functions(Generator *g);
