@@ -146,6 +146,9 @@ enum {
     /* How many objects are tracked for reuse, as each is looked at for every instruction. The oldest is then
      * forgotten: it is freed, and a new one allocated. */
     REUSE_DONORS = 32,
+    /* How many fields of an object are watched, to tell that it will be rebuilt. If none of those is, another
+     * `new` may take its memory first. */
+    REUSE_PUT_BACK = 8,
     /* How many instructions an `unpack` may move down, which also bounds a recursion. It stops there, and is
      * lazy if some path then has no `reuse`. */
     SINK_DISTANCE = 64,
