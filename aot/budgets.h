@@ -88,6 +88,10 @@ enum {
     DESTROYER_REFERENCES = 8, /* in one object or element, since each release is written out */
 };
 
+/* A destroyer has a copy of its cases for each field of its own type. If that makes more cases than this, it
+ * calls itself for each child. */
+enum { DESTROYER_UNROLLED_CASES = 32 };
+
 /* A debugger is shown at most this many nested scopes, bindings from before a piece, and references that may
  * die. Past that, a long function's locals are left out, since each piece would describe them all again. */
 enum { DEBUG_SCOPES = 128, DEBUG_BINDINGS = 512, DEBUG_REFERENCES = 128 };
