@@ -204,6 +204,9 @@ void emit_ordered_functions(Generator *g);
 /* map_versions.c */
 void emit_map_versions(Generator *g);
 
+/* printers.c */
+void emit_printer(Generator *g);
+
 /* counted_loops.c */
 void emit_counted_loops(Generator *g);
 

@@ -86,6 +86,15 @@ enum {
     DISPATCH_APPLIES = 100, /* in the whole program, which bounds its growth */
 };
 
+/* ---- onto: past any of these, a Str is still built by itself and then copied ---- */
+enum {
+    /* Of a function that is copied or rewritten. Each concat may need a search of all of it, and each rewrite
+     * a new analysis. */
+    ONTO_SIZE = 1500,
+    ONTO_REWRITES = 64,
+    ONTO_STARTS = 64, /* the branches in which one Str may begin, which are looked for at each instruction */
+};
+
 /* ---- schedule ---- */
 enum {
     /* How far down the dominator tree a `new` may move; each use walks that far. Else it stays in place. */

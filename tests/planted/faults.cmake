@@ -31,6 +31,8 @@ fault(pass-walked-list-reads-backwards mir/passes/optimise/loops/walked.c
       "list->stores[i]->args.items[2 + word->index]" "list->stores[list->length - 1 - i]->args.items[2 + word->index]")
 fault(pass-overwrite-writes-a-shared-list runtime/list.c
       "list = rt_list_unshare(list);\n    bool is_roomy" "bool is_roomy")
+fault(pass-onto-drops-a-late-append mir/passes/optimise/onto/onto.c
+      "if (append->prim == PRIM_STR_RESERVE) continue;" "if (append->prim != PRIM_STR_CONCAT) continue;")
 fault(pass-cons-skips-an-effect mir/passes/cons.c
       "effect == MIR_EFFECT_PURE;" "effect != MIR_EFFECT_RAISES;")
 fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
