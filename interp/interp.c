@@ -19,11 +19,12 @@ static bool run_fast(Image *image) {
 }
 
 static bool run_reference(Image *image, const InterpOptions *options) {
-    Walker *walker = walker_new(image, options->tallies ? tallies_index(image, options->tallies) : NULL);
-    debug_heap_start(walker);
+    GHashTable *tallies = options->tallies ? tallies_index(image, options->tallies) : NULL;
+    walker_start(image);
+    debug_heap_start();
     costs_start(image, options);
-    bool unwound = walk(walker, image->program->main);
-    walk(walker, image->program->finish);
+    bool unwound = walk(image->program->main, tallies);
+    walk(image->program->finish, tallies);
     costs_write();
     return unwound;
 }

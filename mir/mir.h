@@ -114,10 +114,10 @@ struct MirValue {
     MirValueKind kind;
     uint32_t id; /* of a variable, below `variable_count`; of a static, its index in `statics` */
     MirType *type;
-    /* Of a MIR_WORD. In any other value this is the slot where the reference interpreter keeps its word. */
     union {
-        int64_t integer;
+        int64_t integer; /* of a MIR_WORD; the reference interpreter keeps a static's address here */
         double real;
+        size_t slot; /* of a variable, inside the reference interpreter only */
     };
     union {
         struct {
@@ -125,7 +125,6 @@ struct MirValue {
             MirValue *forward; /* inside a pass only: the value that replaces this one */
             MirValue *lender; /* of a borrowed block parameter; its definition strictly dominates the block */
             bool borrowed;    /* of a parameter of any block but the entry, whose modes the signature gives */
-            uint32_t written_at_depth; /* inside the reference interpreter only */
         };
         struct {
             const char *bytes;
@@ -167,9 +166,10 @@ typedef struct {
 /* mir/instructions.def says what each `op` does, and which of these members it uses. */
 struct MirInstr {
     MirOp op;
-    uint32_t index; /* of a field, or of a mutable local */
-    bool is_with;   /* this MIR_NEW is a `with`, which the language promises to do in place */
-    bool is_lazy;   /* this MIR_UNPACK gives a null token for a shared object, so its `reuse` allocates */
+    uint32_t index;     /* of a field, or of a mutable local */
+    bool is_with;       /* this MIR_NEW is a `with`, which the language promises to do in place */
+    bool is_lazy;       /* this MIR_UNPACK gives a null token for a shared object, so its `reuse` allocates */
+    uint32_t free_slot; /* inside the reference interpreter only: the first after the variables before it */
     MirInstr *previous, *next;
     MirValues args, results;
     union {

@@ -26,7 +26,6 @@ typedef union {
 
 /* The runtime's and the collector's callbacks take no context. */
 static struct {
-    const Walker *walker;
     LiveEntry *live; /* from 1 */
     size_t used, capacity, vacant;
     void *batches[BATCHED_GRANULES + 1]; /* free cells, by size */
@@ -80,22 +79,18 @@ static void discard(void *memory, size_t size) {
 static void observe(RtEvent event, RtObject *object) {
     if (!is_released(object)) return;
     FaultKind kind = event == RT_RELEASE || event == RT_FREE ? FAULT_DOUBLE_RELEASE : FAULT_USE_AFTER_RELEASE;
-    walker_fail(heap.walker, (Fault){kind, object, .is_inside = true});
+    walker_fail_inside(kind, object);
 }
 
 static void push_roots(void) {
-    const Walker *walker = heap.walker;
     if (heap.push_threads) heap.push_threads();
     if (heap.used) GC_push_all(heap.live + 1, heap.live + 1 + heap.used);
     GC_push_all((void *)heap.batches, (void *)(heap.batches + G_N_ELEMENTS(heap.batches)));
-    GC_push_all(walker->image->globals, walker->image->globals + walker->image->program->globals.count);
-    EACH (i, walker->variables) {
-        int64_t *slot = &walker->variables.items[i]->integer;
-        GC_push_all_eager(slot, slot + 1);
-    }
-    GC_push_all(walker->stack, walker->top);
+    GC_push_all(walker.image->globals, walker.image->globals + walker.image->program->globals.count);
+    char *stack = (char *)walker.outermost;
+    size_t roots = walker.innermost ? (size_t)((char *)walker.innermost - stack) + walker.largest_frame : 0;
+    GC_push_all(stack, stack + roots);
     /* The collector paces itself by its heap alone, which would make a deep recursion quadratic. */
-    size_t roots = walker->variables.count * sizeof(MirValue) + (size_t)(walker->top - walker->stack);
     GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS + roots);
 }
 
@@ -112,8 +107,7 @@ static void start_collector(void) {
     GC_set_push_other_roots(push_roots);
 }
 
-void debug_heap_start(const Walker *walker) {
-    heap.walker = walker;
+void debug_heap_start(void) {
     start_collector();
     rt_watcher = (RtWatcher){obtain, discard, observe, .rare_events_only = !rt_options.trace_fd};
 }

@@ -14,7 +14,7 @@ static inline bool is_released(const RtObject *object) {
 }
 
 /* Makes this the runtime's watched heap. */
-void debug_heap_start(const Walker *walker);
+void debug_heap_start(void);
 /* The object that an address lies in, or NULL if that is not on this heap. */
 RtObject *debug_heap_object_around(void *address);
 /* The objects that are live now. */

@@ -20,6 +20,7 @@ GHashTable *tallies_index(const Image *image, InterpTally *tallies) {
 
 void tallies_add(GHashTable *index, const MirInstr *instr, const RtObject *first) {
     InterpTally *tally = g_hash_table_lookup(index, instr);
+    if (!tally) return; /* the walker's own `unwind` */
     tally->runs++;
     tally->on_heap += rt_is_object(first) && first->count != RT_IMMORTAL;
     tally->unique += rt_is_object(first) && rt_is_unique(first);

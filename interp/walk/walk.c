@@ -1,7 +1,8 @@
-/* The reference interpreter. It walks the MIR as it stands, and does for each instruction what mir/mir.h
- * says. It analyses nothing, fuses nothing and skips nothing.
+/* The reference interpreter. It walks the MIR as it stands, and does for each instruction what
+ * mir/instructions.def says. It analyses nothing, fuses nothing and skips nothing.
  *
- *     walker.h      variables and calls
+ *     walker.h      a frame for each call
+ *     slots.h       a slot in it for each variable
  *     operands.h    the checks on each argument
  *     debug_heap.h  the heap, on which a released object is always recognised
  */
@@ -11,12 +12,12 @@
 
 /* ---- Results and fields ---- */
 
-INLINE void give(Walker *walker, const MirInstr *instr, uint32_t result, Word word) {
-    walker_write(walker, instr->results.items[result], word);
+INLINE void give(Running at, uint32_t result, Word word) {
+    at.frame->slots[at.instr->free_slot + result] = word;
 }
 
-INLINE void give_pointer(Walker *walker, const MirInstr *instr, void *pointer) {
-    give(walker, instr, 0, (Word){.pointer = pointer});
+INLINE void give_pointer(Running at, void *pointer) {
+    give(at, 0, (Word){.pointer = pointer});
 }
 
 /* `base` is an object or an element that has the instruction's layout. */
@@ -36,9 +37,9 @@ INLINE bool is_reference_field(const MirInstr *instr, uint32_t index) {
 
 /* ---- Objects ---- */
 
-INLINE void construct(Walker *walker, const MirInstr *instr, RtObject *object) {
-    EACH (i, instr->layout->fields) store_field(instr, object, i, any_operand(walker, instr, i));
-    give_pointer(walker, instr, object);
+INLINE void construct(Running at, RtObject *object) {
+    EACH (i, at.instr->layout->fields) store_field(at.instr, object, i, any_operand(at, i));
+    give_pointer(at, object);
 }
 
 /* A stale reference must not find a live object in a cell that was reused. So the cell moves, which marks its
@@ -47,199 +48,208 @@ INLINE RtObject *relocate(const MirInstr *instr, RtObject *cell) {
     return rt_resize(cell, instr->layout->size, instr->layout->size);
 }
 
-static void unpack(Walker *walker, const MirInstr *instr) {
-    const MirLayout *layout = instr->layout;
-    RtObject *object = subject_operand(walker, instr), *token = object;
-    for (uint32_t i = 1; i < instr->args.count; i++) any_operand(walker, instr, i);
+static void unpack(Running at) {
+    const MirLayout *layout = at.instr->layout;
+    RtObject *object = subject_operand(at), *token = object;
+    for (uint32_t i = 1; i < at.instr->args.count; i++) any_operand(at, i);
     if (rt_is_unique(object)) {
         EACH (i, layout->fields)
-            if (is_reference_field(instr, i) && !mir_is_kept(instr, i))
-                rt_release(load_field(instr, object, i).object);
-        if (instr->results.count == 0) rt_free(object, layout->size);
+            if (is_reference_field(at.instr, i) && !mir_is_kept(at.instr, i))
+                rt_release(load_field(at.instr, object, i).object);
+        if (at.instr->results.count == 0) rt_free(object, layout->size);
     } else {
-        for (uint32_t i = 1; i < instr->args.count; i++)
-            if (is_counted(instr->args.items[i])) rt_retain(reference_operand(walker, instr, i));
-        if (instr->results.count)
-            token = instr->is_lazy ? NULL : rt_fresh_token(object, layout->size, (uint32_t)layout->id);
+        for (uint32_t i = 1; i < at.instr->args.count; i++)
+            if (has_counts(at, i)) rt_retain(reference_operand(at, i));
+        if (at.instr->results.count)
+            token = at.instr->is_lazy ? NULL : rt_fresh_token(object, layout->size, (uint32_t)layout->id);
         rt_release_shared(object);
     }
-    if (instr->results.count) give_pointer(walker, instr, token ? relocate(instr, token) : NULL);
+    if (at.instr->results.count) give_pointer(at, token ? relocate(at.instr, token) : NULL);
 }
 
-static void reuse(Walker *walker, const MirInstr *instr) {
-    RtObject *token = reference_operand(walker, instr, instr->args.count - 1);
-    uint32_t layout = (uint32_t)instr->layout->id;
+static void reuse(Running at) {
+    RtObject *token = reference_operand(at, at.instr->args.count - 1);
+    uint32_t layout = (uint32_t)at.instr->layout->id;
     if (token) rt_reuse(token, token->layout, layout);
-    construct(walker, instr, token ? relocate(instr, token) : rt_alloc(instr->layout->size, layout));
+    construct(at, token ? relocate(at.instr, token) : rt_alloc(at.instr->layout->size, layout));
 }
 
-INLINE void load(Walker *walker, const MirInstr *instr) {
-    Word content = load_field(instr, subject_operand(walker, instr), instr->index);
-    if (is_reference_field(instr, instr->index)) rt_retain(content.object);
-    give(walker, instr, 0, content);
+INLINE void load(Running at) {
+    Word content = load_field(at.instr, subject_operand(at), at.instr->index);
+    if (is_reference_field(at.instr, at.instr->index)) rt_retain(content.object);
+    give(at, 0, content);
 }
 
-INLINE void swap(Walker *walker, const MirInstr *instr) {
-    RtObject *cell = require_mortal(walker, subject_operand(walker, instr));
-    Word content = any_operand(walker, instr, 1);
-    give(walker, instr, 0, load_field(instr, cell, instr->index));
-    store_field(instr, cell, instr->index, content);
+INLINE void swap(Running at) {
+    RtObject *cell = require_mortal(subject_operand(at));
+    Word content = any_operand(at, 1);
+    give(at, 0, load_field(at.instr, cell, at.instr->index));
+    store_field(at.instr, cell, at.instr->index, content);
 }
 
-static void open_hole(Walker *walker, const MirInstr *instr) {
-    char *object = (char *)require_unique(walker, subject_operand(walker, instr));
-    give_pointer(walker, instr, object + instr->layout->fields.items[instr->index].offset);
+static void open_hole(Running at) {
+    char *object = (char *)require_unique(subject_operand(at));
+    give_pointer(at, object + at.instr->layout->fields.items[at.instr->index].offset);
 }
 
-static void link_hole(Walker *walker, const MirInstr *instr) {
-    RtObject *root = reference_operand(walker, instr, 0);
-    RtObject **hole = (RtObject **)plain_operand(instr, 1).pointer;
-    RtObject *value = reference_operand(walker, instr, 2);
+static void link_hole(Running at) {
+    RtObject *root = reference_operand(at, 0);
+    RtObject **hole = (RtObject **)plain_operand(at, 1).pointer;
+    RtObject *value = reference_operand(at, 2);
     if (hole) {
-        require_unique(walker, require_held(walker, debug_heap_object_around((void *)hole)));
+        require_unique(require_held(debug_heap_object_around((void *)hole)));
         *hole = value;
     }
-    give_pointer(walker, instr, hole ? root : value);
+    give_pointer(at, hole ? root : value);
 }
 
-INLINE void release(Walker *walker, const MirInstr *instr) {
-    const MirValue *value = instr->args.items[0];
+INLINE void release(Running at) {
+    const MirValue *value = at.instr->args.items[0];
     if (value->type->kind == MIR_TOKEN)
-        rt_free_lazy(reference_operand(walker, instr, 0), value->def->layout->size);
+        rt_free_lazy(reference_operand(at, 0), value->def->layout->size);
     else
-        rt_release(reference_operand(walker, instr, 0));
+        rt_release(reference_operand(at, 0));
 }
 
-static void swap_global(Walker *walker, const MirInstr *instr) {
-    Word *global = &walker->image->globals[instr->global->id];
-    Word content = any_operand(walker, instr, 0);
-    give(walker, instr, 0, *global);
+static void swap_global(Running at) {
+    Word *global = &walker.image->globals[at.instr->global->id];
+    Word content = any_operand(at, 0);
+    give(at, 0, *global);
     *global = content;
 }
 
 /* ---- Collections ---- */
 
-INLINE void read_element(Walker *walker, const MirInstr *instr) {
-    char *element = element_operand(walker, instr, object_operand(walker, instr, 0));
-    give(walker, instr, 0, load_field(instr, element, instr->index));
+INLINE void read_element(Running at) {
+    char *element = element_operand(at, object_operand(at, 0));
+    give(at, 0, load_field(at.instr, element, at.instr->index));
 }
 
-INLINE void take_element(Walker *walker, const MirInstr *instr) {
-    RtObject *collection = require_unique(walker, object_operand(walker, instr, 0));
-    char *element = element_operand(walker, instr, collection);
-    for (uint32_t i = 1, field = instr->index; i < instr->results.count; i++, field++) {
-        give(walker, instr, i, load_field(instr, element, field));
-        if (is_reference_field(instr, field)) store_field(instr, element, field, (Word){0});
+INLINE void take_element(Running at) {
+    RtObject *collection = require_unique(object_operand(at, 0));
+    char *element = element_operand(at, collection);
+    for (uint32_t i = 1, field = at.instr->index; i < at.instr->results.count; i++, field++) {
+        give(at, i, load_field(at.instr, element, field));
+        if (is_reference_field(at.instr, field)) store_field(at.instr, element, field, (Word){0});
     }
-    give_pointer(walker, instr, collection);
+    give_pointer(at, collection);
 }
 
-INLINE void store_element(Walker *walker, const MirInstr *instr) {
-    RtObject *collection = require_unique(walker, object_operand(walker, instr, 0));
-    char *element = element_operand(walker, instr, collection);
-    for (uint32_t i = 2, field = instr->index; i < instr->args.count; i++, field++)
-        store_field(instr, element, field, any_operand(walker, instr, i));
-    give_pointer(walker, instr, collection);
+INLINE void store_element(Running at) {
+    RtObject *collection = require_unique(object_operand(at, 0));
+    char *element = element_operand(at, collection);
+    for (uint32_t i = 2, field = at.instr->index; i < at.instr->args.count; i++, field++)
+        store_field(at.instr, element, field, any_operand(at, i));
+    give_pointer(at, collection);
 }
 
-/* ---- Control. Each gives the next instruction, or NULL when the outermost call has ended. ---- */
+/* ---- Control. Each gives what runs next. ---- */
 
-/* All the values are read before any is written, since a loop may pass its parameters to each other. */
-INLINE void pass_arguments(Walker *walker, const MirInstr *instr) {
-    EACH (i, instr->args) walker->passed[i] = any_operand(walker, instr, i);
+INLINE Running after(Running at) {
+    return (Running){at.frame, at.instr->next};
 }
 
-INLINE void receive(Walker *walker, const MirValues *variables) {
-    EACH (i, *variables) walker_write(walker, variables->items[i], walker->passed[i]);
+INLINE Running enter(Activation *frame, const MirBlock *block) {
+    return (Running){frame, block->first};
 }
 
-INLINE const MirInstr *start_block(Walker *walker, const MirBlock *block) {
-    receive(walker, &block->params);
-    return block->first;
+INLINE void copy_arguments(Running at, Word *to) {
+    for (size_t i = 0, count = at.instr->args.count; i < count; i++) to[i] = any_operand(at, i);
 }
 
-INLINE const MirInstr *jump(Walker *walker, const MirInstr *instr) {
-    pass_arguments(walker, instr);
-    return start_block(walker, instr->arms.items[0].target);
+/* Also a tail call, which takes over the frame. All the arguments are read before any is written, since a
+ * loop may pass its parameters to each other. */
+INLINE Running jump(Running at, const MirBlock *block) {
+    size_t count = block->params.count;
+    Word *passed = walker.passed, *params = &at.frame->slots[block->first->free_slot - count];
+    copy_arguments(at, passed);
+#pragma clang loop vectorize(disable) unroll(disable) /* there are few */
+    for (size_t i = 0; i < count; i++) params[i] = passed[i];
+    return enter(at.frame, block);
 }
 
-INLINE const MirInstr *choose_arm(const Walker *walker, const MirInstr *instr) {
-    int64_t key = instr->args.items[0]->type->kind != MIR_INT
-                      ? rt_constructor(reference_operand(walker, instr, 0))
-                      : plain_operand(instr, 0).integer;
-    const MirArm *arm = instr->arms.items, *otherwise = arm + instr->arms.count - 1;
+INLINE const MirBlock *choose_arm(Running at) {
+    int64_t key = has_counts(at, 0) ? rt_constructor(reference_operand(at, 0)) : plain_operand(at, 0).integer;
+    const MirArm *arm = at.instr->arms.items;
     /* Keys mostly count up from the first, so a wide switch needs no search. */
-    uint64_t guess = (uint64_t)key - (uint64_t)arm->key;
-    if (guess < instr->arms.count - 1 && arm[guess].key == key) return arm[guess].target->first;
-    while (arm < otherwise && arm->key != key) arm++;
-    return arm->target->first;
+    uint64_t keyed = at.instr->arms.count - 1, guess = (uint64_t)key - (uint64_t)arm->key;
+    if (keyed > 2 && guess < keyed && arm[guess].key == key) return arm[guess].target;
+    for (; keyed && arm->key != key; keyed--) arm++;
+    return arm->target;
 }
 
-INLINE const MirFunction *closure_function(const Walker *walker, const MirInstr *instr) {
-    uint32_t layout = object_operand(walker, instr, 0)->layout;
-    return walker->image->program->layouts.items[layout - RT_FIRST_LAYOUT]->function;
+INLINE const MirFunction *closure_function(Running at) {
+    uint32_t layout = object_operand(at, 0)->layout;
+    return walker.image->program->layouts.items[layout - RT_FIRST_LAYOUT]->function;
 }
 
-INLINE const MirInstr *call(Walker *walker, const MirInstr *instr, const MirFunction *callee, bool in_tail) {
-    pass_arguments(walker, instr);
-    walker_enter(walker, callee, in_tail ? walker_leave(walker) : instr);
-    return start_block(walker, callee->blocks.items[0]);
+/* The new frame starts after the slots of the call's results. */
+INLINE Running call(Running at, const MirFunction *callee) {
+    Activation *frame = (Activation *)&at.frame->slots[at.instr->free_slot + at.instr->results.count];
+    if (RT_UNLIKELY(frame > walker.last_frame)) rt_out_of_stack();
+    copy_arguments(at, frame->slots);
+    frame->caller = at.frame;
+    return enter(walker.innermost = frame, callee->blocks.items[0]);
 }
 
-INLINE const MirInstr *return_to_caller(Walker *walker, const MirInstr *instr) {
-    pass_arguments(walker, instr);
-    const MirInstr *ended = walker_leave(walker);
-    if (!ended) return NULL;
-    receive(walker, &ended->results);
-    return ended->next;
+/* Gives the call that has ended. */
+INLINE Running leave(Activation *frame) {
+    walker.innermost = frame->caller;
+    return (Running){frame->caller, frame->caller->instr};
 }
 
-/* Goes to the unwind edge of `from`, or else leaves calls until one has such an edge. */
-static const MirInstr *unwind(Walker *walker, const MirInstr *from) {
-    while (from && !from->unwind) {
-        from = walker_leave(walker);
-        chain_add(&walker->image->panic, from);
-    }
-    walker->unwound = !from;
-    return from ? from->unwind->first : NULL;
+INLINE Running return_to_caller(Running at) {
+    Activation *caller = at.frame->caller;
+    copy_arguments(at, &caller->slots[caller->instr->free_slot]);
+    return after(leave(at.frame));
+}
+
+/* Follows the unwind edge of a primitive or a call that has panicked. Having none means to run `unwind`. */
+static Running unwind(Running at) {
+    static const MirInstr at_once = {.op = MIR_UNWIND};
+    return at.instr->unwind ? enter(at.frame, at.instr->unwind) : (Running){at.frame, &at_once};
+}
+
+static Running unwind_to_caller(Running at) {
+    Running ended = leave(at.frame);
+    chain_add(&walker.image->panic, ended.instr);
+    return unwind(ended);
 }
 
 /* ---- Primitives ---- */
 
 /* What the C function of a primitive takes on trust, beyond that its operands are live. */
-INLINE void check_primitive(const Walker *walker, const MirInstr *instr, MirPrim prim, unsigned traits) {
-    if (traits & MIR_TRAIT_NEEDS_UNIQUE) require_unique(walker, object_operand(walker, instr, 0));
+INLINE void check_primitive(Running at, MirPrim prim, unsigned traits) {
+    if (traits & MIR_TRAIT_NEEDS_UNIQUE) require_unique(object_operand(at, 0));
     if (prim != PRIM_STR_JOIN) return;
-    const RtList *parts = (RtList *)object_operand(walker, instr, 0); /* it reads them without counting */
-    for (int64_t i = 0; i < parts->length; i++)
-        require_held(walker, ((const Word *)parts->elements)[i].object);
+    const RtList *parts = (RtList *)object_operand(at, 0); /* it reads them without counting */
+    for (int64_t i = 0; i < parts->length; i++) require_held(((const Word *)parts->elements)[i].object);
 }
 
-static const MirInstr *raise_fault(Walker *walker, const MirInstr *instr, int64_t fault) {
+static Running raise_fault(Running at, int64_t fault) {
     Word args[MIR_PRIM_MAX_PARAMS] = {0};
-    EACH (i, instr->args) args[i] = plain_operand(instr, i);
-    image_raise(walker->image, instr, fault, args);
-    return unwind(walker, instr);
+    EACH (i, at.instr->args) args[i] = plain_operand(at, i);
+    image_raise(walker.image, at.instr, fault, args);
+    return unwind(at);
 }
 
-INLINE const MirInstr *complete(Walker *walker, const MirInstr *instr, RtChecked outcome, bool has_result) {
-    if (RT_UNLIKELY(outcome.fault)) return raise_fault(walker, instr, outcome.fault);
-    if (has_result) give(walker, instr, 0, (Word){.integer = outcome.value});
-    return instr->next;
+INLINE Running complete(Running at, RtChecked outcome, bool has_result) {
+    if (RT_UNLIKELY(outcome.fault)) return raise_fault(at, outcome.fault);
+    if (has_result) give(at, 0, (Word){.integer = outcome.value});
+    return after(at);
 }
 
-#define PLAIN_ARGUMENT(i) plain_operand(instr, i)
+#define PLAIN_ARGUMENT(i) plain_operand(at, i)
 #define OBJECT_ARGUMENT(i)                                                                                   \
-    ((void *)(mir_has_trait(instr, MIR_TRAIT_TAKES_NULL) ? reference_operand(walker, instr, i)               \
-                                                         : object_operand(walker, instr, i)))
+    ((void *)(mir_has_trait(at.instr, MIR_TRAIT_TAKES_NULL) ? reference_operand(at, i)                       \
+                                                            : object_operand(at, i)))
 
-INLINE const MirInstr *run_primitive(Walker *walker, const MirInstr *instr) {
-    switch (instr->prim) {
+INLINE Running run_primitive(Running at) {
+    switch (at.instr->prim) {
 #define PRIM(id, name, result, params, effect, folds, traits)                                                \
     case PRIM_##id:                                                                                          \
-        check_primitive(walker, instr, PRIM_##id, MIR_TRAITS traits);                                        \
-        return complete(walker, instr, CALL_PRIMITIVE(name, result, params, effect),                         \
-                        WORD_##result != WORD_NONE);
+        check_primitive(at, PRIM_##id, MIR_TRAITS traits);                                                   \
+        return complete(at, CALL_PRIMITIVE(name, result, params, effect), WORD_##result != WORD_NONE);
 #include "runtime/primitives.def"
 #undef PRIM
     case MIR_PRIM_COUNT: break;
@@ -247,77 +257,79 @@ INLINE const MirInstr *run_primitive(Walker *walker, const MirInstr *instr) {
     g_assert_not_reached();
 }
 
-static void call_c(Walker *walker, const MirInstr *instr) {
-    Caller *caller = walker->image->callers[instr->symbol->id];
-    EACH (i, instr->args)
-        caller_arguments(caller)[i] = is_counted(instr->args.items[i])
-                                          ? (Word){.object = object_operand(walker, instr, i)}
-                                          : plain_operand(instr, i);
+static void call_c(Running at) {
+    Caller *caller = walker.image->callers[at.instr->symbol->id];
+    EACH (i, at.instr->args)
+        caller_arguments(caller)[i] =
+            has_counts(at, i) ? (Word){.object = object_operand(at, i)} : plain_operand(at, i);
     Word result = caller_call(caller);
-    if (instr->results.count) give(walker, instr, 0, result);
+    if (at.instr->results.count) give(at, 0, result);
 }
 
 /* ---- Instructions ---- */
 
-INLINE const MirInstr *run_instruction(Walker *walker, const MirInstr *instr) {
-    switch (instr->op) {
-    case MIR_PRIM: return run_primitive(walker, instr);
-    case MIR_CALL: return call(walker, instr, instr->callee, false);
-    case MIR_APPLY: return call(walker, instr, closure_function(walker, instr), false);
-    case MIR_FOREIGN:
-    case MIR_FOREIGN_PURE: call_c(walker, instr); break;
-    case MIR_ADDRESS: give_pointer(walker, instr, instr->symbol->address); break;
-
-    case MIR_NEW: construct(walker, instr, rt_alloc(instr->layout->size, (uint32_t)instr->layout->id)); break;
-    case MIR_FIELD:
-        give(walker, instr, 0, load_field(instr, subject_operand(walker, instr), instr->index));
-        break;
-    case MIR_UNPACK: unpack(walker, instr); break;
-    case MIR_REUSE: reuse(walker, instr); break;
-    case MIR_LOAD: load(walker, instr); break;
-    case MIR_SWAP: swap(walker, instr); break;
-    case MIR_ELEMENT: read_element(walker, instr); break;
-    case MIR_TAKE: take_element(walker, instr); break;
-    case MIR_STORE: store_element(walker, instr); break;
-    case MIR_OPEN: open_hole(walker, instr); break;
-    case MIR_LINK: link_hole(walker, instr); break;
-    case MIR_GLOBAL: give(walker, instr, 0, walker->image->globals[instr->global->id]); break;
-    case MIR_SWAP_GLOBAL: swap_global(walker, instr); break;
-    case MIR_RETAIN: rt_retain(reference_operand(walker, instr, 0)); break;
-    case MIR_RELEASE: release(walker, instr); break;
-    case MIR_MARK:
-        EACH (i, instr->args) any_operand(walker, instr, i);
-        break;
-
-    case MIR_JUMP: return jump(walker, instr);
-    case MIR_SWITCH: return choose_arm(walker, instr);
-    case MIR_RETURN: return return_to_caller(walker, instr);
-    case MIR_TAIL_CALL: return call(walker, instr, instr->callee, true);
-    case MIR_TAIL_APPLY: return call(walker, instr, closure_function(walker, instr), true);
-    case MIR_UNWIND: return unwind(walker, instr);
-    case MIR_UNREACHABLE: walker_fail(walker, (Fault){.kind = FAULT_UNREACHABLE});
-
-    case MIR_READ:
-    case MIR_WRITE: g_assert_not_reached(); /* no engine sees these */
-    }
-    return instr->next;
+static void tally(GHashTable *tallies, Running at) {
+    bool counted = at.instr->args.count && has_counts(at, 0);
+    tallies_add(tallies, at.instr, counted ? plain_operand(at, 0).object : NULL);
 }
 
-static void tally(const Walker *walker, const MirInstr *instr) {
-    bool counted = instr->args.count && is_counted(instr->args.items[0]);
-    tallies_add(walker->tallies, instr, counted ? plain_operand(instr, 0).object : NULL);
+/* Runs until the outermost call ends, and gives whether it unwound. */
+static bool run(Running at, GHashTable *tallies) {
+    for (;;) {
+        const MirInstr *instr = at.frame->instr = at.instr;
+        if (RT_LIKELY(instr->site)) rt_site = instr->site->id;
+        if (RT_UNLIKELY(tallies)) tally(tallies, at);
+        switch (instr->op) {
+        case MIR_PRIM: at = run_primitive(at); continue;
+        case MIR_CALL: at = call(at, instr->callee); continue;
+        case MIR_APPLY: at = call(at, closure_function(at)); continue;
+        case MIR_FOREIGN:
+        case MIR_FOREIGN_PURE: call_c(at); break;
+        case MIR_ADDRESS: give_pointer(at, instr->symbol->address); break;
+
+        case MIR_NEW: construct(at, rt_alloc(instr->layout->size, (uint32_t)instr->layout->id)); break;
+        case MIR_FIELD: give(at, 0, load_field(instr, subject_operand(at), instr->index)); break;
+        case MIR_UNPACK: unpack(at); break;
+        case MIR_REUSE: reuse(at); break;
+        case MIR_LOAD: load(at); break;
+        case MIR_SWAP: swap(at); break;
+        case MIR_ELEMENT: read_element(at); break;
+        case MIR_TAKE: take_element(at); break;
+        case MIR_STORE: store_element(at); break;
+        case MIR_OPEN: open_hole(at); break;
+        case MIR_LINK: link_hole(at); break;
+        case MIR_GLOBAL: give(at, 0, walker.image->globals[instr->global->id]); break;
+        case MIR_SWAP_GLOBAL: swap_global(at); break;
+        case MIR_RETAIN: rt_retain(reference_operand(at, 0)); break;
+        case MIR_RELEASE: release(at); break;
+        case MIR_MARK:
+            EACH (i, instr->args) any_operand(at, i);
+            break;
+
+        case MIR_JUMP: at = jump(at, mir_jump_target(instr)); continue;
+        case MIR_SWITCH: at = enter(at.frame, choose_arm(at)); continue;
+        case MIR_TAIL_CALL: at = jump(at, instr->callee->blocks.items[0]); continue;
+        case MIR_TAIL_APPLY: at = jump(at, closure_function(at)->blocks.items[0]); continue;
+        case MIR_RETURN:
+            if (!at.frame->caller) return false;
+            at = return_to_caller(at);
+            continue;
+        case MIR_UNWIND:
+            if (!at.frame->caller) return true;
+            at = unwind_to_caller(at);
+            continue;
+        case MIR_UNREACHABLE: walker_fail(FAULT_UNREACHABLE, NULL);
+
+        case MIR_READ:
+        case MIR_WRITE: g_assert_not_reached(); /* no engine sees these */
+        }
+        at = after(at);
+    }
 }
 
-bool walk(Walker *walker, const MirFunction *function) {
-    walker->unwound = false;
-    walker_enter(walker, function, NULL);
-    const MirInstr *instr = function->blocks.items[0]->first;
-    while (instr) {
-        walker->instr = instr;
-        if (instr->site) rt_site = instr->site->id;
-        if (RT_UNLIKELY(walker->tallies)) tally(walker, instr);
-        instr = run_instruction(walker, instr);
-    }
-    walker->instr = NULL;
-    return walker->unwound;
+bool walk(const MirFunction *function, GHashTable *tallies) {
+    Running first = enter(walker.innermost = walker.outermost, function->blocks.items[0]);
+    bool unwound = run(first, tallies);
+    walker.innermost = NULL;
+    return unwound;
 }
