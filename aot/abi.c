@@ -3,6 +3,18 @@
 /* What x86-64 offers `tailcc`, which LLVMCallConv does not name. */
 enum { TAIL_CALL_CONVENTION = 18, INTEGER_REGISTERS = 6, FLOAT_REGISTERS = 8, RESULT_REGISTERS = 2 };
 
+/* `preserve_none`, which LLVMCallConv does not name either. It would pass an eleventh word in the register
+ * that a stack probe uses. */
+enum { CALLER_SAVES_CONVENTION = 21, CALLER_SAVES_PARAMS = 10 };
+
+/* A callee that saves registers does so on every path. A caller saves only what it needs after that one call,
+ * so the short paths of a recursion save nothing. */
+static unsigned choose_convention(const IrModule *module, const Convention *convention, uint32_t params) {
+    if (convention->has_tail_calls) return TAIL_CALL_CONVENTION;
+    return params <= CALLER_SAVES_PARAMS && !module->options->debug_info ? CALLER_SAVES_CONVENTION
+                                                                         : LLVMFastCallConv;
+}
+
 static LLVMTypeRef return_type(const IrModule *module, const Abi *abi) {
     g_autofree LLVMTypeRef *parts = g_new(LLVMTypeRef, abi->returned_results + 1);
     for (uint32_t i = 0; i < abi->returned_results; i++)
@@ -26,7 +38,7 @@ Abi abi_of(const IrModule *module, const MirSignature *signature, const Conventi
     }
     bool returns_in_area = has_tail_calls && signature->results.count > RESULT_REGISTERS;
     Abi abi = {.signature = signature,
-               .call_convention = has_tail_calls ? TAIL_CALL_CONVENTION : LLVMFastCallConv,
+               .call_convention = choose_convention(module, convention, count),
                .is_in_area = is_in_area,
                .returned_results = returns_in_area ? 0 : signature->results.count,
                .has_flag = convention->returns_flag};

@@ -3,6 +3,8 @@
 #include "aot/data.h"
 #include "aot/debug.h"
 #include "aot/memory.h"
+#include "aot/twins.h"
+#include "aot/vectors/kernel.h"
 
 /* Whether this is a field of a borrowed parameter, which outlasts the call. Reading it at each use costs no
  * more than fetching it back from the stack, and spares saving it across the calls before that. */
@@ -14,7 +16,7 @@ static bool is_read_at_use(const Body *body, const MirValue *value) {
 static LLVMValueRef value_of(const Body *body, const MirValue *value) {
     IrModule *module = body->module;
     if (value->kind != MIR_VARIABLE) return data_constant(module, value);
-    if (is_read_at_use(body, value))
+    if (!body->twin && is_read_at_use(body, value))
         return memory_load(module, value->def->layout, value->def->index, body_arg(body, value->def, 0));
     if (body->holders[value->id] == body->piece) return body->variables[value->id];
     return memory_load_slot(module, body->frame, body->partition->frame_slots[value->id], value->type);
@@ -32,7 +34,17 @@ static void save_for_other_pieces(const Body *body, const MirValue *variable) {
 }
 
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index) {
-    return value_of(body, instr->args.items[index]);
+    LLVMValueRef value = value_of(body, instr->args.items[index]);
+    return body->twin ? twins_choose(body, value, value_of(body, body->twin->args.items[index])) : value;
+}
+
+static LLVMValueRef site_of(const Body *body, const MirInstr *instr) {
+    return ir_int32(body->module, instr->site ? instr->site->id : 0);
+}
+
+LLVMValueRef body_site(const Body *body, const MirInstr *instr) {
+    LLVMValueRef site = site_of(body, instr);
+    return body->twin ? twins_choose(body, site, site_of(body, body->twin)) : site;
 }
 
 IrValues body_args(const Body *body, const MirInstr *instr) {
@@ -41,9 +53,14 @@ IrValues body_args(const Body *body, const MirInstr *instr) {
     return args;
 }
 
+void body_set_variable(const Body *body, const MirValue *variable, LLVMValueRef value) {
+    set_variable(body, variable, value);
+    save_for_other_pieces(body, variable);
+}
+
 void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value) {
-    set_variable(body, instr->results.items[index], value);
-    save_for_other_pieces(body, instr->results.items[index]);
+    body_set_variable(body, instr->results.items[index], value);
+    if (body->twin) body_set_variable(body, body->twin->results.items[index], value);
 }
 
 static LLVMValueRef frame_size(const Body *body) {
@@ -96,6 +113,23 @@ void body_jump(Body *body, MirBlock *target, IrValues args) {
     EACH (i, args) ir_add_incoming(body->module, body->variables[target->params.items[i]->id], args.items[i]);
 }
 
+/* A kernel runs on the way into its loop. What it leaves is too little for LLVM to unroll or vectorise. */
+static void emit_jump(Body *body, MirBlock *target, IrValues args) {
+    IrModule *module = body->module;
+    const VectorLoop *vector = is_in_this_piece(body, target) ? body->shortcuts->vectors[target->id] : NULL;
+    if (vector && body->block->id < target->id) {
+        IrValues inputs = {NEW_ARRAY(module->arena, LLVMValueRef, vector->inputs.count),
+                           vector->inputs.count};
+        EACH (i, inputs)
+            inputs.items[i] = i < args.count ? args.items[i] : value_of(body, vector->inputs.items[i]);
+        args = kernel_run(module, vector, body->kernels[target->id], inputs,
+                          value_of(body, vector->bounds.items[0].limit));
+    }
+    body_jump(body, target, args);
+    if (vector && body->block->id >= target->id)
+        ir_keep_loop_plain(module, llvm.GetLastInstruction(llvm.GetInsertBlock(module->builder)));
+}
+
 /* Switches among the arms whose keys lie in a range. If the key can take only `possible` values and the arms
  * name them all, the last needs no test. */
 static void switch_among(Body *body, const MirInstr *instr, LLVMValueRef key, int64_t lowest, int64_t highest,
@@ -120,34 +154,16 @@ static bool tests_for_immediate(const MirInstr *instr) {
     return false;
 }
 
-/* Whether the switch only picks one of two values, by comparing what it has read from memory, as a heap or a
- * binary search does. LLVM would make that a branch, which such data seldom lets the processor predict. */
-static bool picks_by_data(const MirInstr *instr) {
-    const MirValue *subject = instr->args.items[0];
-    const MirInstr *compare = subject->kind == MIR_VARIABLE ? subject->def : NULL;
-    if (instr->arms.count != 2 || !compare || !mir_has_trait(compare, MIR_TRAIT_COMPARES)) return false;
-    const MirInstr *one = instr->arms.items[0].target->first, *other = instr->arms.items[1].target->first;
-    if (one->op != MIR_JUMP || other->op != MIR_JUMP || mir_jump_target(one) != mir_jump_target(other))
-        return false;
-    EACH (i, compare->args) {
-        const MirValue *operand = compare->args.items[i];
-        if (operand->kind == MIR_VARIABLE && operand->def && mir_reads_part(operand->def)) return true;
-    }
-    return false;
-}
-
 static void emit_switch(Body *body, const MirInstr *instr) {
     const IrModule *module = body->module;
-    const MirType *type = instr->args.items[0]->type;
-    LLVMValueRef subject = body_arg(body, instr, 0);
-    if (picks_by_data(instr)) {
-        MirArm *arms = instr->arms.items;
-        LLVMValueRef is_first =
-            llvm.BuildICmp(module->builder, LLVMIntEQ, subject, ir_int(module, arms[0].key), "");
-        ir_branch(module, is_first, UNPREDICTABLE, body_block(body, arms[0].target),
-                  body_block(body, arms[1].target));
+    MirBlocks choice = body->shortcuts->choices[body->block->id];
+    if (choice.count > 0) {
+        emit_jump(body, choice.items[choice.count - 1], choices_emit(body, instr, choice));
         return;
     }
+    if (twins_emit(body, instr)) return;
+    const MirType *type = instr->args.items[0]->type;
+    LLVMValueRef subject = body_arg(body, instr, 0);
     if (type->kind == MIR_INT) {
         switch_among(body, instr, subject, INT64_MIN, INT64_MAX, 0);
         return;
@@ -170,16 +186,27 @@ static void note_site(Body *body, const MirInstr *instr) {
     IrModule *module = body->module;
     const MirSite *site = instr->site;
     bool is_read = module->options->runtime.heap == RT_WATCHED || mir_has_trait(instr, MIR_TRAIT_ASKS);
-    if (!is_read || !site || site == body->stored_site) return;
-    llvm.BuildStore(module->builder, ir_int32(module, site->id), llvm.GetNamedGlobal(module->ir, "rt_site"));
-    body->stored_site = site;
+    if (!is_read || !site || (site == body->stored_site && !body->twin)) return;
+    llvm.BuildStore(module->builder, body_site(body, instr), llvm.GetNamedGlobal(module->ir, "rt_site"));
+    body->stored_site = body->twin ? NULL : site;
 }
 
-static void emit_instr(Body *body, const MirInstr *instr) {
+static void look_ahead(const Body *body, const MirInstr *instr) {
+    const IrModule *module = body->module;
+    Lookahead ahead = body->shortcuts->lookaheads[body->block->id];
+    if (ahead.read != instr) return;
+    LLVMValueRef scaled = ir_binary(module, LLVMMul, body_arg(body, instr, 1), ir_int(module, ahead.scale));
+    ir_runtime(module, "rt_list_prefetch",
+               IR(body_arg(body, instr, 0), ir_binary(module, LLVMAdd, scaled, ir_int(module, ahead.shift)),
+                  ir_int(module, instr->layout->size)));
+}
+
+void body_emit_instr(Body *body, const MirInstr *instr) {
     LLVMBuilderRef builder = body->module->builder;
     LLVMValueRef result = NULL;
     debug_begin_instr(body, instr);
     note_site(body, instr);
+    look_ahead(body, instr);
     switch (instr->op) {
     case MIR_PRIM: prims_emit(body, instr); break;
     case MIR_CALL:
@@ -192,7 +219,7 @@ static void emit_instr(Body *body, const MirInstr *instr) {
     case MIR_FOREIGN:
     case MIR_FOREIGN_PURE: result = foreign_call(body, instr); break;
     case MIR_ADDRESS: result = foreign_address(body, instr); break;
-    case MIR_JUMP: body_jump(body, mir_jump_target(instr), body_args(body, instr)); break;
+    case MIR_JUMP: emit_jump(body, mir_jump_target(instr), body_args(body, instr)); break;
     case MIR_SWITCH: emit_switch(body, instr); break;
     case MIR_RETURN: calls_emit_return(body, body_args(body, instr)); break;
     case MIR_UNWIND: llvm.BuildBr(builder, calls_unwind_target(body, NULL)); break;
@@ -251,6 +278,11 @@ static void begin_piece(Body *body, const Piece *piece) {
 
 static void define_piece(Body *body, const Piece *piece) {
     IrModule *module = body->module;
+    EACH (i, piece->blocks) {
+        uint32_t id = piece->blocks.items[i]->id;
+        const VectorLoop *vector = body->shortcuts->vectors[id];
+        if (vector) body->kernels[id] = kernel_define(module, vector, body->function->variable_count);
+    }
     begin_piece(body, piece);
     /* In reverse postorder, a block that can run has been led to by now. */
     EACH (i, piece->blocks) {
@@ -258,10 +290,11 @@ static void define_piece(Body *body, const Piece *piece) {
         if (!body->blocks[block->id]) continue;
         llvm.MoveBasicBlockAfter(body->blocks[block->id], llvm.GetLastBasicBlock(module->pieces[piece->id]));
         ir_enter(module, body->blocks[block->id]);
+        body->block = block;
         body->stored_site = NULL;
         module->is_hot = module->plan->is_hot[body->function->id][block->id];
         debug_enter_block(body, block);
-        EACH_INSTR (instr, block) emit_instr(body, instr);
+        EACH_INSTR (instr, block) body_emit_instr(body, instr);
     }
     body->blocks[piece->blocks.items[0]->id] = NULL;
     while (body->exits.count > 0) body->blocks[body->exits.items[--body->exits.count]->id] = NULL;
@@ -272,10 +305,12 @@ void body_define(IrModule *module, const MirFunction *function) {
     Body body = {.module = module,
                  .function = function,
                  .partition = partition,
+                 .shortcuts = &module->plan->shortcuts[function->id],
                  .variables = NEW_ARRAY(module->arena, LLVMValueRef, function->variable_count),
                  .holders = NEW_ARRAY(module->arena, const Piece *, function->variable_count),
                  .is_borrowed_param = NEW_ARRAY(module->arena, bool, function->variable_count),
-                 .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count)};
+                 .blocks = NEW_ARRAY(module->arena, LLVMBasicBlockRef, function->blocks.count),
+                 .kernels = NEW_ARRAY(module->arena, LLVMValueRef, function->blocks.count)};
     /* A later piece may have a field and not its object. */
     if (partition->pieces.count == 1)
         EACH (i, function->signature.params)

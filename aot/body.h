@@ -11,10 +11,12 @@ typedef struct {
     IrModule *module;
     const MirFunction *function;
     const Partition *partition;
+    const Shortcuts *shortcuts;
     LLVMValueRef *variables;   /* by id; a block's parameters are phis, the entry's too */
     const Piece **holders;     /* by id: the piece whose IR the entry in `variables` belongs to */
     bool *is_borrowed_param;   /* by id */
     LLVMBasicBlockRef *blocks; /* by id; each is made when something in this piece first leads to it */
+    LLVMValueRef *kernels;     /* by the id of a loop's header */
     DebugBody *debug;          /* NULL unless locals are shown to a debugger */
 
     /* Of the piece that is being built. */
@@ -24,14 +26,23 @@ typedef struct {
     MirBlocks exits;                           /* the blocks of other pieces that have an entry in `blocks` */
     LLVMBasicBlockRef panic_return, panic_end; /* made on first use */
     const MirSite *stored_site;                /* what `rt_site` is known to hold */
+    const MirBlock *block;
+
+    /* While twins are emitted (twins.h): the counterpart of the current instruction, and which one runs. */
+    const MirInstr *twin;
+    LLVMValueRef is_first_twin;
 } Body;
 
 LLVMValueRef body_declare(IrModule *module, const Piece *piece);
 /* Defines those pieces of the function that belong in this module. */
 void body_define(IrModule *module, const MirFunction *function);
 
+void body_emit_instr(Body *body, const MirInstr *instr);
+/* The number of its site. */
+LLVMValueRef body_site(const Body *body, const MirInstr *instr);
 LLVMValueRef body_arg(const Body *body, const MirInstr *instr, uint32_t index);
 IrValues body_args(const Body *body, const MirInstr *instr);
+void body_set_variable(const Body *body, const MirValue *variable, LLVMValueRef value);
 void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LLVMValueRef value);
 /* Where a switch or a panic goes to reach the block, which has no parameters. */
 LLVMBasicBlockRef body_block(Body *body, MirBlock *block);
@@ -54,6 +65,9 @@ void objects_retain(const Body *body, const MirInstr *instr);
 void objects_release(const Body *body, const MirInstr *instr);
 
 void prims_emit(Body *body, const MirInstr *instr);
+
+/* Runs the choice that starts with this switch, and gives the arguments for the last of its blocks. */
+IrValues choices_emit(Body *body, const MirInstr *test, MirBlocks blocks);
 
 /* NULL if the C function has no result. */
 LLVMValueRef foreign_call(const Body *body, const MirInstr *instr);

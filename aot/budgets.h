@@ -49,6 +49,22 @@ enum {
     PART_WEIGHT = 3000,
 };
 
+/* ---- Vectors: past any of these, a loop runs one iteration at a time ---- */
+enum {
+    VECTOR_INSTRS = 120,    /* of a loop, since every lane runs all its branches */
+    VECTOR_LOOPS = 48,      /* of a function, since LLVM takes some milliseconds for each kernel */
+    VECTOR_ITERATIONS = 12, /* a loop with fewer would not win back the call and the prologue */
+};
+
+/* ---- Choices and prefetching ---- */
+enum {
+    /* A choice runs all its arms. A larger one keeps its branches. */
+    CHOICE_INSTRS = 14,
+    CHOICE_BLOCKS = 20,
+    /* A larger loop hides the wait for memory behind its own work, and gets no prefetch. */
+    LOOKAHEAD_INSTRS = 200,
+};
+
 /* ---- Applying a closure ---- */
 enum {
     /* How many functions an `apply` tests for and calls directly. It calls the others through a table. */
@@ -59,12 +75,22 @@ enum {
     APPLY_INLINED_INSTRS = 30,
 };
 
+/* ---- Twins: past either, the switch stays a branch ---- */
+enum {
+    TWIN_INSTRS = 12,   /* of each arm: in a longer one, a wrong prediction matters less than the selects */
+    TWIN_OPERANDS = 16, /* of one instruction, since each may cost a select */
+};
+
 /* ---- Destroyers: past any of these, the runtime's worklist frees the object, about half as fast ---- */
 enum {
     DESTROYER_DEPTH = 200,    /* of destroyers calling each other, which bounds the stack */
     DESTROYER_LAYOUTS = 32,   /* of one type, since each is a case of the destroyer */
     DESTROYER_REFERENCES = 8, /* in one object or element, since each release is written out */
 };
+
+/* A destroyer has a copy of its cases for each field of its own type. If that makes more cases than this, it
+ * calls itself for each child. */
+enum { DESTROYER_UNROLLED_CASES = 32 };
 
 /* A debugger is shown at most this many nested scopes, bindings from before a piece, and references that may
  * die. Past that, a long function's locals are left out, since each piece would describe them all again. */

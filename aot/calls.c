@@ -10,7 +10,7 @@ void calls_emit_return(const Body *body, IrValues results) {
     abi_return(body->module, &body->abi, results, false);
 }
 
-LLVMBasicBlockRef calls_unwind_target(Body *body, MirBlock *unwind) {
+static LLVMBasicBlockRef start_of_unwinding(Body *body, MirBlock *unwind) {
     const IrModule *module = body->module;
     bool ends = convention_ends_at_panic(&module->plan->conventions, body->function, unwind);
     if (unwind && !ends) return body_block(body, unwind);
@@ -27,6 +27,17 @@ LLVMBasicBlockRef calls_unwind_target(Body *body, MirBlock *unwind) {
     }
     ir_enter(module, current);
     return *exit;
+}
+
+LLVMBasicBlockRef calls_unwind_target(Body *body, MirBlock *unwind) {
+    LLVMBasicBlockRef target = start_of_unwinding(body, unwind);
+    if (!body->twin || body->twin->unwind == unwind) return target;
+    const IrModule *module = body->module;
+    LLVMBasicBlockRef current = llvm.GetInsertBlock(module->builder), fork = ir_block(module);
+    ir_enter(module, fork);
+    ir_branch(module, body->is_first_twin, EVEN_ODDS, target, start_of_unwinding(body, body->twin->unwind));
+    ir_enter(module, current);
+    return fork;
 }
 
 void calls_unwind_if(Body *body, LLVMValueRef panicked, MirBlock *unwind) {

@@ -19,6 +19,9 @@ static const char *const initialisers[] = {G_STRINGIFY(LLVM_NATIVE_TARGETINFO),
                                            G_STRINGIFY(LLVM_NATIVE_TARGET), G_STRINGIFY(LLVM_NATIVE_TARGETMC),
                                            G_STRINGIFY(LLVM_NATIVE_ASMPRINTER)};
 
+/* A jump through a table costs more than the three or four comparisons that choose among eight cases. */
+static const char *const tuning[] = {"ail", "-min-jump-table-entries=9"};
+
 static bool import_all(void *library) {
     for (size_t i = 0; i < G_N_ELEMENTS(imports); i++)
         if (!(*(void **)imports[i].slot = dlsym(library, imports[i].name))) return false;
@@ -27,6 +30,7 @@ static bool import_all(void *library) {
         if (!initialise) return false;
         initialise();
     }
+    llvm.ParseCommandLineOptions(G_N_ELEMENTS(tuning), tuning, NULL);
     return true;
 }
 

@@ -3,23 +3,13 @@
  * into, so each field of each element type has a class of its own. */
 #include "aot/memory.h"
 
-#include <string.h>
-
-static LLVMValueRef metadata_text(const IrModule *module, const char *text) {
-    return llvm.MDStringInContext(module->context, text, (unsigned)strlen(text));
-}
-
-static LLVMValueRef metadata_node(const IrModule *module, IrValues parts) {
-    return llvm.MDNodeInContext(module->context, parts.items, parts.count);
-}
-
 static LLVMValueRef alias_class(const IrModule *module, const char *name, LLVMValueRef parent) {
-    return metadata_node(module, IR(metadata_text(module, name), parent, ir_int(module, 0)));
+    return ir_metadata(module, IR(ir_metadata_text(module, name), parent, ir_int(module, 0)));
 }
 
 /* Beside the classes that clang gave to the runtime's C types. */
 static LLVMValueRef top_class(const IrModule *module, const char *name) {
-    LLVMValueRef root = metadata_node(module, IR(metadata_text(module, "Simple C/C++ TBAA")));
+    LLVMValueRef root = ir_metadata(module, IR(ir_metadata_text(module, "Simple C/C++ TBAA")));
     return alias_class(module, name, alias_class(module, "omnipotent char", root));
 }
 
@@ -35,8 +25,7 @@ static LLVMValueRef field_class(const IrModule *module, const MirLayout *layout,
 }
 
 static void classify(const IrModule *module, LLVMValueRef access, LLVMValueRef class) {
-    llvm.SetMetadata(access, llvm.GetMDKindIDInContext(module->context, "tbaa", strlen("tbaa")),
-                     metadata_node(module, IR(class, class, ir_int(module, 0))));
+    ir_attach(module, access, "tbaa", ir_metadata(module, IR(class, class, ir_int(module, 0))));
 }
 
 static LLVMTypeRef stored_type(const IrModule *module, MirField field) {
@@ -64,6 +53,24 @@ void memory_store(const IrModule *module, const MirLayout *layout, uint32_t fiel
     LLVMValueRef store =
         llvm.BuildStore(module->builder, value, memory_field_address(module, layout, field, base));
     classify(module, store, field_class(module, layout, field));
+}
+
+LLVMValueRef memory_load_vector(const IrModule *module, const MirLayout *layout, LLVMValueRef first,
+                                uint32_t count) {
+    MirField shape = layout->fields.items[0];
+    LLVMValueRef load =
+        llvm.BuildLoad2(module->builder, llvm.VectorType(stored_type(module, shape), count), first, "");
+    llvm.SetAlignment(load, shape.width);
+    classify(module, load, field_class(module, layout, 0));
+    return shape.width == 8 ? load
+                            : llvm.BuildZExt(module->builder, load, llvm.VectorType(module->i64, count), "");
+}
+
+void memory_store_vector(const IrModule *module, const MirLayout *layout, LLVMValueRef first,
+                         LLVMValueRef words) {
+    LLVMValueRef store = llvm.BuildStore(module->builder, words, first);
+    llvm.SetAlignment(store, 8);
+    classify(module, store, field_class(module, layout, 0));
 }
 
 void memory_fill_hole(const IrModule *module, LLVMValueRef hole, LLVMValueRef value) {

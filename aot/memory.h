@@ -10,6 +10,11 @@ LLVMValueRef memory_field_address(const IrModule *module, const MirLayout *layou
 LLVMValueRef memory_load(const IrModule *module, const MirLayout *layout, uint32_t field, LLVMValueRef base);
 void memory_store(const IrModule *module, const MirLayout *layout, uint32_t field, LLVMValueRef base,
                   LLVMValueRef value);
+/* Several elements in a row, of a List whose elements have one field. For a store, that is a whole word. */
+LLVMValueRef memory_load_vector(const IrModule *module, const MirLayout *layout, LLVMValueRef first,
+                                uint32_t count);
+void memory_store_vector(const IrModule *module, const MirLayout *layout, LLVMValueRef first,
+                         LLVMValueRef words);
 void memory_fill_hole(const IrModule *module, LLVMValueRef hole, LLVMValueRef value);
 LLVMValueRef memory_element(const IrModule *module, const MirLayout *layout, LLVMValueRef collection,
                             LLVMValueRef index);

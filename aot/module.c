@@ -135,6 +135,13 @@ static void copy_target(const IrModule *module, LLVMValueRef function) {
     }
 }
 
+void ir_allow_avx2(const IrModule *module, LLVMValueRef function) {
+    static const char key[] = "target-features", features[] = "+avx2";
+    llvm.AddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        llvm.CreateStringAttribute(module->context, key, strlen(key), features, strlen(features)));
+}
+
 /* Only plain characters reach the symbol table and the assembler. */
 static const char *symbol_name(const IrModule *module, const char *name) {
     char *symbol = arena_printf(module->arena, "ail.%.200s", name);
@@ -187,16 +194,38 @@ void ir_branch(const IrModule *module, LLVMValueRef condition, Odds odds, LLVMBa
                LLVMBasicBlockRef otherwise) {
     enum { HEAVY = 2000 }; /* as __builtin_expect weighs */
     LLVMValueRef branch = llvm.BuildCondBr(module->builder, condition, then, otherwise);
-    if (odds == UNPREDICTABLE)
-        llvm.SetMetadata(branch,
-                         llvm.GetMDKindIDInContext(module->context, "unpredictable", strlen("unpredictable")),
-                         llvm.MDNodeInContext(module->context, NULL, 0));
-    if (odds == EVEN_ODDS || odds == UNPREDICTABLE) return;
-    LLVMValueRef parts[] = {
-        llvm.MDStringInContext(module->context, "branch_weights", strlen("branch_weights")),
-        ir_int32(module, odds == LIKELY ? HEAVY : 1), ir_int32(module, odds == LIKELY ? 1 : HEAVY)};
-    llvm.SetMetadata(branch, llvm.GetMDKindIDInContext(module->context, "prof", strlen("prof")),
-                     llvm.MDNodeInContext(module->context, parts, G_N_ELEMENTS(parts)));
+    if (odds == EVEN_ODDS) return;
+    ir_attach(module, branch, "prof",
+              ir_metadata(module, IR(ir_metadata_text(module, "branch_weights"),
+                                     ir_int32(module, odds == LIKELY ? HEAVY : 1),
+                                     ir_int32(module, odds == LIKELY ? 1 : HEAVY))));
+}
+
+LLVMValueRef ir_metadata_text(const IrModule *module, const char *text) {
+    return llvm.MDStringInContext(module->context, text, (unsigned)strlen(text));
+}
+
+LLVMValueRef ir_metadata(const IrModule *module, IrValues parts) {
+    return llvm.MDNodeInContext(module->context, parts.items, parts.count);
+}
+
+void ir_attach(const IrModule *module, LLVMValueRef instruction, const char *kind, LLVMValueRef metadata) {
+    llvm.SetMetadata(instruction, llvm.GetMDKindIDInContext(module->context, kind, strlen(kind)), metadata);
+}
+
+/* LLVM wants a loop's properties to start with a reference to themselves, and to be the same on all its back
+ * edges. */
+void ir_keep_loop_plain(IrModule *module, LLVMValueRef branch) {
+    if (!module->plain_loop) {
+        LLVMMetadataRef itself = llvm.TemporaryMDNode(module->context, NULL, 0);
+        module->plain_loop = ir_metadata(
+            module, IR(llvm.MetadataAsValue(module->context, itself),
+                       ir_metadata(module, IR(ir_metadata_text(module, "llvm.loop.unroll.runtime.disable"))),
+                       ir_metadata(module, IR(ir_metadata_text(module, "llvm.loop.isvectorized"),
+                                              ir_int32(module, 1)))));
+        llvm.MetadataReplaceAllUsesWith(itself, llvm.ValueAsMetadata(module->plain_loop));
+    }
+    ir_attach(module, branch, "llvm.loop", module->plain_loop);
 }
 
 LLVMBasicBlockRef ir_if(const IrModule *module, LLVMValueRef condition, Odds odds) {
@@ -228,6 +257,33 @@ LLVMValueRef ir_runtime(const IrModule *module, const char *name, IrValues args)
     if (!module->is_hot)
         llvm.AddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir_attribute(module, "noinline"));
     return call;
+}
+
+LLVMValueRef ir_prim(const IrModule *module, MirPrim prim, IrValues args) {
+    char name[64];
+    g_snprintf(name, sizeof name, "rt_%s", mir_prims[prim].name);
+    return ir_runtime(module, name, args);
+}
+
+LLVMValueRef ir_binary(const IrModule *module, LLVMOpcode code, LLVMValueRef a, LLVMValueRef b) {
+    return llvm.BuildBinOp(module->builder, code, a, b, "");
+}
+
+LLVMValueRef ir_compare(const IrModule *module, LLVMIntPredicate order, LLVMValueRef a, LLVMValueRef b) {
+    return llvm.BuildICmp(module->builder, order, a, b, "");
+}
+
+LLVMValueRef ir_select(const IrModule *module, LLVMValueRef condition, LLVMValueRef then,
+                       LLVMValueRef otherwise) {
+    return llvm.BuildSelect(module->builder, condition, then, otherwise, "");
+}
+
+LLVMValueRef ir_select_unpredictably(const IrModule *module, LLVMValueRef condition, LLVMValueRef then,
+                                     LLVMValueRef otherwise) {
+    LLVMValueRef selected = ir_select(module, condition, then, otherwise);
+    if (llvm.IsAInstruction(selected))
+        ir_attach(module, selected, "unpredictable", ir_metadata(module, (IrValues){0}));
+    return selected;
 }
 
 LLVMValueRef ir_offset(const IrModule *module, LLVMValueRef address, LLVMValueRef bytes) {

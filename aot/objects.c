@@ -81,10 +81,26 @@ LLVMValueRef objects_reuse(const Body *body, const MirInstr *instr) {
     return token;
 }
 
+/* Whether this reads a child of a tree's node, in a block that then computes which way to go. Asking for all
+ * the children at once lets the wait for memory overlap the one after a wrong prediction. */
+static bool is_one_of_several_ways(const Body *body, const MirInstr *read) {
+    const MirInstr *end = body->block->last;
+    const MirType *tree = read->layout->type;
+    if (read->op != MIR_FIELD || read->results.items[0]->type != tree || end->op != MIR_SWITCH) return false;
+    const MirValue *subject = end->args.items[0];
+    if (subject->kind != MIR_VARIABLE || subject->type->kind != MIR_INT || !subject->def ||
+        mir_reads_part(subject->def))
+        return false;
+    uint32_t children = 0;
+    EACH (i, read->layout->fields) children += read->layout->fields.items[i].type == tree;
+    return children > 1;
+}
+
 LLVMValueRef objects_read_field(const Body *body, const MirInstr *instr) {
     const IrModule *module = body->module;
     LLVMValueRef object = body_arg(body, instr, 0);
     LLVMValueRef content = memory_load(module, instr->layout, instr->index, object);
+    if (module->is_hot && is_one_of_several_ways(body, instr)) ir_runtime(module, "rt_prefetch", IR(content));
     if (instr->op == MIR_LOAD && mir_is_reference(instr->results.items[0]->type)) retain(module, content);
     if (instr->op == MIR_SWAP)
         memory_store(module, instr->layout, instr->index, object, body_arg(body, instr, 1));

@@ -188,7 +188,9 @@ Partition pieces_cut(Arena *arena, const MirGraph *graph, const Conventions *con
     if (cutter.subtree_weights[0] <= limits.whole &&
         heaviest_path(graph, cutter.can_run) <= WHOLE_PATH_WEIGHT)
         assign_subtree(&cutter, function->blocks.items[0], start_piece(&cutter));
+    cutter.partition.is_join = NEW_ARRAY(arena, bool, function->blocks.count);
     EACH_BLOCK (block, function) {
+        cutter.partition.is_join[block->id] = mir_predecessors(graph, block).count > 1;
         if (!cutter.can_run[block->id]) continue;
         if (!piece_of_block[block->id]) assign_with_light_children(&cutter, block);
         PUSH(arena, piece_of_block[block->id]->blocks, block);

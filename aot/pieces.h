@@ -27,6 +27,7 @@ typedef VEC(Piece *) Pieces;
 typedef struct {
     Pieces pieces;          /* the first has the entry block, and is the function for its callers */
     Piece **piece_of_block; /* by id; NULL for a cleanup block that this build never runs */
+    bool *is_join;          /* by block id: several edges lead to it */
     /* The frame holds the variables that later pieces need and do not take as arguments. */
     uint32_t frame_words;
     uint32_t *frame_slots; /* by variable id: from 1, or 0 if it is not in the frame; NULL without a frame */

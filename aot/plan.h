@@ -3,7 +3,16 @@
 #define AOT_PLAN_H
 
 #include "aot/aot.h"
+#include "aot/lookahead.h"
 #include "aot/pieces.h"
+#include "aot/vectors/lanes.h"
+
+/* Where one function's code is more than a translation of its instructions. Each table is by block id. */
+typedef struct {
+    VectorLoop **vectors;
+    MirBlocks *choices;
+    Lookahead *lookaheads;
+} Shortcuts;
 
 typedef struct {
     const MirProgram *program;
@@ -12,6 +21,7 @@ typedef struct {
     Partition *partitions; /* by function id */
     Pieces pieces;         /* of all functions */
     bool **is_hot;         /* by function and block id: whether to inline the runtime's fast paths there */
+    Shortcuts *shortcuts;  /* by function id */
     /* The first part has the program's data. After the optimised parts there may be one for the quick pieces,
      * since LLVM generates a module's code at one level. */
     uint32_t part_count, optimised_parts;

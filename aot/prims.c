@@ -2,12 +2,6 @@
 #include "aot/body.h"
 #include "aot/debug.h"
 
-static LLVMValueRef call_prim(const IrModule *module, MirPrim prim, IrValues args) {
-    char name[64];
-    g_snprintf(name, sizeof name, "rt_%s", mir_prims[prim].name);
-    return ir_runtime(module, name, args);
-}
-
 /* Tests for a fault. The builder is left on the path that has raised it, and the other path is returned. */
 static LLVMBasicBlockRef raise_fault(const IrModule *module, MirPrim prim, LLVMValueRef checked,
                                      IrValues args, LLVMValueRef site, bool ends) {
@@ -41,7 +35,7 @@ static LLVMValueRef define_raiser(IrModule *module, MirPrim prim, IrValues args,
     LLVMValueRef params[MIR_PRIM_MAX_PARAMS + 1];
     llvm.GetParams(raiser, params);
     IrValues operands = {params, args.count};
-    LLVMValueRef checked = call_prim(module, prim, operands);
+    LLVMValueRef checked = ir_prim(module, prim, operands);
     ir_fall_into(module, raise_fault(module, prim, checked, operands, params[args.count], ends));
     llvm.BuildRet(module->builder, ends ? value_of(module, checked) : checked);
     return raiser;
@@ -66,7 +60,7 @@ static LLVMValueRef call_raiser(IrModule *module, MirPrim prim, IrValues args, L
 
 static LLVMValueRef emit_fallible(Body *body, const MirInstr *instr, IrValues args) {
     IrModule *module = body->module;
-    LLVMValueRef site = ir_int32(module, instr->site ? instr->site->id : 0);
+    LLVMValueRef site = body_site(body, instr);
     bool may_stop = debug_may_stop(body, instr);
     bool ends =
         !may_stop && convention_ends_at_panic(&module->plan->conventions, body->function, instr->unwind);
@@ -77,7 +71,7 @@ static LLVMValueRef emit_fallible(Body *body, const MirInstr *instr, IrValues ar
         calls_unwind_if(body, llvm.BuildIsNotNull(module->builder, fault, ""), instr->unwind);
         return value_of(module, result);
     }
-    LLVMValueRef checked = call_prim(module, instr->prim, args);
+    LLVMValueRef checked = ir_prim(module, instr->prim, args);
     LLVMBasicBlockRef passed = raise_fault(module, instr->prim, checked, args, site, ends);
     if (may_stop) debug_stop_at_panic(body, instr);
     if (ends)
@@ -91,6 +85,6 @@ static LLVMValueRef emit_fallible(Body *body, const MirInstr *instr, IrValues ar
 void prims_emit(Body *body, const MirInstr *instr) {
     IrValues args = body_args(body, instr);
     LLVMValueRef result = mir_prim_may_panic(instr->prim) ? emit_fallible(body, instr, args)
-                                                          : call_prim(body->module, instr->prim, args);
+                                                          : ir_prim(body->module, instr->prim, args);
     if (instr->results.count) body_set_result(body, instr, 0, result);
 }

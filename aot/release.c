@@ -11,6 +11,7 @@ typedef struct {
     LLVMValueRef object; /* a phi at `again` */
     LLVMValueRef depth_left;
     LLVMBasicBlockRef again, done;
+    bool unrolls; /* it frees the children of its own type in line, and calls itself only for theirs */
 } Destroyer;
 
 static bool has_destroyer(const IrModule *module, const MirType *type) {
@@ -58,10 +59,18 @@ void release_emit_free(const IrModule *module, const MirLayout *layout, LLVMValu
     ir_runtime(module, "rt_free", IR(object, ir_int(module, layout->size)));
 }
 
+static void destroy(IrModule *module, Destroyer destroyer);
+
 static void release_child(IrModule *module, const Destroyer *destroyer, const MirType *type,
                           LLVMValueRef child) {
     if (type->kind == MIR_STR)
         ir_runtime(module, "rt_release_str_in_line", IR(child));
+    else if (type == destroyer->type && destroyer->unrolls)
+        destroy(module, (Destroyer){.type = type,
+                                    .object = child,
+                                    .depth_left = destroyer->depth_left,
+                                    .done = ir_if(module, ir_runtime(module, "rt_release_is_last", IR(child)),
+                                                  EVEN_ODDS)});
     else
         release_at_depth(module, type, child, destroyer->depth_left);
 }
@@ -142,27 +151,43 @@ static void destroy_elements(IrModule *module, const Destroyer *destroyer) {
     llvm.BuildBr(module->builder, destroyer->done);
 }
 
-static void define_destroyer(IrModule *module, const MirType *type) {
-    LLVMValueRef function = module->types[type->id].destroyer;
-    ir_begin_function(module, function);
-    LLVMValueRef given = llvm.GetParam(function, 0);
-    Destroyer destroyer = {
-        .type = type, .object = given, .again = ir_block(module), .done = ir_block(module)};
-    destroyer.depth_left =
-        llvm.BuildSub(module->builder, llvm.GetParam(function, 1), ir_int32(module, 1), "");
-    LLVMBasicBlockRef shallow =
-        ir_if(module, llvm.BuildIsNull(module->builder, destroyer.depth_left, ""), UNLIKELY);
-    hand_over(module, &destroyer);
-
-    ir_enter(module, shallow);
-    ir_fall_into(module, destroyer.again);
+/* Frees the object, and goes on at `done`. */
+static void destroy(IrModule *module, Destroyer destroyer) {
+    LLVMValueRef first = destroyer.object;
+    LLVMBasicBlockRef before = llvm.GetInsertBlock(module->builder);
+    ir_fall_into(module, destroyer.again = ir_block(module));
     destroyer.object = llvm.BuildPhi(module->builder, module->pointer, "");
-    llvm.AddIncoming(destroyer.object, &given, &shallow, 1);
-    if (type->kind == MIR_LIST)
+    llvm.AddIncoming(destroyer.object, &first, &before, 1);
+    if (destroyer.type->kind == MIR_LIST)
         destroy_elements(module, &destroyer);
     else
         destroy_constructor(module, &destroyer);
     ir_enter(module, destroyer.done);
+}
+
+static bool is_small_tree(const IrModule *module, const MirType *type) {
+    const TypeFacts *facts = &module->types[type->id];
+    uint32_t children = 0;
+    EACH (i, facts->boxed)
+        EACH (j, facts->boxed.items[i]->fields)
+            children += facts->boxed.items[i]->fields.items[j].type == type;
+    return type->kind == MIR_DATA && children * facts->boxed.count <= DESTROYER_UNROLLED_CASES;
+}
+
+static void define_destroyer(IrModule *module, const MirType *type) {
+    LLVMValueRef function = module->types[type->id].destroyer;
+    ir_begin_function(module, function);
+    Destroyer destroyer = {
+        .type = type,
+        .object = llvm.GetParam(function, 0),
+        .depth_left = llvm.BuildSub(module->builder, llvm.GetParam(function, 1), ir_int32(module, 1), ""),
+        .done = ir_block(module),
+        .unrolls = is_small_tree(module, type)};
+    LLVMBasicBlockRef shallow =
+        ir_if(module, llvm.BuildIsNull(module->builder, destroyer.depth_left, ""), UNLIKELY);
+    hand_over(module, &destroyer);
+    ir_enter(module, shallow);
+    destroy(module, destroyer);
     llvm.BuildRetVoid(module->builder);
 }
 

@@ -16,6 +16,7 @@ const MirPass mir_passes[] = {
     {"dispatch",     mir_dispatch_to_leaves,         MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"in-place-2",   mir_update_in_place,            MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"inline-late",  mir_inline_late,                MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
+    {"onto",         mir_build_texts_onto,           MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"schedule",     mir_schedule,                   MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"loops",        mir_improve_loops,              MIR_PRUNED,  MIR_PRUNED,  MIR_PRUNED,  OPTIONAL},
     {"cons",         mir_loop_constructor_recursion, MIR_PRUNED,  MIR_PRUNED,  MIR_OPENED,  OPTIONAL},

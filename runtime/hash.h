@@ -16,16 +16,19 @@ RT_INLINE int64_t rt_hash_seed(void) {
     return (int64_t)rt_seed;
 }
 
+#define RT_HASH_FACTOR 0x9e3779b97f4a7c15
+
 RT_INLINE int64_t rt_hash_int(int64_t hash, int64_t n) {
-    return (int64_t)rt_fold_product((uint64_t)(hash ^ n), 0x9e3779b97f4a7c15);
+    return (int64_t)rt_fold_product((uint64_t)(hash ^ n), RT_HASH_FACTOR);
 }
 
+/* The length goes into the last factor, where no choice of bytes can cancel it. */
 RT_INLINE int64_t rt_hash_str(int64_t hash, const RtStr *text) {
-    hash = rt_hash_int(hash, text->length);
 #pragma clang loop unroll(disable)
     for (int64_t at = 0; at + 8 < text->length; at += 8)
         hash = rt_hash_int(hash, (int64_t)rt_load_word(text->bytes + at));
-    return rt_hash_int(hash, (int64_t)rt_str_last_word(text));
+    return (int64_t)rt_fold_product((uint64_t)hash ^ rt_str_last_word(text),
+                                    RT_HASH_FACTOR + 2 * text->length);
 }
 
 #endif

@@ -35,6 +35,17 @@ RT_INLINE int64_t rt_list_len(const RtList *list) {
     return rt_length(list->length);
 }
 
+enum { RT_PREFETCHED_BYTES = 128 };
+
+/* Starts to fetch the elements from an index on, which may be past the end. A prefetch never faults, but one
+ * of an address that is not mapped is slow. */
+RT_INLINE void rt_list_prefetch(const RtList *list, uint64_t index, uint64_t element_size) {
+    uint64_t offset = __builtin_unpredictable(index < (uint64_t)list->length) ? index * element_size : 0;
+    __builtin_prefetch(list->elements + offset);
+    __builtin_prefetch(list->elements + offset + RT_PREFETCHED_BYTES / 2);
+    __builtin_prefetch(list->elements + offset + RT_PREFETCHED_BYTES - 1);
+}
+
 RT_INLINE RtList *rt_list_unshare(RtList *list) {
     return RT_LIKELY(rt_is_unique(&list->object)) ? list : rt_known_unique(rt_list_rarely_make_room(list, 0));
 }

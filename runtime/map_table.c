@@ -7,13 +7,32 @@ enum {
     PREFETCH_DISTANCE = 16,
 };
 
+RT_SLOW_PATH int64_t rt_table_probe_further(const RtMap *map, uint32_t hash, int64_t after) {
+    bool is_past = after < 0;
+    for (uint32_t at = hash;; at += RT_GROUP_SLOTS) {
+        const RtGroup *group = rt_table_group(map, at);
+        for (unsigned matches = rt_table_matches(map, *group, hash); matches; matches &= matches - 1) {
+            int64_t entry = rt_table_first_of(map, group, matches);
+            if (is_past) return entry;
+            is_past = entry == after;
+        }
+        if (rt_slots_where(*group == RT_EMPTY_SLOT)) return -1;
+    }
+}
+
+static void clear_index(RtMap *map) {
+    if (map->capacity == SMALLEST_TABLE) /* a known size takes no call */
+        memset(rt_table_index(map), RT_EMPTY_SLOT, sizeof(uint32_t[2 * SMALLEST_TABLE]));
+    else
+        memset(rt_table_index(map), RT_EMPTY_SLOT, 2 * (size_t)map->capacity * sizeof(uint32_t));
+}
+
 static void build_index(RtMap *map) {
     const uint32_t *hashes = rt_table_hashes(map);
-    uint32_t *index = rt_table_index(map);
-    memset(index, RT_EMPTY_SLOT, 2 * (size_t)map->capacity * sizeof *index);
-    for (int64_t entry = 0; entry < map->end; entry++) {
-        if (entry + PREFETCH_DISTANCE < map->end)
-            __builtin_prefetch(&index[hashes[entry + PREFETCH_DISTANCE] & rt_table_mask(map)]);
+    clear_index(map);
+    for (int64_t entry = 0, end = map->end; entry < end; entry++) {
+        if (entry + PREFETCH_DISTANCE < end)
+            __builtin_prefetch(rt_table_group(map, hashes[entry + PREFETCH_DISTANCE]));
         rt_table_enter(map, hashes[entry], entry);
     }
 }
@@ -25,7 +44,7 @@ RtMap *rt_table_new(uint32_t layout, int64_t room) {
     RtMap *map = rt_alloc(rt_table_size(entry, capacity), layout);
     *map =
         (RtMap){.object = map->object, .capacity = capacity, .entries_size = (size_t)capacity * entry->size};
-    build_index(map);
+    clear_index(map);
     return map;
 }
 
@@ -39,14 +58,15 @@ RtMap *rt_table_copy(RtMap *map) {
     return copy;
 }
 
+/* Gaps are copied too, and then overwritten: a branch on them could not be predicted. */
 static void close_gaps(RtMap *map, int64_t entry_size) {
     uint32_t *hashes = rt_table_hashes(map);
-    int64_t kept = 0;
-    for (int64_t entry = 0; entry < map->end; entry++) {
-        if (!(hashes[entry] & RT_HASH_MARK)) continue;
-        if (kept < entry)
-            rt_copy_bytes(map->entries + kept * entry_size, map->entries + entry * entry_size, entry_size);
-        hashes[kept++] = hashes[entry];
+    int64_t kept = 0, end = map->end;
+    while (hashes[kept] & RT_HASH_MARK) kept++;
+    for (int64_t entry = kept + 1; entry < end; entry++) {
+        uint32_t hash = hashes[kept] = hashes[entry];
+        rt_copy_bytes(map->entries + kept * entry_size, map->entries + entry * entry_size, entry_size);
+        kept += hash / RT_HASH_MARK;
     }
     map->end = kept;
 }
@@ -79,19 +99,21 @@ RtMap *rt_table_make_room(RtMap *map) {
     return rebuild(map, 2 * map->capacity);
 }
 
+/* A group that has been full gets no empty slot, since a search may have to pass it. */
 static void vacate_slot(RtMap *map, int64_t entry) {
-    uint32_t *index = rt_table_index(map);
-    uint32_t mask = rt_table_mask(map);
     uint32_t hash = rt_table_hashes(map)[entry];
-    uint32_t at = hash;
-    while (index[at & mask] != ((hash & ~mask) | entry)) at++;
-    index[at & mask] = index[(at + 1) & mask] == RT_EMPTY_SLOT ? RT_EMPTY_SLOT : RT_VACATED_SLOT;
+    int32_t slot = rt_table_slot(map, hash, entry);
+    RtGroup *group = rt_table_group(map, hash);
+    while (RT_UNLIKELY(!rt_slots_where(*group == slot))) group = rt_table_group(map, hash += RT_GROUP_SLOTS);
+    RtGroup chosen = *group == slot;
+    int32_t left = rt_slots_where(*group == RT_EMPTY_SLOT) ? RT_EMPTY_SLOT : RT_VACATED_SLOT;
+    *group = (*group & ~chosen) | (left & chosen);
 }
 
 /* Of the gap that starts or ends at this number; 0 if there is an entry. */
 static uint32_t gap_length(const RtMap *map, int64_t entry) {
-    uint32_t hash = entry >= 0 && entry < map->end ? rt_table_hashes(map)[entry] : 0;
-    return hash & RT_HASH_MARK ? 0 : hash;
+    uint32_t hash = RT_LIKELY((uint64_t)entry < (uint64_t)map->end) ? rt_table_hashes(map)[entry] : 0;
+    return hash & (hash / RT_HASH_MARK - 1);
 }
 
 RtMap *rt_table_remove(RtMap *map, int64_t entry) {

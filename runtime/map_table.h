@@ -1,7 +1,10 @@
-/* A Map as a table: one allocation with the entries, their hashes, and an index with linear probing.
+/* A Map as a table: one allocation with the entries, their hashes, and an index.
  *
- * The low bits of a hash choose a slot of the index. The slot holds the other bits, and in place of those,
- * the entry's number. A removed entry leaves a gap until the table is rebuilt. Where the first and the last
+ * The low bits of a hash choose a group of four slots in the index, which are all compared at once. A slot
+ * holds the other bits, and in place of those, the entry's number. What does not fit its group goes to the
+ * next one, so a search ends at a group with an empty slot.
+ *
+ * A removed entry leaves a gap until the table is rebuilt. Where the first and the last
  * entry of a gap had their hashes stands the length of the gap, so that a walk crosses it in one step.
  */
 #ifndef RUNTIME_MAP_TABLE_H
@@ -13,7 +16,10 @@
 #define RT_HASH_MARK (1U << 31)
 
 enum { RT_EMPTY_SLOT, RT_VACATED_SLOT };
-enum { RT_LARGEST_MAP = 1 << 30 };
+enum { RT_LARGEST_MAP = 1 << 30, RT_GROUP_SLOTS = 4 };
+
+/* A group is also written whole, because a CPU stalls when it loads one of which a part was just stored. */
+typedef int32_t RtGroup __attribute__((ext_vector_type(RT_GROUP_SLOTS), aligned(4)));
 
 /* Empty, with room for that many entries. */
 RT_ALLOCATES RtMap *rt_table_new(uint32_t layout, int64_t room);
@@ -21,6 +27,9 @@ RT_ALLOCATES RtMap *rt_table_new(uint32_t layout, int64_t room);
 RT_ALLOCATES RtMap *rt_table_copy(RtMap *map);
 /* Gives up a table that has no room at all, for an empty one that has some. */
 RT_ALLOCATES RtMap *rt_table_start(RtMap *map);
+
+/* As rt_map_probe, for the searches that the first group does not decide. */
+RT_SLOW_PATH RT_READS_ONLY int64_t rt_table_probe_further(const RtMap *map, uint32_t hash, int64_t after);
 
 /* The rest change a unique table. The first two may give the entries new numbers. */
 RT_ALLOCATES RtMap *rt_table_make_room(RtMap *map);
@@ -51,34 +60,58 @@ RT_INLINE int64_t rt_table_next(const RtMap *map, int64_t from) {
     return from + hash < map->end ? from + hash : -1;
 }
 
+RT_INLINE RtGroup *rt_table_group(const RtMap *map, uint32_t hash) {
+    return (RtGroup *)(rt_table_index(map) + (hash & rt_table_mask(map) & -RT_GROUP_SLOTS));
+}
+
+/* What stands in an entry's slot. */
+RT_INLINE int32_t rt_table_slot(const RtMap *map, uint32_t hash, int64_t entry) {
+    return (int32_t)((hash & ~rt_table_mask(map)) | (uint32_t)entry);
+}
+
+/* A bit for each slot in which a comparison holds. */
+RT_INLINE unsigned rt_slots_where(RtGroup holds) {
+    typedef bool Bits __attribute__((ext_vector_type(RT_GROUP_SLOTS)));
+    Bits bits = __builtin_convertvector(holds, Bits);
+    uint8_t slots = 0;
+    __builtin_memcpy(&slots, &bits, sizeof slots);
+    return slots & ((1 << RT_GROUP_SLOTS) - 1);
+}
+
+RT_INLINE unsigned rt_table_matches(const RtMap *map, RtGroup group, uint32_t hash) {
+    return rt_slots_where((group & (int32_t)~rt_table_mask(map)) == rt_table_slot(map, hash, 0));
+}
+
+/* The entry in the first of these slots. */
+RT_INLINE int64_t rt_table_first_of(const RtMap *map, const RtGroup *group, unsigned slots) {
+    return ((const uint32_t *)group)[__builtin_ctz(slots)] & rt_table_mask(map);
+}
+
 RT_INLINE int64_t rt_table_probe(const RtMap *map, uint32_t hash, int64_t after) {
-    const uint32_t *index = rt_table_index(map);
-    uint32_t mask = rt_table_mask(map);
-    uint32_t at = hash;
-    if (RT_UNLIKELY(after >= 0))
-        while (index[at++ & mask] != ((hash & ~mask) | after)) continue;
-    for (;; at++) {
-        uint32_t slot = index[at & mask];
-        if ((slot ^ hash) <= mask) {
-            __asm__("" : "+r"(slot)); /* or LLVM merges the two exits, and the caller has to test again */
-            return slot & mask;
-        }
-        if (slot == RT_EMPTY_SLOT) return -1;
+    if (RT_LIKELY(after < 0)) {
+        const RtGroup *group = rt_table_group(map, hash);
+        unsigned matches = rt_table_matches(map, *group, hash);
+        if (matches) return rt_table_first_of(map, group, matches);
+        if (RT_LIKELY(rt_slots_where(*group == RT_EMPTY_SLOT))) return -1;
     }
+    return rt_table_probe_further(map, hash, after);
 }
 
 RT_INLINE void rt_table_enter(RtMap *map, uint32_t hash, int64_t entry) {
-    uint32_t *index = rt_table_index(map);
-    uint32_t mask = rt_table_mask(map);
-    uint32_t at = hash;
-    while (index[at & mask] > RT_VACATED_SLOT) at++;
-    index[at & mask] = (hash & ~mask) | (uint32_t)entry;
+    RtGroup *group = rt_table_group(map, hash);
+    for (uint32_t at = hash; RT_UNLIKELY(!rt_slots_where(*group >= 0));)
+        group = rt_table_group(map, at += RT_GROUP_SLOTS);
+    unsigned free_slots = rt_slots_where(*group >= 0);
+    RtGroup chosen = (RtGroup){1, 2, 4, 8} == (int32_t)(free_slots & -free_slots);
+    *group = (*group & ~chosen) | (rt_table_slot(map, hash, entry) & chosen);
 }
 
 /* The table has the room. */
 RT_INLINE void rt_table_append(RtMap *map, uint32_t hash) {
-    rt_table_hashes(map)[map->end] = hash;
-    rt_table_enter(map, hash, map->end++);
+    int64_t entry = map->end;
+    rt_table_hashes(map)[entry] = hash;
+    rt_table_enter(map, hash, entry);
+    map->end = entry + 1;
     map->length++;
 }
 

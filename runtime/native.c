@@ -8,10 +8,12 @@
 
 #include <inttypes.h>
 #include <malloc.h>
+#include <sys/platform/x86.h>
 
 enum { NATIVE_STACK_BYTES = 1 << 30 };
 
 RtFrames rt_frames;
+bool rt_found_avx2;
 
 typedef struct {
     bool (*run_main)(void);
@@ -38,6 +40,7 @@ int rt_main(int argc, char *const *argv, bool (*run_main)(void), bool (*finish)(
     /* malloc keeps what is freed, so that using it again takes no page faults. */
     mallopt(M_MMAP_THRESHOLD, RT_HUGE_PAGE_BYTES);
     mallopt(M_TRIM_THRESHOLD, 4 * RT_HUGE_PAGE_BYTES);
+    rt_found_avx2 = CPU_FEATURE_ACTIVE(AVX2);
     rt_start(argc - 1, argv + 1);
 
     rt_frames.bytes_left = (int64_t)rt_stack_allowance(NATIVE_STACK_BYTES);

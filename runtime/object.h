@@ -15,6 +15,10 @@ RT_INLINE bool rt_is_object(const void *reference) {
     return (intptr_t)reference > 0;
 }
 
+RT_INLINE void rt_prefetch(const RtObject *reference) {
+    __builtin_prefetch(reference);
+}
+
 /* Not for immediates. */
 RT_INLINE int64_t rt_layout_id(const RtObject *object) {
     return object->layout;

@@ -22,7 +22,7 @@ static bool skip_signed_digits(const RtStr *text, int64_t *at) {
 }
 
 /* Builds the number as a negative one, because the lowest Int cannot be negated. */
-int64_t rt_parse_int_or(const RtStr *text, int64_t otherwise) {
+static __attribute__((noinline)) int64_t parse_any_int(const RtStr *text, int64_t otherwise) {
     int64_t at = 0;
     skip_either(text, &at, '+', '-');
     if (at == text->length) return otherwise;
@@ -35,6 +35,17 @@ int64_t rt_parse_int_or(const RtStr *text, int64_t otherwise) {
     }
     if (text->bytes[0] == '-') return negated;
     return negated == INT64_MIN ? otherwise : -negated;
+}
+
+/* Up to eight digits are checked and added up in one word: first in pairs, then in fours. */
+int64_t rt_parse_int_or(const RtStr *text, int64_t otherwise) {
+    if (!text->length || rt_str_byte_at(text, 0) > '9') return otherwise;
+    if (text->length > 8 || rt_str_byte_at(text, 0) < '0') return parse_any_int(text, otherwise);
+    uint64_t digits = (rt_load_word(text->bytes) ^ RT_EACH_BYTE * '0') << (-8 * text->length & 63);
+    if ((digits | (digits + RT_EACH_BYTE * 6)) & RT_EACH_BYTE * 0xf0) return otherwise;
+    uint64_t twos = (10 * digits + (digits >> 8)) & 0x00ff00ff00ff00ff;
+    uint64_t fours = (100 * twos + (twos >> 16)) & 0x0000ffff0000ffff;
+    return (uint32_t)(10000 * fours + (fours >> 32));
 }
 
 double rt_parse_float_or_nan(const RtStr *text) {

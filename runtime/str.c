@@ -1,5 +1,7 @@
 #include "runtime/str.h"
 
+#include "runtime/str_copy.h"
+
 enum { SPARE_STR_BYTES = 64 };
 
 typedef struct {
@@ -47,19 +49,16 @@ static __attribute__((noinline)) RtStr *copy_any_str(const char *bytes, int64_t 
     return text;
 }
 
-/* The source is as rt_str_part needs it. A short text takes no call, and no branch on its length. */
-static inline __attribute__((always_inline)) RtStr *str_copy(const char *bytes, int64_t length,
-                                                             int64_t capacity) {
-    if (length > RT_SHORT_STR || (uint64_t)capacity > RT_LARGEST_POOLED - sizeof(RtStr))
-        return copy_any_str(bytes, length, capacity);
-    size_t words = (sizeof(RtStr) + (size_t)capacity + 7) / 8;
-    RtStr *text = rt_alloc(words * 8, (uint32_t)words);
-    if (length > 0) {
-        rt_store_word(text->bytes, rt_load_word(bytes + (length < 8 ? length - 8 : 0)));
-        rt_store_word(text->bytes + ((length - 1) & ~7), rt_bytes_before(bytes + length, length));
-    }
-    text->length = length;
-    return text;
+static inline bool is_short_move(const RtStr *text, int64_t capacity) {
+    return text->length <= RT_SHORT_STR && (uint64_t)capacity <= LARGEST_POOLED_TEXT;
+}
+
+static inline __attribute__((always_inline)) RtStr *str_copy(const RtStr *text, int64_t capacity) {
+    int64_t length = text->length;
+    if (!is_short_move(text, capacity)) return copy_any_str(text->bytes, length, capacity);
+    RtStr *copy = small_str(length, capacity);
+    if (length > 0) copy_short_words(copy->bytes, text->bytes, length);
+    return copy;
 }
 
 static RtStr *tiny_str(const char *bytes, int64_t length) {
@@ -84,11 +83,11 @@ RtStr *rt_str_from(const char *bytes, int64_t length) {
 }
 
 RtStr *rt_str_part(const char *bytes, int64_t length) {
-    return length <= 1 ? tiny_str(bytes, length) : str_copy(bytes, length, length);
+    return str_part(bytes, length);
 }
 
 RtStr *rt_str_clone(const RtStr *text) {
-    return str_copy(text->bytes, text->length, text->length);
+    return str_copy(text, text->length);
 }
 
 static inline RtStr *resize_str(RtStr *text, int64_t capacity) {
@@ -98,16 +97,30 @@ static inline RtStr *resize_str(RtStr *text, int64_t capacity) {
     return text;
 }
 
+/* As resize_str, but with no call. */
+static inline RtStr *move_short_str(RtStr *text, int64_t capacity) {
+    size_t old_size = rt_str_size(text->object.layout),
+           size = rt_whole_words(sizeof(RtStr) + (size_t)capacity);
+    rt_note_growth(&text->object, (int64_t)size - (int64_t)old_size);
+    RtStr *moved = rt_take_cell(size);
+    *moved = (RtStr){{.count = 1, .layout = (uint32_t)(size / 8)}, text->length};
+    if (text->length > 0) copy_short_words(moved->bytes, text->bytes, text->length);
+    rt_return_cell(text, old_size);
+    return moved;
+}
+
 static __attribute__((noinline)) RtStr *grow_str(RtStr *text, int64_t needed) {
     int64_t grown = text->length + text->length / 2 + 8;
-    return resize_str(text, needed > grown ? needed : grown);
+    int64_t capacity = needed > grown ? needed : grown;
+    return RT_HEAP == RT_POOLED && is_short_move(text, capacity) ? move_short_str(text, capacity)
+                                                                 : resize_str(text, capacity);
 }
 
 static inline __attribute__((always_inline)) RtStr *with_more_room(RtStr *text, int64_t extra) {
     int64_t needed = text->length + rt_checked_length(extra);
     if (text->object.count == 1) return grow_str(text, needed);
     rt_release_copied(&text->object);
-    return str_copy(text->bytes, text->length, needed);
+    return str_copy(text, needed);
 }
 
 RtStr *rt_str_make_room(RtStr *text, int64_t extra) {
@@ -118,8 +131,20 @@ __attribute__((noinline)) RtStr *rt_str_make_room_and_put_word(RtStr *text, uint
     return rt_str_put_word(with_more_room(text, count), word, count);
 }
 
-RT_SLOW_PATH RtStr *rt_str_rarely_make_room(RtStr *text, int64_t extra) {
+static RT_SLOW_PATH __attribute__((noinline)) RtStr *make_room_in_few_registers(RtStr *text, int64_t extra) {
     return rt_str_make_room(text, extra);
+}
+
+/* A word that is built up from a literal comes here once, so that case saves no registers for a further call.
+ */
+RT_SLOW_PATH RtStr *rt_str_rarely_make_room(RtStr *text, int64_t extra) {
+    int64_t length = text->length;
+    if (text->object.count != RT_IMMORTAL || (uint64_t)(length + extra - 1) >= 8)
+        return make_room_in_few_registers(text, extra);
+    rt_release_copied(&text->object);
+    RtStr *copy = small_str(length, 8);
+    if (length > 0) rt_store_word(copy->bytes, rt_load_word(text->bytes));
+    return copy;
 }
 
 RtStr *rt_str_fit(RtStr *text) {

@@ -1,39 +1,16 @@
 #include "runtime/text.h"
 
 #include "runtime/list.h"
-
-enum { LONGEST_SHORT_PATTERN = 32 };
-
-/* Sets the top bit of each byte that equals `byte`. */
-static uint64_t mark_equal_bytes(uint64_t word, char byte) {
-    const uint64_t low_bits = RT_EACH_BYTE * 0x7f;
-    uint64_t difference = word ^ RT_EACH_BYTE * (unsigned char)byte;
-    return ~(((difference & low_bits) + low_bits) | difference | low_bits);
-}
-
-/* memmem takes long to start, so a short pattern is tried wherever its first and last bytes fit. */
-static int64_t search_short(const RtStr *text, const RtStr *pattern, int64_t at) {
-    int64_t last = pattern->length - 1;
-    for (; at + last + 8 <= text->length; at += 8) {
-        uint64_t fits = mark_equal_bytes(rt_load_word(text->bytes + at), pattern->bytes[0]) &
-                        mark_equal_bytes(rt_load_word(text->bytes + at + last), pattern->bytes[last]);
-        for (; fits; fits &= fits - 1) {
-            int64_t candidate = at + __builtin_ctzll(fits) / 8;
-            if (rt_str_has_at(text, pattern, candidate)) return candidate;
-        }
-    }
-    for (; at + last < text->length; at++)
-        if (rt_str_has_at(text, pattern, at)) return at;
-    return -1;
-}
+#include "runtime/search.h"
+#include "runtime/str_copy.h"
 
 int64_t rt_str_search(const RtStr *text, const RtStr *pattern, int64_t from) {
-    if (pattern->length > 1 && pattern->length <= LONGEST_SHORT_PATTERN)
-        return search_short(text, pattern, from);
-    const char *start = text->bytes + from;
-    size_t rest = (size_t)(text->length - from);
-    const char *found = pattern->length == 1 ? memchr(start, pattern->bytes[0], rest)
-                                             : memmem(start, rest, pattern->bytes, (size_t)pattern->length);
+    if (!pattern->length) return from;
+    if (pattern->length > 1) {
+        Search search = start_search(text, pattern, from);
+        return next_match(&search, from);
+    }
+    const char *found = memchr(text->bytes + from, pattern->bytes[0], (size_t)(text->length - from));
     return found ? found - text->bytes : -1;
 }
 
@@ -45,10 +22,12 @@ RtStr *rt_str_trim(const RtStr *text) {
     return rt_str_cut(text, from, to);
 }
 
-static RtStr *switch_case(RtStr *text, char first_letter) {
+static RtStr *switch_case(RtStr *text, uint8_t first_letter) {
+    typedef uint8_t EightBytes __attribute__((ext_vector_type(8), aligned(8)));
     text = rt_str_reserve(text, 0);
-    for (char *at = text->bytes, *end = at + text->length; at < end; at++)
-        *at = (char)(*at ^ ((unsigned char)(*at - first_letter) < 26 ? 'a' - 'A' : 0));
+    for (EightBytes *word = (EightBytes *)text->bytes, *end = word + (text->length + 7) / 8; word < end;
+         word++)
+        *word ^= (EightBytes)(*word - first_letter < 26) & ('a' - 'A');
     return text;
 }
 
@@ -74,14 +53,20 @@ RtStr *rt_str_times(const RtStr *text, int64_t count) {
 RtStr *rt_str_substitute(const RtStr *text, const RtStr *old, const RtStr *replacement) {
     RtStr *result = rt_str_with_room(text->length);
     int64_t from = 0;
-    for (int64_t at = 0; (at = rt_str_search(text, old, from)) >= 0; from = at + old->length)
+    Search search = start_search(text, old, from);
+    for (int64_t at = 0; (at = next_match(&search, from)) >= 0; from = at + old->length)
         result = rt_str_concat(rt_str_append(result, text->bytes + from, at - from), replacement);
     return rt_str_fit(rt_str_append(result, text->bytes + from, text->length - from));
 }
 
-static char *put_str(char *at, const RtStr *text) {
-    rt_copy_bytes(at, text->bytes, text->length);
-    return at + text->length;
+/* A short text is copied as two words, with no branch on its length, where they fit before `end`. */
+static inline __attribute__((always_inline)) char *put_str(char *at, const char *end, const RtStr *text) {
+    int64_t length = text->length;
+    if (RT_LIKELY((uint64_t)length - 1 < RT_SHORT_STR && end - at >= RT_SHORT_STR))
+        copy_short_words(at, text->bytes, length);
+    else
+        rt_copy_bytes(at, text->bytes, length);
+    return at + length;
 }
 
 RtStr *rt_str_join(const RtList *parts, const RtStr *separator) {
@@ -91,22 +76,36 @@ RtStr *rt_str_join(const RtList *parts, const RtStr *separator) {
         length = rt_checked_length(length + items[i]->length + (i ? separator->length : 0));
     RtStr *result = rt_str_new(length);
     char *at = result->bytes;
-    for (int64_t i = 0; i < parts->length; i++) at = put_str(i ? put_str(at, separator) : at, items[i]);
+    const char *end = at + rt_str_capacities[result->object.layout];
+    for (int64_t i = 0, count = parts->length; i < count; i++)
+        at = put_str(i ? put_str(at, end, separator) : at, end, items[i]);
     return result;
 }
 
-static inline RtList *push_part(RtList *list, const char *bytes, int64_t length) {
-    return rt_list_push_str(list, rt_str_part(bytes, length));
+static inline __attribute__((always_inline)) RtList *push_part(RtList *list, const char *bytes,
+                                                               int64_t length) {
+    return rt_list_push_str(list, str_part(bytes, length));
 }
 
-/* Parts are mostly short, so one pass over the words is faster than a search for each. */
+/* The first room of the static empty List. Its size is a constant, so that nothing waits for the search. */
+static inline __attribute__((always_inline)) RtList *with_first_room(RtList *list, int64_t capacity) {
+    RtList *roomy = rt_alloc(sizeof(RtList) + (size_t)capacity * sizeof(RtStr *), list->object.layout);
+    *roomy = (RtList){roomy->object, .capacity = capacity};
+    rt_release_copied(&list->object);
+    return roomy;
+}
+
+static inline __attribute__((always_inline)) RtList *ready_for_parts(RtList *list, const RtStr *text) {
+    if (list->object.count != RT_IMMORTAL || list->length) return rt_list_unshare(list);
+    return text->length <= STRETCH_BYTES ? with_first_room(list, 4) : with_first_room(list, 8);
+}
+
 static RtList *push_parts_between_bytes(RtList *list, const RtStr *text, char separator) {
     int64_t from = 0, length = text->length;
-    for (int64_t word = 0; word < length; word += 8) {
-        uint64_t within = length - word < 8 ? UINT64_MAX >> (-8 * length & 63) : UINT64_MAX;
-        uint64_t marks = mark_equal_bytes(rt_load_word(text->bytes + word) & within, separator) & within;
-        for (; marks; marks &= marks - 1) {
-            int64_t at = word + __builtin_ctzll(marks) / 8;
+    list = ready_for_parts(list, text);
+    for (int64_t start = 0; start < length; start += STRETCH_BYTES) {
+        for (uint32_t ends = marks_in_stretch(text, start, separator); ends; ends &= ends - 1) {
+            int64_t at = start + __builtin_ctz(ends);
             list = push_part(list, text->bytes + from, at - from);
             from = at + 1;
         }
@@ -114,12 +113,18 @@ static RtList *push_parts_between_bytes(RtList *list, const RtStr *text, char se
     return push_part(list, text->bytes + from, length - from);
 }
 
-RtList *rt_push_parts(RtList *list, const RtStr *text, const RtStr *separator) {
-    if (separator->length == 1) return push_parts_between_bytes(list, text, separator->bytes[0]);
+static __attribute__((noinline)) RtList *push_parts_between_texts(RtList *list, const RtStr *text,
+                                                                  const RtStr *separator) {
     int64_t from = 0;
-    for (int64_t at = 0; (at = rt_str_search(text, separator, from)) >= 0; from = at + separator->length)
+    Search search = start_search(text, separator, from);
+    for (int64_t at = 0; (at = next_match(&search, from)) >= 0; from = at + separator->length)
         list = push_part(list, text->bytes + from, at - from);
     return push_part(list, text->bytes + from, text->length - from);
+}
+
+RtList *rt_push_parts(RtList *list, const RtStr *text, const RtStr *separator) {
+    return separator->length == 1 ? push_parts_between_bytes(list, text, separator->bytes[0])
+                                  : push_parts_between_texts(list, text, separator);
 }
 
 RtList *rt_push_lines(RtList *list, const RtStr *text) {

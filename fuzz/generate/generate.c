@@ -63,8 +63,11 @@ static void emit_declarations(Generator *g) {
     if (gen_chance(g, 15)) emit_class(g);
     if (g->swarm.has_structure) emit_structure_functions(g);
     if (gen_chance(g, 10)) emit_tail_call_group(g);
+    if (gen_chance(g, 10)) emit_ordered_functions(g);
     if (gen_chance(g, 10)) emit_map_versions(g);
+    if (gen_chance(g, 10)) emit_printer(g);
     if (gen_chance(g, 20)) emit_counted_loops(g);
+    if (gen_chance(g, 15)) emit_long_loops(g);
     for (uint32_t left = gen_between(g, 1, g->swarm.has_structure ? 1 : 3); left > 0; left--) {
         if (gen_chance(g, 15)) emit_const(g);
         if (gen_chance(g, 35))

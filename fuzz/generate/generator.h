@@ -198,11 +198,20 @@ bool emit_kernel(Generator *g, GenContext context);
 /* structures.c */
 void emit_structure_functions(Generator *g);
 
+/* ordered.c */
+void emit_ordered_functions(Generator *g);
+
 /* map_versions.c */
 void emit_map_versions(Generator *g);
 
+/* printers.c */
+void emit_printer(Generator *g);
+
 /* counted_loops.c */
 void emit_counted_loops(Generator *g);
+
+/* long_loops.c */
+void emit_long_loops(Generator *g);
 
 /* large_values.c */
 /* Gives the name of a function without parameters that runs them, and gives an Int. */

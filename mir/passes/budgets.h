@@ -86,6 +86,15 @@ enum {
     DISPATCH_APPLIES = 100, /* in the whole program, which bounds its growth */
 };
 
+/* ---- onto: past any of these, a Str is still built by itself and then copied ---- */
+enum {
+    /* Of a function that is copied or rewritten. Each concat may need a search of all of it, and each rewrite
+     * a new analysis. */
+    ONTO_SIZE = 1500,
+    ONTO_REWRITES = 64,
+    ONTO_STARTS = 64, /* the branches in which one Str may begin, which are looked for at each instruction */
+};
+
 /* ---- schedule ---- */
 enum {
     /* How far down the dominator tree a `new` may move; each use walks that far. Else it stays in place. */
@@ -146,6 +155,9 @@ enum {
     /* How many objects are tracked for reuse, as each is looked at for every instruction. The oldest is then
      * forgotten: it is freed, and a new one allocated. */
     REUSE_DONORS = 32,
+    /* How many fields of an object are watched, to tell that it will be rebuilt. If none of those is, another
+     * `new` may take its memory first. */
+    REUSE_PUT_BACK = 8,
     /* How many instructions an `unpack` may move down, which also bounds a recursion. It stops there, and is
      * lazy if some path then has no `reuse`. */
     SINK_DISTANCE = 64,

@@ -115,12 +115,21 @@ static bool is_eligible(const MirFunction *function) {
     return true;
 }
 
+/* A function that builds a tree from nothing would stay recursive, and have to count its depth as well. Its
+ * plain calls are faster, once they are unrolled. */
+static bool branches_without_data(const MirFunction *function, uint32_t wrapped_calls) {
+    uint32_t calls = 0;
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block) calls += instr->op == MIR_CALL && instr->callee == function;
+    return calls > wrapped_calls && !mir_recursion_must_end(function);
+}
+
 static void rewrite(MirProgram *program, MirFunction *function, Arena *scratch) {
     VEC(WrappedCall) calls = {0};
     WrappedCall wrapped;
     EACH_BLOCK (block, function)
         if (find_wrapped_call(function, block, &wrapped)) PUSH(scratch, calls, wrapped);
-    if (calls.count == 0) return;
+    if (calls.count == 0 || branches_without_data(function, calls.count)) return;
     ConsLoop loop = open_loop(program, function);
     EACH (i, calls) close_loop(&loop, calls.items[i]);
     EACH_BLOCK (block, function) {

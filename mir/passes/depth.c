@@ -47,7 +47,7 @@ static bool shrinks_one(const MirInstr *call, const bool *may_grow) {
 
 /* Data has no cycles. So a recursion ends if every call passes a proper part of some parameter, and no call
  * passes anything there but that parameter or a part of it. */
-static bool must_end(const MirFunction *function) {
+bool mir_recursion_must_end(const MirFunction *function) {
     g_autofree uint32_t *wholes = find_wholes(function);
     g_autofree bool *may_grow = g_new0(bool, function->signature.params.count);
     EACH_BLOCK (block, function)
@@ -62,7 +62,7 @@ static bool must_end(const MirFunction *function) {
 
 MirInstr *mir_open_recursion(MirBuilder *builder, MirValue **depth) {
     MirProgram *program = builder->program;
-    bool is_counted = !must_end(builder->function);
+    bool is_counted = !mir_recursion_must_end(builder->function);
     MirInstr *start = mir_make_entry_a_loop(program, builder->function);
     *depth = is_counted ? mir_block_param(builder, mir_jump_target(start), program->int_type) : NULL;
     if (is_counted) PUSH(program->arena, start->args, mir_int(program, 0));

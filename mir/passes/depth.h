@@ -4,9 +4,10 @@
 
 #include "mir/build.h"
 
+/* Whether every call of the function by itself goes into a part of its data. */
+bool mir_recursion_must_end(const MirFunction *function);
 /* Makes the builder's function a loop, as mir_make_entry_a_loop does. `depth` becomes the header's new last
- * parameter, or NULL if every call of the function by itself goes into a part of its data, and so must end.
- */
+ * parameter, or NULL if the recursion must end. */
 MirInstr *mir_open_recursion(MirBuilder *builder, MirValue **depth);
 /* Emits the step to the next level, and the check of it. */
 MirValue *mir_emit_deeper(MirBuilder *builder, MirValue *depth);

@@ -65,13 +65,31 @@ static bool is_likely_shared(const MirFunction *function, const MirValue *value)
            (mir_reads_part(value->def) || value->def->op == MIR_LOAD);
 }
 
-static void keep_what_is_walked(MirBuilder *builder, const MirGraph *graph, MirBlock *header) {
+/* By variable id: whether the function unpacks the object, or hands a part of it to a call of itself. A loop
+ * that stops at such an object has only skipped some nodes of a structure that is being rebuilt. */
+static bool *find_rebuilt(const MirGraph *graph) {
+    bool *is_rebuilt = NEW_ARRAY(graph->scratch, bool, graph->function->variable_count);
+    EACH_BLOCK (block, graph->function) {
+        EACH_INSTR (instr, block) {
+            bool recurses = instr->op == MIR_CALL && instr->callee == graph->function;
+            for (uint32_t i = 0; (recurses || instr->op == MIR_UNPACK) && i < instr->args.count; i++) {
+                const MirValue *object = recurses ? mir_lender(instr->args.items[i]) : instr->args.items[i];
+                if (object && object->kind == MIR_VARIABLE && mir_consumes(instr, i))
+                    is_rebuilt[object->id] = true;
+            }
+        }
+    }
+    return is_rebuilt;
+}
+
+static void keep_what_is_walked(MirBuilder *builder, const MirGraph *graph, MirBlock *header,
+                                const bool *is_rebuilt) {
     MirBlocks from = mir_predecessors(graph, header);
     if (header->params.count == 0 || !is_quiet_loop(graph, header)) return;
     EACH (i, header->params) {
         MirValue *start = from.items[0]->last->args.items[i];
         if (start->type->kind == MIR_DATA && is_likely_shared(graph->function, start) &&
-            only_descends(from, header->params.items[i], i))
+            !is_rebuilt[header->params.items[i]->id] && only_descends(from, header->params.items[i], i))
             keep_until(builder, header, header->first, start);
     }
 }
@@ -124,8 +142,9 @@ static void walk_block(Lingerer *lingerer, MirBlock *block) {
 static void linger_in(MirProgram *program, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     MirBuilder builder = {.program = program, .function = function};
+    const bool *is_rebuilt = find_rebuilt(graph);
     EACH_BLOCK (block, function)
-        if (mir_is_loop_header(graph, block)) keep_what_is_walked(&builder, graph, block);
+        if (mir_is_loop_header(graph, block)) keep_what_is_walked(&builder, graph, block, is_rebuilt);
     Lingerer lingerer = {.builder = builder,
                          .graph = graph,
                          .liveness = liveness_of(graph),

@@ -39,6 +39,8 @@ typedef struct {
     Donors **incoming; /* by block id: what all the edges so far agree on */
     Donors donors;     /* with room for REUSE_DONORS */
     VEC(MirToken *) tokens;
+    MirValues
+        *put_back; /* by the id of an object: some references of it that a `new` stores where they were */
 } Reuser;
 
 static bool takes_token(const ReusePass *pass, const MirInstr *instr) {
@@ -136,21 +138,54 @@ static bool fits(const Reuser *reuser, const Donor *donor, const MirLayout *layo
            (!loop || mir_dominates(reuser->graph, loop, donor->token->block));
 }
 
+/* The object that already holds this field of a `new` at the same offset, or NULL. */
+static const MirValue *holder_of(const MirInstr *instr, uint32_t field) {
+    const MirInstr *read = mir_made_by(instr->args.items[field], MIR_FIELD);
+    bool stays =
+        read && read->layout->fields.items[read->index].offset == instr->layout->fields.items[field].offset;
+    return stays ? read->args.items[0] : NULL;
+}
+
+static uint32_t fields_kept(const MirInstr *instr, const Donor *donor) {
+    uint32_t kept = 0;
+    EACH (i, instr->args) kept += holder_of(instr, i) == donor->object;
+    return kept;
+}
+
 static uint32_t stores_saved(const MirInstr *instr, const Donor *donor) {
-    uint32_t saved = donor->layout == instr->layout;
+    return (donor->layout == instr->layout) + fields_kept(instr, donor);
+}
+
+static void note_put_back(Reuser *reuser, const MirInstr *instr) {
     EACH (i, instr->args) {
-        const MirInstr *read = mir_made_by(instr->args.items[i], MIR_FIELD);
-        saved += read && read->args.items[0] == donor->object &&
-                 read->layout->fields.items[read->index].offset == instr->layout->fields.items[i].offset;
+        const MirValue *holder = holder_of(instr, i);
+        MirValue *part = instr->args.items[i];
+        if (!holder || holder->kind != MIR_VARIABLE || holder->type != instr->layout->type) continue;
+        MirValues *parts = &reuser->put_back[holder->id];
+        bool is_new = mir_is_countable(part) && parts->count < REUSE_PUT_BACK;
+        EACH (j, *parts) is_new &= parts->items[j] != part;
+        if (is_new) PUSH(reuser->graph->scratch, *parts, part);
     }
-    return saved;
+}
+
+/* Whether the token is better left for a later `new` that rebuilds the donor. A new leaf that took its
+ * parent's token in one branch would leave the parent without one in every branch. */
+static bool is_spoken_for(const Reuser *reuser, const MirInstr *instr, const Donor *donor) {
+    if (instr->is_with || fields_kept(instr, donor) > 0) return false;
+    MirValues parts = reuser->put_back[donor->object->id];
+    EACH (i, parts) {
+        bool is_awaited = is_live(&reuser->liveness, parts.items[i]);
+        EACH (j, instr->args) is_awaited &= instr->args.items[j] != parts.items[i];
+        if (is_awaited) return true;
+    }
+    return false;
 }
 
 static void take_best_token(Reuser *reuser, MirInstr *instr) {
     const Donor *best = NULL;
     EACH (i, reuser->donors) {
         const Donor *donor = &reuser->donors.items[i];
-        if (fits(reuser, donor, instr->layout) &&
+        if (fits(reuser, donor, instr->layout) && !is_spoken_for(reuser, instr, donor) &&
             (!best || stores_saved(instr, donor) >= stores_saved(instr, best)))
             best = donor;
     }
@@ -238,7 +273,11 @@ static void mark_function(const ReusePass *pass, MirFunction *function) {
                      .graph = graph,
                      .liveness = liveness_of(graph),
                      .incoming = NEW_ARRAY(graph->scratch, Donors *, function->blocks.count),
-                     .donors.items = NEW_ARRAY(graph->scratch, Donor, REUSE_DONORS)};
+                     .donors.items = NEW_ARRAY(graph->scratch, Donor, REUSE_DONORS),
+                     .put_back = NEW_ARRAY(graph->scratch, MirValues, function->variable_count)};
+    EACH_BLOCK (block, function)
+        EACH_INSTR (instr, block)
+            if (takes_token(pass, instr)) note_put_back(&reuser, instr);
     walk(&reuser);
     EACH (i, reuser.tokens)
         if (reuser.tokens.items[i]->uses.count == 0)

@@ -78,6 +78,21 @@ static void the_fast_paths_are_inlined(void **state) {
     assert_false(g_regex_match_simple("^define .*@rt_|@rt_counters", run.out, G_REGEX_MULTILINE, 0));
 }
 
+static void twin_arms_run_without_a_branch_and_panic_at_their_own_sites(void **state) {
+    (void)state;
+    g_auto(Finished) ir = expect_status(0, AIL("aot", "--emit=llvm", "-o", "-", PROGRAM("twins")));
+    const char *const functions[] = {"merge", "main"}; /* `find` is inlined */
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        g_autofree char *pattern = g_strdup_printf(
+            "^define [^\n]*@ail.%s\\((?:(?!\n}).)*= select i1 %%\\d+, ptr [^\n]*!unpredictable",
+            functions[i]);
+        assert_true(g_regex_match_simple(pattern, ir.out, G_REGEX_MULTILINE | G_REGEX_DOTALL, 0));
+    }
+    expect_message(0, "ok", AIL("diff", PROGRAM("twins")));
+    expect_message(101, "twins.ail:37:48", AIL("aot", "--run", PROGRAM("twins")));
+    expect_message(101, "twins.ail:38:48", AIL("aot", "--run", PROGRAM("twins"), "--", "second"));
+}
+
 /* LLVM would turn this into exp2(3 * x), which differs in the last digits. */
 static void library_functions_are_not_traded_for_others(void **state) {
     Outcome run =
@@ -145,6 +160,7 @@ int main(void) {
         cmocka_unit_test(gdb_breaks_on_a_line_and_names_the_callers),
         cmocka_unit_test(an_object_file_links_with_libm_alone),
         cmocka_unit_test(the_fast_paths_are_inlined),
+        cmocka_unit_test(twin_arms_run_without_a_branch_and_panic_at_their_own_sites),
         cmocka_unit_test(library_functions_are_not_traded_for_others),
         cmocka_unit_test(the_two_parts_of_a_large_program_work_together),
         cmocka_unit_test(a_missing_clang_is_named),

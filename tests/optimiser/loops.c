@@ -74,8 +74,22 @@ static void unless_it_is_retained(G_GNUC_UNUSED void **state) {
     assert_int_equal(count_prim(f, PRIM_LIST_UNSHARE), 2);
 }
 
+static void a_flag_of_the_first_iteration_leaves_the_loop(G_GNUC_UNUSED void **state) {
+    const MirFunction *f = optimised_function(
+        "loops",
+        FN("(%n int)", "int",
+           "(jump h 0 1 0)"
+           "(h: (%i int) (%first int) (%sum int)) (%more = int_lt %i %n) (switch %more (0 out) (else on))"
+           "out: (return %sum) on: (%j = wrap_add %i 1) (switch %first (0 later) (else start))"
+           "start: (jump h %j 0 %n) later: (%next = bit_xor %sum %i) (jump h %j 0 %next)"));
+    uint32_t most_params = 0;
+    EACH_BLOCK (block, f) most_params = MAX(most_params, block->params.count);
+    assert_int_equal(most_params, 2);
+}
+
 int test_loops(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_flag_of_the_first_iteration_leaves_the_loop),
         cmocka_unit_test(an_index_that_counts_up_to_the_length_is_not_checked),
         cmocka_unit_test(one_that_starts_below_zero_is),
         cmocka_unit_test(so_is_one_that_reaches_the_length),

@@ -19,6 +19,7 @@ int test_simplify(void);
 int test_inline(void);
 int test_loops(void);
 int test_versions(void);
+int test_onto(void);
 int test_schedule(void);
 int test_programs(void);
 int test_growth(void);

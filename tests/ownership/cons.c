@@ -28,6 +28,15 @@ static void one_that_may_not_end_counts_its_depth(G_GNUC_UNUSED void **state) {
                       "(%deeper = wrap_add %depth 1) (check_depth %deeper) (jump loop %deeper %more %next)"));
 }
 
+static void a_tree_that_grows_from_no_data_keeps_both_calls(G_GNUC_UNUSED void **state) {
+    assert_unchanged("cons",
+                     FN("", "Tree", "(%l = call f) (%r = call f) (%d = new Node %l 0 %r) (return %d)"));
+    assert_int_equal(calls_left(FN("(%t Tree)", "Tree",
+                                   "(%a = field Node 0 %t) (%b = field Node 2 %t) (%l = call f %a)"
+                                   "(%r = call f %b) (%d = new Node %l 0 %r) (return %d)")),
+                     1);
+}
+
 static void several_constructors_and_a_join_may_lie_between(G_GNUC_UNUSED void **state) {
     assert_int_equal(calls_left(COPY("(%d = new Link %h %r) (%e = new Link %h %d) (jump j %e)"
                                      "(j: (%p Chain)) (return %p)")),
@@ -57,6 +66,7 @@ int test_cons(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_object_is_made_first_and_filled_by_the_next_turn),
         cmocka_unit_test(one_that_may_not_end_counts_its_depth),
+        cmocka_unit_test(a_tree_that_grows_from_no_data_keeps_both_calls),
         cmocka_unit_test(several_constructors_and_a_join_may_lie_between),
         cmocka_unit_test(a_result_that_is_looked_at_or_dropped_needs_the_call),
         cmocka_unit_test(no_effect_or_panic_moves_ahead_of_the_call),

@@ -52,6 +52,11 @@ static void a_loop_frees_what_its_function_made_on_the_way(G_GNUC_UNUSED void **
     assert_unchanged("linger", FN("", "", "(%c = new Leaf 1)" WALK("(%at Chain)", "") "(return)"));
 }
 
+static void a_loop_that_skips_nodes_for_a_recursion_frees_them(G_GNUC_UNUSED void **state) {
+    assert_unchanged("linger",
+                     FN(OWN_C, "", WALK("(%at Chain)", "") "(%u = field Link 1 %at) (call f %u) (return)"));
+}
+
 int test_linger(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_part_that_is_only_read_needs_no_count),
@@ -60,6 +65,7 @@ int test_linger(void) {
         cmocka_unit_test(a_loop_that_only_reads_an_argument_releases_it_at_the_end),
         cmocka_unit_test(what_dies_together_is_not_counted_in_between),
         cmocka_unit_test(a_loop_frees_what_its_function_made_on_the_way),
+        cmocka_unit_test(a_loop_that_skips_nodes_for_a_recursion_frees_them),
     };
     return cmocka_run_group_tests_name("linger", tests, NULL, forget_texts);
 }

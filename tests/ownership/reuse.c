@@ -55,6 +55,12 @@ a_part_waits_for_its_object_and_each_takes_the_token_that_it_changes_least(G_GNU
                          "(return %e)"));
 }
 
+static void a_new_part_leaves_the_token_to_the_object_that_is_rebuilt(G_GNUC_UNUSED void **state) {
+    assert_becomes(
+        "reuse", FN(CHAIN, "Chain", PARTS "(%d = new Link \"\" End) (%e = new Link %h %d) (return %e)"),
+        FN(CHAIN, "Chain", PARTS "(%d = new Link \"\" End)" UNPACK "(%e = reuse Link %h %d %k) (return %e)"));
+}
+
 #define BRANCH(then) PARTS "(switch %n (0 a) (else b)) a:" then "(return %d) b: (return %t)"
 
 static void a_branch_that_builds_nothing_makes_no_token(G_GNUC_UNUSED void **state) {
@@ -120,6 +126,7 @@ int test_reuse(void) {
         cmocka_unit_test(the_size_must_match),
         cmocka_unit_test(an_arm_that_reads_no_field_still_knows_the_layout),
         cmocka_unit_test(a_part_waits_for_its_object_and_each_takes_the_token_that_it_changes_least),
+        cmocka_unit_test(a_new_part_leaves_the_token_to_the_object_that_is_rebuilt),
         cmocka_unit_test(a_branch_that_builds_nothing_makes_no_token),
         cmocka_unit_test(a_token_that_one_branch_took_is_gone_after_the_join),
         cmocka_unit_test(a_token_crosses_a_loop_but_serves_none_of_its_turns),

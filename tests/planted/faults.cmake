@@ -31,6 +31,8 @@ fault(pass-walked-list-reads-backwards mir/passes/optimise/loops/walked.c
       "list->stores[i]->args.items[2 + word->index]" "list->stores[list->length - 1 - i]->args.items[2 + word->index]")
 fault(pass-overwrite-writes-a-shared-list runtime/list.c
       "list = rt_list_unshare(list);\n    bool is_roomy" "bool is_roomy")
+fault(pass-onto-drops-a-late-append mir/passes/optimise/onto/onto.c
+      "if (append->prim == PRIM_STR_RESERVE) continue;" "if (append->prim != PRIM_STR_CONCAT) continue;")
 fault(pass-cons-skips-an-effect mir/passes/cons.c
       "effect == MIR_EFFECT_PURE;" "effect != MIR_EFFECT_RAISES;")
 fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
@@ -53,6 +55,14 @@ fault(native-unpack-leaks-other-fields aot/objects.c
       "release_unkept(body, instr, object);" "")
 fault(native-unpack-keeps-shared-object aot/objects.c
       [[ir_runtime(module, "rt_release_shared", IR(object));]] "" 28)
+fault(native-twins-keep-other-fields aot/twins.c
+      "return touch_same_fields(one, other);" "return true || touch_same_fields(one, other);" 45)
+fault(native-kernel-ignores-overflow aot/vectors/arithmetic.c
+      "*wide = ir_binary(module, LLVMOr, *wide, biased);" "(void)wide, (void)biased;" 80)
+fault(native-kernel-stores-in-every-lane aot/vectors/access.c
+      "store.mask, store.value, load_lanes(batch, store.instr, 0)" "store.mask, store.value, store.value" 80)
+fault(native-choice-takes-the-other-arm aot/choices.c
+      "i == 0 ? LLVMIntEQ : LLVMIntNE" "i == 0 ? LLVMIntNE : LLVMIntEQ" 80)
 fault(native-tail-calls-pass-on-the-stack aot/abi.c
       "has_tail_calls && !fits;" "false && !fits;" 80)
 

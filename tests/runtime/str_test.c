@@ -74,8 +74,8 @@ static void ints_show_and_parse_at_every_width(void **state) {
 
 static void only_the_stated_grammar_parses_as_a_number(void **state) {
     (void)state;
-    const char *const neither[] = {"",    "-",  " 1", "1 ", "1_0", "0x1", "inf",
-                                   "nan", ".5", "1.", "1e", "1e+", "--1"};
+    const char *const neither[] = {"",   "-",  " 1",  "1 ",  "1_0", "0x1", "inf",   "nan",        ".5",
+                                   "1.", "1e", "1e+", "--1", "1:",  "1/",  "1\xb1", "1234567\xca"};
     for (size_t i = 0; i < G_N_ELEMENTS(neither); i++) {
         const RtStr *text = borrowed_str(neither[i], strlen(neither[i]));
         assert_int_equal(rt_parse_int_or(text, 7), 7);
@@ -146,6 +146,34 @@ static void splitting_keeps_what_each_rule_says(void **state) {
     expect_parts(rt_push_words(&empty, STR("\v ab\t\fc ")), "ab|c");
 }
 
+static void splitting_and_replacing_agree_with_glib(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    RtList empty = {.object.layout = LIST_OF_STR};
+    for (int round = 0; round < 5000; round++) {
+        char bytes[140] = {0};
+        int length = g_rand_int_range(random, 1, sizeof bytes), letters = g_rand_int_range(random, 1, 20);
+        for (int i = 0; i < length; i++) bytes[i] = (char)('a' + g_rand_int_range(random, 0, letters));
+        int width = g_rand_int_range(random, 1, round % 2 ? 3 : 40);
+        g_autofree char *separator = g_strndup(bytes + g_rand_int_range(random, 0, length), width);
+        g_auto(GStrv) parts = g_strsplit(bytes, separator, -1);
+        g_autofree char *joined = g_strjoinv("|", parts);
+        const RtStr *text = borrowed_str(bytes, length),
+                    *pattern = borrowed_str(separator, strlen(separator));
+        expect_parts(rt_push_parts(&empty, text, pattern), joined);
+        expect_str(rt_str_substitute(text, pattern, STR("|")), joined);
+    }
+}
+
+static void only_ascii_letters_change_case(void **state) {
+    (void)state;
+    char bytes[256] = {0};
+    for (int i = 0; i < 255; i++) bytes[i] = (char)(i + 1);
+    g_autofree char *upper = g_ascii_strup(bytes, -1), *lower = g_ascii_strdown(bytes, -1);
+    expect_str(rt_str_upper(rt_str_from(bytes, 255)), upper);
+    expect_str(rt_str_lower(rt_str_from(bytes, 255)), lower);
+}
+
 static void rewriting_handles_the_ends(void **state) {
     (void)state;
     expect_str(rt_str_substitute(STR("aaaba"), STR("aa"), STR("<aa>")), "<aa>aba");
@@ -167,6 +195,8 @@ int run_str_tests(void) {
         HEAP_TEST(searching_agrees_with_memmem),
         HEAP_TEST(any_two_pieces_join_to_the_whole),
         HEAP_TEST(splitting_keeps_what_each_rule_says),
+        HEAP_TEST(splitting_and_replacing_agree_with_glib),
+        HEAP_TEST(only_ascii_letters_change_case),
         HEAP_TEST(rewriting_handles_the_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,6 +23,7 @@ void mir_inline_early(MirProgram *program);
 void mir_specialise(MirProgram *program);
 void mir_dispatch_to_leaves(MirProgram *program);
 void mir_inline_late(MirProgram *program);
+void mir_build_texts_onto(MirProgram *program);
 void mir_schedule(MirProgram *program);
 void mir_improve_loops(MirProgram *program);
 void mir_unroll_recursion(MirProgram *program);

@@ -25,7 +25,7 @@ void mir_settle(MirProgram *program);
 typedef bool MirStep(MirProgram *program, const MirGraph *graph);
 MirStep mir_thread_jumps, mir_promote_cells, mir_unbox_params, mir_append_directly, mir_loop_self_calls;
 MirStep mir_make_lists_static, mir_overwrite_lists, mir_drop_walked_lists, mir_flatten_loops,
-    mir_drop_sure_checks;
+    mir_drop_sure_checks, mir_peel_special_starts;
 /* Runs the step, and tidies after it. */
 bool mir_take_step(MirProgram *program, MirGraph **graph, MirStep *step);
 

@@ -4,17 +4,24 @@
 
 static bool add_block(MirLoop *loop, MirBlock *block, uint32_t largest) {
     if (mir_is_in_loop(loop, block)) return true;
-    if (block != loop->header && mir_is_loop_header(loop->graph, block)) return false;
+    if (!loop->may_nest && block != loop->header && mir_is_loop_header(loop->graph, block)) return false;
     if (loop->regions[block->id] || !mir_dominates(loop->graph, loop->header, block)) return false;
     loop->regions[block->id] = loop->header->id;
     PUSH(loop->graph->scratch, loop->blocks, block);
     EACH_INSTR (instr, block)
-        if (instr->unwind || ++loop->size > largest) return false;
+        if ((instr->unwind && !loop->may_unwind) || ++loop->size > largest) return false;
     return true;
 }
 
 static int compare_blocks(const void *a, const void *b) {
     return (int)(*(MirBlock *const *)a)->id - (int)(*(MirBlock *const *)b)->id;
+}
+
+static bool catches(const MirLoop *loop) {
+    EACH (i, loop->blocks)
+        EACH_INSTR (instr, loop->blocks.items[i])
+            if (instr->unwind && mir_is_in_loop(loop, instr->unwind)) return true;
+    return false;
 }
 
 bool mir_find_loop(MirLoop *loop, uint32_t largest) {
@@ -32,7 +39,7 @@ bool mir_find_loop(MirLoop *loop, uint32_t largest) {
         }
     }
     qsort((void *)loop->blocks.items, loop->blocks.count, sizeof(MirBlock *), compare_blocks);
-    return true;
+    return !catches(loop);
 }
 
 void mir_forget_loop(const MirLoop *loop) {
@@ -87,7 +94,7 @@ static MirLoopBound bound_of(const MirLoop *loop, MirInstr *test) {
 
 static bool is_panic(const MirBlock *block) {
     const MirInstr *stop = block->last->previous;
-    return block->last->op == MIR_UNREACHABLE && (!stop || (mir_is_prim(stop, PRIM_PANIC) && !stop->unwind));
+    return block->last->op == MIR_UNREACHABLE && (!stop || mir_is_prim(stop, PRIM_PANIC));
 }
 
 MirLoopBounds mir_find_bounds(MirLoop *loop) {

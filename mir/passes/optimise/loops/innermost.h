@@ -10,14 +10,16 @@ typedef struct {
     const MirGraph *graph;
     uint32_t *regions; /* by block id: the id of the header of the loop that it was found in */
     MirBlock *header;
+    bool may_nest;     /* whether it may have another loop inside it */
+    bool may_unwind;   /* whether an instruction may have an unwind edge that leaves the loop */
     MirBlocks blocks;  /* in order */
     MirBlocks latches; /* those that jump back to the header */
     MirBlock *spine_end;
     uint32_t size;
 } MirLoop;
 
-/* The first three members are set. Fails on a loop that has more than `largest` instructions, has another
- * inside it, or is in a `catch`. Either way `regions` keeps the blocks until mir_forget_loop. */
+/* The members up to `may_unwind` are set. Fails on a loop that has more than `largest` instructions, or has
+ * what those two forbid. Either way `regions` keeps the blocks until mir_forget_loop. */
 bool mir_find_loop(MirLoop *loop, uint32_t largest);
 void mir_forget_loop(const MirLoop *loop);
 

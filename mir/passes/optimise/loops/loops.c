@@ -78,6 +78,7 @@ static bool reshape(MirProgram *program, MirGraph **graph, MirStep *step) {
 static void improve_loops(MirProgram *program, MirFunction *function) {
     g_autoptr(MirGraph) graph = mir_graph_new(function);
     for (uint32_t i = 0; i < MERGE_ROUNDS && mir_take_step(program, &graph, merge_loops); i++) continue;
+    reshape(program, &graph, mir_peel_special_starts);
     reshape(program, &graph, mir_drop_walked_lists);
     for (uint32_t i = 0; i < OVERWRITE_ROUNDS && mir_take_step(program, &graph, mir_overwrite_lists); i++)
         continue;
