@@ -145,6 +145,10 @@ enum {
      * unrolled twice, the next once, and a larger one makes all its calls. */
     UNROLL_FIRST_GROWTH = 160,
     UNROLL_SECOND_GROWTH = 400,
+    /* All the copies together may be this large, and add one instruction in so many to the program, since
+     * LLVM must compile each. The larger recursions then make all their calls. */
+    UNROLL_FREE_GROWTH = 800,
+    UNROLL_SIZE_PER_GROWTH = 20,
 };
 
 /* ---- The ownership passes ---- */

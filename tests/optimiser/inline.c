@@ -69,6 +69,22 @@ static void a_small_recursion_is_unrolled_twice(G_GNUC_UNUSED void **state) {
     assert_int_equal(count_of(f, MIR_SWITCH), 4);
 }
 
+static void of_many_recursions_the_smallest_are_unrolled(G_GNUC_UNUSED void **state) {
+    enum { RECURSIONS = 600, SMALLEST = 300 };
+    g_autoptr(GString) text = g_string_new("(fn f (params (%c Chain)) (results)");
+    for (int i = 0; i < RECURSIONS; i++) g_string_append_printf(text, "(%%n%d = call r%d %%c)", i, i);
+    g_string_append(text, "(return))");
+    for (int i = 0; i < RECURSIONS; i++)
+        g_string_append_printf(
+            text,
+            "(fn r%d (params (%%c Chain)) (results int) (switch %%c (End a) (else b))"
+            "a: (return 0) b: (%%t = field Link 1 %%c) (%%n = call r%d %%t) %s (return %%n))",
+            i, i, i == SMALLEST ? "" : "(call use %n) (call use %n)");
+    const MirProgram *program = optimised("unroll", text->str);
+    assert_int_equal(count_of(function_named(program, "r300"), MIR_SWITCH), 2);
+    assert_int_equal(count_of(function_named(program, "r301"), MIR_SWITCH), 1);
+}
+
 int test_inline(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_known_closure_is_applied_without_being_made),
@@ -78,6 +94,7 @@ int test_inline(void) {
         cmocka_unit_test(but_not_one_that_keeps_the_closure),
         cmocka_unit_test(a_recursive_apply_tests_for_the_leaves_and_inlines_them),
         cmocka_unit_test(a_small_recursion_is_unrolled_twice),
+        cmocka_unit_test(of_many_recursions_the_smallest_are_unrolled),
     };
     return cmocka_run_group_tests_name("inline", tests, NULL, forget_texts);
 }

@@ -9,6 +9,8 @@
 #include "mir/passes/optimise/splice.h"
 #include "mir/passes/optimise/steps.h"
 
+#include <stdlib.h>
+
 static bool is_self_call(const MirFunction *function, const MirInstr *instr) {
     return instr->op == MIR_CALL && instr->callee == function;
 }
@@ -22,13 +24,17 @@ static MirFunction *copy_of(MirProgram *program, const MirFunction *function) {
     return copy;
 }
 
-static void unroll(MirProgram *program, MirFunction *function, uint32_t most_growth) {
-    uint32_t size = mir_function_size(function, most_growth);
-    if (size > most_growth) return;
+/* The size of a copy for each call that the function makes of itself. 0 if that is over the limit. */
+static uint32_t growth_of(const MirFunction *function, uint32_t limit) {
+    uint32_t size = mir_function_size(function, limit);
+    if (size > limit) return 0;
     uint32_t calls = 0;
     EACH_BLOCK (block, function)
         EACH_INSTR (instr, block) calls += is_self_call(function, instr);
-    if (calls == 0 || calls * size > most_growth) return;
+    return calls * size > limit ? 0 : calls * size;
+}
+
+static void unroll(MirProgram *program, MirFunction *function) {
     mir_tidy(program, function);
     MirFunction *body = copy_of(program, function);
     EACH_BLOCK (block, function) {
@@ -42,11 +48,36 @@ static void unroll(MirProgram *program, MirFunction *function, uint32_t most_gro
     mir_tidy(program, function);
 }
 
-void mir_unroll_recursion(MirProgram *program) {
-    uint32_t count = program->functions.count;
-    for (uint32_t i = 0; i < count; i++) {
-        unroll(program, program->functions.items[i], UNROLL_FIRST_GROWTH);
-        unroll(program, program->functions.items[i], UNROLL_SECOND_GROWTH);
+typedef struct {
+    MirFunction *function;
+    uint32_t growth;
+} Recursion;
+
+static int cheapest_first(const void *a, const void *b) {
+    const Recursion *left = a, *right = b;
+    return left->growth != right->growth ? (int)left->growth - (int)right->growth
+                                         : (int)left->function->id - (int)right->function->id;
+}
+
+/* The smallest functions go first, since calls are the largest part of their time. Gives the room left. */
+static uint32_t unroll_round(MirProgram *program, uint32_t count, uint32_t limit, uint32_t room) {
+    g_autofree Recursion *recursions = g_new(Recursion, count);
+    for (uint32_t i = 0; i < count; i++)
+        recursions[i] =
+            (Recursion){program->functions.items[i], growth_of(program->functions.items[i], limit)};
+    qsort(recursions, count, sizeof *recursions, cheapest_first);
+    for (uint32_t i = 0; i < count && recursions[i].growth <= room; i++) {
+        if (recursions[i].growth) unroll(program, recursions[i].function);
+        room -= recursions[i].growth;
     }
+    return room;
+}
+
+void mir_unroll_recursion(MirProgram *program) {
+    uint32_t count = program->functions.count, size = 0;
+    EACH (i, program->functions) size += mir_function_size(program->functions.items[i], UINT32_MAX);
+    uint32_t room = UNROLL_FREE_GROWTH + size / UNROLL_SIZE_PER_GROWTH;
+    room = unroll_round(program, count, UNROLL_FIRST_GROWTH, room);
+    unroll_round(program, count, UNROLL_SECOND_GROWTH, room);
     if (program->functions.count > count) mir_settle(program);
 }
