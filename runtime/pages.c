@@ -27,6 +27,11 @@ static void *mapped(void *memory) {
     return memory;
 }
 
+void *rt_obtain_small_pages(size_t size) {
+    drop_spare();
+    return mapped(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+}
+
 /* Linux aligns a mapping of whole huge pages. */
 void *rt_obtain_pages(size_t size) {
     size = whole_pages(size);
@@ -34,8 +39,7 @@ void *rt_obtain_pages(size_t size) {
         spare.size = 0;
         return spare.memory;
     }
-    drop_spare();
-    void *memory = mapped(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    void *memory = rt_obtain_small_pages(size);
     madvise(memory, size, MADV_HUGEPAGE);
     return memory;
 }

@@ -6,6 +6,9 @@
 #include <sys/mman.h>
 
 enum { BATCH_BYTES = 16 << 10, FIRST_REGION_BYTES = 1 << 20, REGION_BYTES = 32 << 20 };
+/* A smaller pool has small pages, whose faults take some 50 ms in all. Huge ones can take five times as long,
+ * in a virtual machine that hands its free huge pages back to the host. */
+enum { SMALL_PAGED_BYTES = 128 << 20 };
 /* A smaller pool is not worth shrinking, and a shorter run of batches not worth a hole in its mapping. */
 enum { SMALLEST_SHRUNK_POOL = 16 << 20, SHORTEST_RETURNED_RUN = 16 };
 /* A review looks at the first cells of a free list. It is cheap, but a sweep is paid for by further cells
@@ -23,7 +26,7 @@ typedef struct Batch {
 
 RtFreeList rt_free_cells[RT_LARGEST_POOLED / 8 + 1];
 
-/* In small pages, since a huge one would bloat a small heap. */
+/* Spares a small program the call for memory, and the address space of a whole region. */
 static char first_region[FIRST_REGION_BYTES];
 
 static struct {
@@ -138,9 +141,14 @@ void rt_pool_make_way(size_t other_bytes) {
     pool.next_shrink_at = (before > after ? before : after) / 4 * 5;
 }
 
+static char *obtain_region(void) {
+    bool is_small = pool.batch_count * BATCH_BYTES < SMALL_PAGED_BYTES;
+    return (is_small ? rt_obtain_small_pages : rt_obtain_pages)(REGION_BYTES);
+}
+
 static void add_region(void) {
     size_t size = pool.region_end ? REGION_BYTES : FIRST_REGION_BYTES;
-    char *region = pool.region_end ? rt_obtain_pages(size) : first_region;
+    char *region = pool.region_end ? obtain_region() : first_region;
     pool.untouched = batch_of(region + BATCH_BYTES - 1);
     pool.region_end = batch_of(region + size);
 }
