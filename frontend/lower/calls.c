@@ -149,6 +149,7 @@ MirValues call_callee(LoweredBody *body, Term *callee, MirValue *closure, Argume
 
 MirValues lower_call(LoweredBody *body, Term *term) {
     if (joins_yield(term)) return lower_joined_yield(body, term);
+    if (calls_prelude(term, "collect")) return lower_collect(body, term);
     MirValue *closure = lower_callee(body, term->call.callee);
     return call_callee(body, term->call.callee, closure, lower_arguments(body, term));
 }

@@ -87,8 +87,7 @@ static void mark_skipped_call(LoweredBody *body, const Term *call) {
     if (!body->frame->decl->module->is_prelude) emit_mark(body, call->call.callee->name.decl->ident.name);
 }
 
-static Cursor open_cursor(LoweredBody *body, const Term *loop) {
-    Term *source = loop->each.source;
+static Cursor open_cursor(LoweredBody *body, const Term *loop, Term *source) {
     for (; calls_prelude(source, "iter"); source = source->call.args.items[0])
         mark_skipped_call(body, source);
     Cursor cursor = {0};
@@ -197,7 +196,7 @@ static MirValue *expected_length(LoweredBody *body, Cursor cursor) {
 static MirValue *empty_yield(LoweredBody *body, Term *term, Cursor cursor) {
     MirValue *list = empty_collection(body, shape_in_frame(body, term->type));
     bool leaves_early = false;
-    find_early_leave(term->each.body, &leaves_early);
+    if (term->kind == TERM_FOR_YIELD) find_early_leave(term->each.body, &leaves_early);
     MirValue *length = leaves_early ? NULL : expected_length(body, cursor);
     return length ? emit_prim(body, PRIM_LIST_RESERVE, VALUES(list, length)) : list;
 }
@@ -205,7 +204,7 @@ static MirValue *empty_yield(LoweredBody *body, Term *term, Cursor cursor) {
 MirValues lower_for(LoweredBody *body, Term *term) {
     bool yields = term->kind == TERM_FOR_YIELD;
     Shape *shape = shape_in_frame(body, term->type);
-    Cursor cursor = open_cursor(body, term);
+    Cursor cursor = open_cursor(body, term, term->each.source);
     Mutable result = new_mutable(body, shape, yields ? VALUES(empty_yield(body, term, cursor)) : NO_VALUES);
     LoopBlocks blocks = begin_loop(body);
     bind_pattern(body, term->each.pattern, advance(body, cursor, blocks.done));
@@ -214,6 +213,46 @@ MirValues lower_for(LoweredBody *body, Term *term) {
     if (yields)
         write_mutable(body, result,
                       VALUES(push_element(body, shape, read_mutable(body, result).items[0], element)));
+    end_loop(body, blocks);
+    return read_mutable(body, result);
+}
+
+/* The function of a `map`. A named one needs no closure. */
+typedef struct {
+    Term *function;
+    MirValue *closure;
+} MapStep;
+
+typedef VEC(MapStep) MapSteps;
+
+/* Opens what lies under the source's calls of `map`, and lists their functions from the innermost out. */
+static Cursor open_mapped(LoweredBody *body, const Term *call, Term *source, MapSteps *steps) {
+    if (!calls_prelude(source, "map")) return open_cursor(body, call, source);
+    mark_skipped_call(body, source);
+    Cursor cursor = open_mapped(body, call, source->call.args.items[0], steps);
+    Term *function = source->call.args.items[1];
+    MapStep step = {function, lower_callee(body, function)};
+    PUSH(body->lowering->arena, *steps, step);
+    return cursor;
+}
+
+/* An Iter does not know its length, but a `for-yield` over what the Iter was made of may. */
+MirValues lower_collect(LoweredBody *body, Term *call) {
+    Shape *shape = shape_in_frame(body, call->type);
+    mark_skipped_call(body, call);
+    MapSteps steps = {0};
+    Cursor cursor = open_mapped(body, call, call->call.args.items[0], &steps);
+    blame(body, call);
+    Mutable result = new_mutable(body, shape, VALUES(empty_yield(body, call, cursor)));
+    LoopBlocks blocks = begin_loop(body);
+    MirValues element = advance(body, cursor, blocks.done);
+    EACH (i, steps) {
+        blame(body, steps.items[i].function);
+        element = call_callee(body, steps.items[i].function, steps.items[i].closure, ARGUMENTS(element));
+    }
+    blame(body, call);
+    write_mutable(body, result,
+                  VALUES(push_element(body, shape, read_mutable(body, result).items[0], element)));
     end_loop(body, blocks);
     return read_mutable(body, result);
 }
@@ -230,7 +269,7 @@ enum { JOIN_ROOM = 64 };
 MirValues lower_joined_yield(LoweredBody *body, Term *call) {
     Term *term = call->call.args.items[0];
     mark_skipped_call(body, call);
-    Cursor cursor = open_cursor(body, term);
+    Cursor cursor = open_cursor(body, term, term->each.source);
     MirValue *separator = lower_word(body, call->call.args.items[1]);
     Shape *str_shape = shape_in_frame(body, call->type);
     Mutable result = new_mutable(

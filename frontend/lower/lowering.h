@@ -217,6 +217,7 @@ void lower_loop(LoweredBody *body, Term *term, Destination to);
 void lower_recur(LoweredBody *body, Term *term, Destination to);
 MirValues lower_while(LoweredBody *body, Term *term);
 MirValues lower_for(LoweredBody *body, Term *term);
+MirValues lower_collect(LoweredBody *body, Term *call);
 /* Whether the call is a `str_join` of a `for-yield` with a literal, which is lowered as one loop. */
 bool joins_yield(const Term *call);
 MirValues lower_joined_yield(LoweredBody *body, Term *call);
