@@ -5,8 +5,9 @@
 #include "runtime/object.h"
 
 /* A List gives room back when it has this many more slots than four times its length. It then keeps twice its
- * length, so many pushes or pops lie between two changes of size. */
-enum { RT_SPARE_SLOTS = 128 };
+ * length, so many pushes or pops lie between two changes of size. Only a pop from a multiple of the interval
+ * looks, so that most pops need not read the capacity. */
+enum { RT_SPARE_SLOTS = 128, RT_SHRINK_INTERVAL = 32 };
 
 /* The slow path of rt_list_reserve, and the same for the inner loops that update a List. */
 RT_ALLOCATES RtList *rt_list_make_room(RtList *list, int64_t extra);
@@ -46,8 +47,13 @@ RT_INLINE void rt_list_prefetch(const RtList *list, uint64_t index, uint64_t ele
     __builtin_prefetch(list->elements + offset + RT_PREFETCHED_BYTES - 1);
 }
 
+/* A copy has its length already. Storing that lets the compiler keep the length in a register. */
 RT_INLINE RtList *rt_list_unshare(RtList *list) {
-    return RT_LIKELY(rt_is_unique(&list->object)) ? list : rt_known_unique(rt_list_rarely_make_room(list, 0));
+    if (RT_LIKELY(rt_is_unique(&list->object))) return list;
+    int64_t length = list->length;
+    list = rt_known_unique(rt_list_rarely_make_room(list, 0));
+    list->length = length;
+    return list;
 }
 
 /* The same elements, unique and with room for `extra` more. */
@@ -68,7 +74,8 @@ RT_INLINE RtList *rt_list_extend(RtList *list) {
 /* Drops the last slot of a unique List. The caller has taken its content. */
 RT_INLINE RtList *rt_list_shorten(RtList *list) {
     int64_t length = list->length - 1;
-    if (RT_UNLIKELY(list->capacity > 4 * length + RT_SPARE_SLOTS))
+    if (RT_UNLIKELY((list->length & (RT_SHRINK_INTERVAL - 1)) == 0) &&
+        RT_UNLIKELY(list->capacity > 4 * length + RT_SPARE_SLOTS))
         list = rt_known_unique(rt_list_give_room_back(list));
     list->length = length;
     return list;

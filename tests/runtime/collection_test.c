@@ -149,7 +149,7 @@ static void a_list_gives_room_back_without_thrashing(void **state) {
     while (list->length) {
         list = rt_list_shorten(list);
         int64_t capacity = list->capacity;
-        assert_true(capacity <= 4 * list->length + RT_SPARE_SLOTS);
+        assert_true(capacity <= 4 * (list->length + RT_SHRINK_INTERVAL) + RT_SPARE_SLOTS);
         list = rt_list_shorten(rt_list_push_str(list, NULL));
         assert_int_equal(list->capacity, capacity);
     }
