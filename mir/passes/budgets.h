@@ -109,6 +109,8 @@ enum {
     MERGE_PARAMS = 32,
     /* How many values and comparisons the proof of one index check may look at. Past it, the check stays. */
     BOUNDS_STEPS = 64,
+    /* How far into a loop's header a length is looked for. A later one is read in every iteration. */
+    HOIST_INSTRS = 32,
     /* Peeling doubles a loop's code. So the loop must be small, and lose one instruction in so many.
      * Otherwise every iteration repeats the invariant work. */
     PEEL_INSTRS = 100,

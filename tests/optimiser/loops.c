@@ -1,4 +1,5 @@
 /* Loops do less in each turn, and keep every check that can fail. */
+#include "mir/passes/budgets.h"
 #include "tests/optimiser/optimised.h"
 
 static void an_index_that_counts_up_to_the_length_is_not_checked(G_GNUC_UNUSED void **state) {
@@ -74,6 +75,18 @@ static void unless_it_is_retained(G_GNUC_UNUSED void **state) {
     assert_int_equal(count_prim(f, PRIM_LIST_UNSHARE), 2);
 }
 
+static void a_length_in_the_header_is_read_once(G_GNUC_UNUSED void **state) {
+    g_autoptr(GString) code = g_string_new(
+        "(jump h 0) (h: (%i int)) (%n = list_len %xs) (check_index %i %n) (%x0 = element Ints 0 %xs %i)");
+    for (int i = 0; i < PEEL_INSTRS; i++)
+        g_string_append_printf(code, "(%%x%d = wrap_mul %%x%d %%i)", i + 1, i);
+    g_autofree char *text =
+        g_strdup_printf(PANICKING_FN("(%%xs Ints)", "", "%s (jump h %%x%d)"), code->str, PEEL_INSTRS);
+    const MirFunction *f = optimised_function("loops", text);
+    assert_int_equal(count_prim(f, PRIM_LIST_LEN), 1);
+    assert_true(mir_is_prim(f->blocks.items[0]->first, PRIM_LIST_LEN));
+}
+
 static void a_flag_of_the_first_iteration_leaves_the_loop(G_GNUC_UNUSED void **state) {
     const MirFunction *f = optimised_function(
         "loops",
@@ -89,6 +102,7 @@ static void a_flag_of_the_first_iteration_leaves_the_loop(G_GNUC_UNUSED void **s
 
 int test_loops(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_length_in_the_header_is_read_once),
         cmocka_unit_test(a_flag_of_the_first_iteration_leaves_the_loop),
         cmocka_unit_test(an_index_that_counts_up_to_the_length_is_not_checked),
         cmocka_unit_test(one_that_starts_below_zero_is),

@@ -8,6 +8,7 @@
  */
 #include "mir/passes/budgets.h"
 #include "mir/passes/optimise/clone.h"
+#include "mir/passes/optimise/loops/motion.h"
 #include "mir/passes/optimise/steps.h"
 
 /* The loop that this header does nothing but start, if there is one. */
@@ -53,6 +54,32 @@ static bool merge_loops(MirProgram *program, const MirGraph *graph) {
     return gained;
 }
 
+static bool is_defined_above(const MirBlock *block, const MirInstr *before, const MirValue *value) {
+    EACH (i, block->params)
+        if (block->params.items[i] == value) return true;
+    for (const MirInstr *instr = block->first; instr != before; instr = instr->next)
+        EACH (i, instr->results)
+            if (instr->results.items[i] == value) return true;
+    return false;
+}
+
+/* Entering a loop always runs its header, so a length that the header reads can be read on the way in. That
+ * serves the loops which are too large to peel, such as a bytecode interpreter's. */
+static void hoist_lengths(const MirGraph *graph, MirBlock *header) {
+    MirBlocks from = mir_predecessors(graph, header);
+    MirBlock *entrance = from.items[0];
+    if (from.items[1]->id < header->id || entrance->last->op != MIR_JUMP ||
+        (entrance->last->previous && entrance->last->previous->unwind))
+        return;
+    uint32_t seen = 0;
+    EACH_INSTR (instr, header) {
+        if (++seen > HOIST_INSTRS) break;
+        if (!is_length(instr) || is_defined_above(header, instr, instr->args.items[0])) continue;
+        mir_remove(header, instr);
+        mir_insert(entrance, entrance->last, instr);
+    }
+}
+
 /* A counter's old and new values are then never both live, so the fast interpreter keeps them in one slot. */
 static void step_counters_last(MirBuilder *builder) {
     MirInstr *jump = builder->before = builder->block->last;
@@ -83,6 +110,8 @@ static void improve_loops(MirProgram *program, MirFunction *function) {
     for (uint32_t i = 0; i < OVERWRITE_ROUNDS && mir_take_step(program, &graph, mir_overwrite_lists); i++)
         continue;
     for (uint32_t i = 0; i < FLATTEN_ROUNDS && reshape(program, &graph, mir_flatten_loops); i++) continue;
+    EACH_BLOCK (block, function)
+        if (mir_is_loop_header(graph, block)) hoist_lengths(graph, block);
     mir_take_step(program, &graph, mir_drop_sure_checks);
     MirBlocks fast_loops = mir_version_loops(program, graph);
     if (fast_loops.count > 0) mir_graph_renew(&graph);
