@@ -114,7 +114,7 @@ void body_jump(Body *body, MirBlock *target, IrValues args) {
 }
 
 /* A kernel runs on the way into its loop. What it leaves is too little for LLVM to unroll or vectorise. */
-static void emit_jump(Body *body, MirBlock *target, IrValues args) {
+void body_emit_jump(Body *body, MirBlock *target, IrValues args) {
     IrModule *module = body->module;
     const VectorLoop *vector = is_in_this_piece(body, target) ? body->shortcuts->vectors[target->id] : NULL;
     if (vector && body->block->id < target->id) {
@@ -158,10 +158,12 @@ static void emit_switch(Body *body, const MirInstr *instr) {
     const IrModule *module = body->module;
     MirBlocks choice = body->shortcuts->choices[body->block->id];
     if (choice.count > 0) {
-        emit_jump(body, choice.items[choice.count - 1], choices_emit(body, instr, choice));
+        LLVMBasicBlockRef branches = choices_emit(body, instr, choice);
+        if (!branches) return;
+        ir_enter(module, branches);
+    } else if (twins_emit(body, instr)) {
         return;
     }
-    if (twins_emit(body, instr)) return;
     const MirType *type = instr->args.items[0]->type;
     LLVMValueRef subject = body_arg(body, instr, 0);
     if (type->kind == MIR_INT) {
@@ -219,7 +221,7 @@ void body_emit_instr(Body *body, const MirInstr *instr) {
     case MIR_FOREIGN:
     case MIR_FOREIGN_PURE: result = foreign_call(body, instr); break;
     case MIR_ADDRESS: result = foreign_address(body, instr); break;
-    case MIR_JUMP: emit_jump(body, mir_jump_target(instr), body_args(body, instr)); break;
+    case MIR_JUMP: body_emit_jump(body, mir_jump_target(instr), body_args(body, instr)); break;
     case MIR_SWITCH: emit_switch(body, instr); break;
     case MIR_RETURN: calls_emit_return(body, body_args(body, instr)); break;
     case MIR_UNWIND: llvm.BuildBr(builder, calls_unwind_target(body, NULL)); break;

@@ -47,6 +47,8 @@ void body_set_result(const Body *body, const MirInstr *instr, uint32_t index, LL
 /* Where a switch or a panic goes to reach the block, which has no parameters. */
 LLVMBasicBlockRef body_block(Body *body, MirBlock *block);
 void body_jump(Body *body, MirBlock *target, IrValues args);
+/* The same for a `jump`, which may lead into a loop that has a kernel. */
+void body_emit_jump(Body *body, MirBlock *target, IrValues args);
 /* Comes before each way out of the function, after the last use of a variable. */
 void body_leave(const Body *body);
 
@@ -66,8 +68,9 @@ void objects_release(const Body *body, const MirInstr *instr);
 
 void prims_emit(Body *body, const MirInstr *instr);
 
-/* Runs the choice that starts with this switch, and gives the arguments for the last of its blocks. */
-IrValues choices_emit(Body *body, const MirInstr *test, MirBlocks blocks);
+/* Emits the choice that starts with this switch. Gives the block in which the switch itself must stand, for
+ * when a guard fails, or NULL if there is no guard. */
+LLVMBasicBlockRef choices_emit(Body *body, const MirInstr *test, MirBlocks blocks);
 
 /* NULL if the C function has no result. */
 LLVMValueRef foreign_call(const Body *body, const MirInstr *instr);

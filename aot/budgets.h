@@ -61,6 +61,8 @@ enum {
     /* A choice runs all its arms. A larger one keeps its branches. */
     CHOICE_INSTRS = 14,
     CHOICE_BLOCKS = 20,
+    /* How many operations may stand between a read and the comparison that starts a choice. */
+    CHOICE_DEPTH = 2,
     /* A larger loop hides the wait for memory behind its own work, and gets no prefetch. */
     LOOKAHEAD_INSTRS = 200,
 };

@@ -12,14 +12,39 @@ const MirInstr *choices_comparison(const MirInstr *test) {
     return compare && mir_has_trait(compare, MIR_TRAIT_COMPARES) ? compare : NULL;
 }
 
-bool choices_compares_data(const MirInstr *test) {
-    const MirInstr *compare = choices_comparison(test);
-    if (!compare) return false;
-    EACH (i, compare->args) {
-        const MirValue *operand = compare->args.items[i];
-        if (operand->kind == MIR_VARIABLE && operand->def && mir_reads_part(operand->def)) return true;
+static bool comes_from_memory(const MirInstr *instr, uint32_t depth) {
+    EACH (i, instr->args) {
+        const MirValue *operand = instr->args.items[i];
+        const MirInstr *def =
+            operand->kind == MIR_VARIABLE && !mir_is_reference(operand->type) ? operand->def : NULL;
+        if (def &&
+            (mir_reads_part(def) || (depth > 0 && def->op == MIR_PRIM && comes_from_memory(def, depth - 1))))
+            return true;
     }
     return false;
+}
+
+bool choices_compares_data(const MirInstr *test, uint32_t depth) {
+    const MirInstr *compare = choices_comparison(test);
+    return compare && comes_from_memory(compare, depth);
+}
+
+/* Whether it fills the slot that the instruction before has added to a List, with numbers alone. */
+static bool ends_push(const MirInstr *store) {
+    const MirInstr *extend = store->previous;
+    if (store->op != MIR_STORE || !extend || !mir_is_prim(extend, PRIM_LIST_EXTEND)) return false;
+    const MirInstr *length = mir_made_by(store->args.items[1], MIR_PRIM);
+    return length && length->prim == PRIM_LIST_LEN && length->args.items[0] == extend->args.items[0] &&
+           store->args.items[0] == extend->results.items[0] && store->layout->references == 0;
+}
+
+/* Whether it can run needlessly, after a test that it is safe to. If the test fails, the choice takes its
+ * branches. */
+static bool needs_guard(const MirInstr *instr) {
+    if (instr->op != MIR_PRIM) return false;
+    if (instr->prim == PRIM_LIST_EXTEND) return ends_push(instr->next);
+    if (instr->prim == PRIM_LIST_LEN) return mir_is_prim(instr->next, PRIM_LIST_EXTEND);
+    return instr->prim == PRIM_INT_ADD || instr->prim == PRIM_INT_SUB || instr->prim == PRIM_INT_MUL;
 }
 
 /* Whether running it needlessly is safe, and costs about one machine instruction. */
@@ -38,6 +63,7 @@ typedef struct {
     const MirBlock *start;
     MirBlocks open; /* the target of each edge that leaves the blocks covered so far */
     uint32_t cost;
+    bool has_pushed; /* after that it is too late to take the branches */
 } ChoiceSearch;
 
 static void open_arms(ChoiceSearch *search, const MirBlock *block) {
@@ -68,7 +94,9 @@ static bool cover(ChoiceSearch *search, const MirBlock *block) {
     search->open.count = kept;
     EACH_INSTR (instr, block) {
         search->cost += instr->op != MIR_JUMP;
-        if (!is_cheap(instr) || search->cost > CHOICE_INSTRS) return false;
+        bool can_run = is_cheap(instr) || ends_push(instr) || (needs_guard(instr) && !search->has_pushed);
+        if (!can_run || search->cost > CHOICE_INSTRS) return false;
+        search->has_pushed |= instr->op == MIR_STORE;
     }
     open_arms(search, block);
     return true;
@@ -88,7 +116,7 @@ static MirBlocks find_choice(Arena *arena, ChoiceSearch search) {
 MirBlocks *choices_find(Arena *arena, const MirGraph *graph, const Partition *partition) {
     MirBlocks *found = NEW_ARRAY(arena, MirBlocks, graph->function->blocks.count);
     EACH_BLOCK (block, graph->function)
-        if (choices_compares_data(block->last))
+        if (choices_compares_data(block->last, CHOICE_DEPTH))
             found[block->id] =
                 find_choice(arena, (ChoiceSearch){.graph = graph, .partition = partition, .start = block});
     return found;
@@ -99,7 +127,8 @@ MirBlocks *choices_find(Arena *arena, const MirGraph *graph, const Partition *pa
 typedef struct {
     Body *body;
     MirBlocks blocks;
-    MaskedEdges *edges; /* into each of the blocks */
+    MaskedEdges *edges;         /* into each of the blocks */
+    LLVMBasicBlockRef branches; /* where a guard fails to; made on first use */
 } Choice;
 
 static void take_edge(const Choice *choice, const MirBlock *target, MaskedEdge edge) {
@@ -122,18 +151,51 @@ static void take_arms(const Choice *choice, const MirInstr *ending, LLVMValueRef
     }
 }
 
-IrValues choices_emit(Body *body, const MirInstr *test, MirBlocks blocks) {
+static void guard(Choice *choice, LLVMValueRef is_safe) {
+    const IrModule *module = choice->body->module;
+    if (!choice->branches) choice->branches = ir_block(module);
+    LLVMBasicBlockRef safe = ir_block(module);
+    ir_branch(module, is_safe, LIKELY, safe, choice->branches);
+    ir_enter(module, safe);
+}
+
+/* A push always fills the free slot, and the mask says whether the List then grows to include it. */
+static LLVMValueRef run_guarded(Choice *choice, const MirInstr *instr, LLVMValueRef mask) {
+    const IrModule *module = choice->body->module;
+    IrValues args = body_args(choice->body, instr);
+    if (mir_may_panic(instr)) {
+        LLVMValueRef checked = ir_prim(module, instr->prim, args);
+        guard(choice,
+              llvm.BuildIsNull(module->builder, llvm.BuildExtractValue(module->builder, checked, 1, ""), ""));
+        return llvm.BuildExtractValue(module->builder, checked, 0, "");
+    }
+    guard(choice, ir_runtime(module, "rt_is_object", args));
+    if (instr->prim == PRIM_LIST_LEN) return ir_prim(module, PRIM_LIST_LEN, args);
+    guard(choice, ir_runtime(module, "rt_list_has_free_slot", args));
+    return ir_runtime(module, "rt_list_extend_if", IR(args.items[0], mask));
+}
+
+LLVMBasicBlockRef choices_emit(Body *body, const MirInstr *test, MirBlocks blocks) {
     const IrModule *module = body->module;
-    Choice choice = {body, blocks, NEW_ARRAY(module->arena, MaskedEdges, blocks.count)};
+    Choice choice = {
+        .body = body, .blocks = blocks, .edges = NEW_ARRAY(module->arena, MaskedEdges, blocks.count)};
     take_arms(&choice, test, llvm.ConstInt(module->i1, true, false));
     for (uint32_t i = 0;; i++) {
-        const MirBlock *block = blocks.items[i];
+        MirBlock *block = blocks.items[i];
         IrValues args = {NEW_ARRAY(module->arena, LLVMValueRef, block->params.count), block->params.count};
         EACH (j, args) args.items[j] = masks_select(module, choice.edges[i], j);
-        if (i + 1 == blocks.count) return args;
+        if (i + 1 == blocks.count) {
+            body_emit_jump(body, block, args);
+            return choice.branches;
+        }
         EACH (j, args) body_set_variable(body, block->params.items[j], args.items[j]);
-        for (const MirInstr *instr = block->first; instr != block->last; instr = instr->next)
-            prims_emit(body, instr);
-        take_arms(&choice, block->last, masks_any(module, choice.edges[i]));
+        LLVMValueRef mask = masks_any(module, choice.edges[i]);
+        for (const MirInstr *instr = block->first; instr != block->last; instr = instr->next) {
+            if (needs_guard(instr))
+                body_set_result(body, instr, 0, run_guarded(&choice, instr, mask));
+            else
+                body_emit_instr(body, instr);
+        }
+        take_arms(&choice, block->last, mask);
     }
 }

@@ -111,7 +111,7 @@ static bool emit_three_ways(Body *body, const MirInstr *branch, uint32_t arm) {
 }
 
 bool twins_emit(Body *body, const MirInstr *branch) {
-    if (body->module->debug || !choices_compares_data(branch)) return false;
+    if (body->module->debug || !choices_compares_data(branch, 0)) return false;
     if (!are_twins(body, arm_of(branch, 0), arm_of(branch, 1)))
         return emit_three_ways(body, branch, 0) || emit_three_ways(body, branch, 1);
     emit_as_one(body, takes_arm(body, branch, 0), arm_of(branch, 0), arm_of(branch, 1));

@@ -28,6 +28,16 @@ RT_INLINE int64_t rt_list_room(const RtList *list) {
     return list->capacity - list->length;
 }
 
+RT_INLINE bool rt_list_has_free_slot(const RtList *list) {
+    return rt_is_unique(&list->object) && list->length != list->capacity;
+}
+
+/* The List has a free slot. */
+RT_INLINE RtList *rt_list_extend_if(RtList *list, bool is_wanted) {
+    list->length += is_wanted;
+    return list;
+}
+
 /* Adds slots to a unique List that has the room. A panic may release it before they are filled. */
 RT_INLINE RtList *rt_list_lengthen(RtList *list, int64_t count) {
     const RtLayout *layout = rt_layout(&list->object);

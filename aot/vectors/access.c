@@ -21,10 +21,9 @@ static void require_index(Batch *batch, const MirValue *index, LLVMValueRef leng
     const IrModule *module = batch->module;
     LLVMValueRef first = batch_first(batch, index);
     batch_require(batch, ir_compare(module, LLVMIntSGE, first, ir_int(module, 0)));
+    batch_require(batch, ir_compare(module, LLVMIntSLT, first, length));
     if (lanes_shape(batch->vector, index).kind == LANES_COUNT)
-        batch_stay_below(batch, first, length);
-    else
-        batch_require(batch, ir_compare(module, LLVMIntSLT, first, length));
+        batch_stop_before(batch, first, batch->vector->direction > 0 ? length : ir_int(module, -1));
 }
 
 /* A batch reads everything before it writes anything. Where two accesses may be to one List and one of them
@@ -34,12 +33,12 @@ static void require_apart(Batch *batch, ListAccess earlier, ListAccess later) {
     if (earlier.instr->layout != later.instr->layout || (!earlier.value && !later.value)) return;
     ListAccess store = later.value ? later : earlier, other = later.value ? earlier : later;
     LLVMValueRef are_two = ir_compare(module, LLVMIntNE, store.list, other.list);
-    LLVMValueRef ahead = ir_binary(module, LLVMSub, other.index, store.index);
+    LLVMValueRef ahead = ir_binary(module, LLVMMul, ir_binary(module, LLVMSub, other.index, store.index),
+                                   ir_int(module, batch->vector->direction));
     if (!walks(batch, other.instr)) {
-        /* It is read once, so the kernel ends before the store gets there. */
-        LLVMValueRef is_safe =
-            ir_binary(module, LLVMOr, are_two, ir_compare(module, LLVMIntSLT, ahead, ir_int(module, 0)));
-        batch_stay_below(batch, ir_int(module, 0), ir_select(module, is_safe, batch->count, ahead));
+        /* It is read once, so the kernel ends before the store gets there. One that is behind sets no limit.
+         */
+        batch_limit(batch, ir_select(module, are_two, batch->count, ahead));
         return;
     }
     LLVMValueRef is_far =

@@ -17,11 +17,16 @@ void batch_require(const Batch *batch, LLVMValueRef condition) {
     ir_enter(batch->module, holds);
 }
 
-void batch_stay_below(Batch *batch, LLVMValueRef first, LLVMValueRef limit) {
+void batch_limit(Batch *batch, LLVMValueRef most) {
     const IrModule *module = batch->module;
-    batch_require(batch, ir_compare(module, LLVMIntSLT, first, limit));
-    LLVMValueRef room = ir_binary(module, LLVMSub, limit, first);
-    batch->count = ir_select(module, ir_compare(module, LLVMIntULT, room, batch->count), room, batch->count);
+    batch->count = ir_select(module, ir_compare(module, LLVMIntULT, most, batch->count), most, batch->count);
+}
+
+void batch_stop_before(Batch *batch, LLVMValueRef first, LLVMValueRef limit) {
+    bool goes_up = batch->vector->direction > 0;
+    LLVMValueRef low = goes_up ? first : limit, high = goes_up ? limit : first;
+    batch_require(batch, ir_compare(batch->module, LLVMIntSLT, low, high));
+    batch_limit(batch, ir_binary(batch->module, LLVMSub, high, low));
 }
 
 LLVMValueRef batch_first(const Batch *batch, const MirValue *value) {
@@ -32,8 +37,9 @@ LLVMValueRef batch_first(const Batch *batch, const MirValue *value) {
 LLVMValueRef batch_current(const Batch *batch, const MirValue *value) {
     const IrModule *module = batch->module;
     LLVMValueRef step = ir_int(module, lanes_shape(batch->vector, value).step);
-    return ir_binary(module, LLVMAdd, batch_first(batch, value),
-                     ir_binary(module, LLVMMul, batch->done, step));
+    LLVMValueRef iteration =
+        ir_binary(module, LLVMAdd, batch->done, ir_int(module, batch->vector->direction > 0 ? 0 : LANES - 1));
+    return ir_binary(module, LLVMAdd, batch_first(batch, value), ir_binary(module, LLVMMul, iteration, step));
 }
 
 LLVMValueRef batch_vector(const Batch *batch, const MirValue *value) {
@@ -41,7 +47,8 @@ LLVMValueRef batch_vector(const Batch *batch, const MirValue *value) {
     if (shape.kind == LANES_EQUAL) return batch_repeat(batch, batch_first(batch, value));
     if (shape.kind != LANES_COUNT) return batch->values[value->id].vector;
     LLVMValueRef offsets[LANES];
-    for (uint32_t i = 0; i < LANES; i++) offsets[i] = ir_int(batch->module, i * shape.step);
+    for (uint32_t i = 0; i < LANES; i++)
+        offsets[i] = ir_int(batch->module, i * shape.step * batch->vector->direction);
     return ir_binary(batch->module, LLVMAdd, batch_repeat(batch, batch_current(batch, value)),
                      batch_from_lanes(batch, offsets));
 }

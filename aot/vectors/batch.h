@@ -45,10 +45,13 @@ void batch_leave_prologue(Batch *batch);
 /* In the prologue: the kernel runs no iteration unless the condition holds, or none in which a counter
  * that starts at `first` has reached the limit. */
 void batch_require(const Batch *batch, LLVMValueRef condition);
-void batch_stay_below(Batch *batch, LLVMValueRef first, LLVMValueRef limit);
+void batch_stop_before(Batch *batch, LLVMValueRef first, LLVMValueRef limit);
+/* Likewise: it runs no more than this many, taken without sign. */
+void batch_limit(Batch *batch, LLVMValueRef most);
 
 LLVMValueRef batch_first(const Batch *batch, const MirValue *value);
-/* What a value that counts is in the first lane. */
+/* What a value that counts is in the first lane. The lanes are in the order of memory, so in a loop that
+ * counts down, that is the last iteration of the batch. */
 LLVMValueRef batch_current(const Batch *batch, const MirValue *value);
 LLVMValueRef batch_vector(const Batch *batch, const MirValue *value);
 

@@ -47,8 +47,8 @@ static void emit_switch(Kernel *kernel, const MirInstr *test) {
         MirLoopBound bound = batch->vector->bounds.items[i];
         if (bound.test != test) continue;
         batch_enter_prologue(batch);
-        batch_stay_below(batch, batch_first(batch, batch->vector->inputs.items[bound.position]),
-                         batch_first(batch, bound.limit));
+        batch_stop_before(batch, batch_first(batch, batch->vector->inputs.items[bound.position]),
+                          batch_first(batch, bound.limit));
         batch_leave_prologue(batch);
         send_lanes(kernel, batch->mask, bound.stay, NO_VALUES);
         return;
@@ -218,6 +218,7 @@ IrValues kernel_run(const IrModule *module, const VectorLoop *vector, LLVMValueR
                     LLVMValueRef limit) {
     MirValues params = vector->loop.header->params;
     LLVMValueRef left = ir_binary(module, LLVMSub, limit, inputs.items[vector->bounds.items[0].position]);
+    left = ir_binary(module, LLVMMul, left, ir_int(module, vector->direction));
     LLVMValueRef pays =
         ir_binary(module, LLVMAnd, ir_compare(module, LLVMIntSGE, left, ir_int(module, VECTOR_ITERATIONS)),
                   ir_runtime(module, "rt_has_avx2", (IrValues){0}));

@@ -15,7 +15,7 @@
 /* `variable_count` is that of the loop's function. */
 LLVMValueRef kernel_define(IrModule *module, const VectorLoop *vector, uint32_t variable_count);
 
-/* Calls the kernel with the loop's `inputs`, unless too few iterations are left below the first bound's
+/* Calls the kernel with the loop's `inputs`, unless too few iterations are left before the first bound's
  * limit. Gives the header's arguments. */
 IrValues kernel_run(const IrModule *module, const VectorLoop *vector, LLVMValueRef kernel, IrValues inputs,
                     LLVMValueRef limit);

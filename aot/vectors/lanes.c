@@ -61,8 +61,8 @@ static bool shape_arithmetic(LaneSurvey *survey, const MirInstr *instr) {
     return arithmetic_has_vector_form(instr);
 }
 
-static bool is_index(LaneShape shape) {
-    return shape.kind == LANES_EQUAL || (shape.kind == LANES_COUNT && shape.step == 1);
+static bool is_index(const LaneSurvey *survey, LaneShape shape) {
+    return shape.kind == LANES_EQUAL || (shape.kind == LANES_COUNT && shape.step == survey->vector.direction);
 }
 
 /* Whether a `store` only returns a row to the slot that it was taken from. */
@@ -77,7 +77,8 @@ static bool puts_back(const LaneSurvey *survey, const MirInstr *store) {
 
 static bool shape_access(LaneSurvey *survey, const MirInstr *instr) {
     LaneShape list = shape_of_arg(survey, instr, 0), index = shape_of_arg(survey, instr, 1);
-    if (instr->layout->type->kind != MIR_LIST || list.kind != LANES_EQUAL || !is_index(index)) return false;
+    if (instr->layout->type->kind != MIR_LIST || list.kind != LANES_EQUAL || !is_index(survey, index))
+        return false;
     bool walks = index.kind == LANES_COUNT;
     survey->walks_a_list |= walks;
     EACH (i, instr->results) {
@@ -109,7 +110,8 @@ static bool shape_instr(LaneSurvey *survey, const MirInstr *instr) {
         return shape_of_arg(survey, instr, 0).kind == LANES_EQUAL;
     }
     if (mir_is_prim(instr, PRIM_CHECK_INDEX))
-        return is_index(shape_of_arg(survey, instr, 0)) && shape_of_arg(survey, instr, 1).kind == LANES_EQUAL;
+        return is_index(survey, shape_of_arg(survey, instr, 0)) &&
+               shape_of_arg(survey, instr, 1).kind == LANES_EQUAL;
     return instr->op == MIR_PRIM && shape_arithmetic(survey, instr);
 }
 
@@ -180,7 +182,7 @@ static bool shape_loop(LaneSurvey *survey, const Partition *partition) {
     EACH (i, loop->header->params)
         if (!keeps_its_shape(survey, i)) return false;
     EACH (i, vector->bounds)
-        if (vector->bounds.items[i].step != 1 ||
+        if (vector->bounds.items[i].step != vector->direction ||
             lanes_shape(vector, vector->bounds.items[i].limit).kind != LANES_EQUAL)
             return false;
     return survey->walks_a_list && !is_defined_inside(vector, vector->bounds.items[0].limit);
@@ -213,6 +215,7 @@ VectorLoop **lanes_find_loops(Arena *arena, const MirGraph *graph, const Partiti
         if (vector->bounds.count > 0) {
             if (!shapes) shapes = NEW_ARRAY(arena, LaneShape, function->variable_count);
             vector->shapes = shapes;
+            vector->direction = vector->bounds.items[0].step > 0 ? 1 : -1;
             vector->inputs = mir_values_copy(arena, block->params);
             if (shape_loop(&survey, partition)) found[block->id] = keep(arena, *vector);
             count += found[block->id] != NULL;

@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     MirLoop loop;         /* once it is found, only its header and its blocks are set */
     bool *is_on_spine;    /* in the order of the blocks */
-    MirLoopBounds bounds; /* each counts up by one, and the first one's limit is known before the loop */
+    MirLoopBounds bounds; /* the first one's limit is known before the loop */
+    int64_t direction;    /* 1 or -1: the step of every bound, and of every index that changes */
     MirValues inputs;  /* the header's parameters, and then the variables from outside that the loop uses */
     LaneShape *shapes; /* by variable id */
     bool checks_sums;  /* whether some sum may panic by overflow */

@@ -11,6 +11,10 @@ static const char *const LONG_LOOPS[] = {
     "(for k (app range 0 n) $o)",
     "(for k (app range 1 n) $o)",
     "(for k (app range 5 (app - n 1)) $o)",
+    "(for k (app range_step n a -1) $o)",
+    "(seq (var k n) (while (app ge k b) $o (update k - 1)))",
+    "(assign kept (app collect (app filter (app iter ys) (lam (params k) (body (app lt (app % k 5) 2))))))",
+    "(for k (app range 0 n) (if $c (update xs list_push (app + k wide))))",
     "(seq (var k a) (while (app le k n) $o (update k + 1)))",
     "(for (Pair k a) (app zip (app range 0 n) (app skip (app iter ys) b)) $o)",
     "(for (Pair k (Pair a word)) (app enumerate (app iter named)) (if $c (update total + (app str_len "

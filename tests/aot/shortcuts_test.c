@@ -36,7 +36,7 @@ static void a_sum_of_floats_keeps_its_order(G_GNUC_UNUSED void **state) {
 static void kernels_agree_with_the_oracle(G_GNUC_UNUSED void **state) {
     g_auto(Finished) ir = expect_status(0, AIL("aot", "--emit=llvm", "-o", "-", VECTORS));
     g_auto(GStrv) parts = g_regex_split_simple("^define .*@ail\\.kernel", ir.out, G_REGEX_MULTILINE, 0);
-    assert_in_range(g_strv_length(parts) - 1, 6, 30); /* at least one for each function under test */
+    assert_in_range(g_strv_length(parts) - 1, 7, 30); /* at least one for each function under test */
     expect_message(0, "ok ", AIL("diff", VECTORS));
 }
 

@@ -61,6 +61,8 @@ fault(native-kernel-ignores-overflow aot/vectors/arithmetic.c
       "*wide = ir_binary(module, LLVMOr, *wide, biased);" "(void)wide, (void)biased;" 80)
 fault(native-kernel-stores-in-every-lane aot/vectors/access.c
       "store.mask, store.value, load_lanes(batch, store.instr, 0)" "store.mask, store.value, store.value" 80)
+fault(native-choice-pushes-always aot/choices.c
+      "IR(args.items[0], mask)" "IR(args.items[0], ir_compare(module, LLVMIntEQ, mask, mask))" 80)
 fault(native-choice-takes-the-other-arm aot/choices.c
       "i == 0 ? LLVMIntEQ : LLVMIntNE" "i == 0 ? LLVMIntNE : LLVMIntEQ" 80)
 fault(native-tail-calls-pass-on-the-stack aot/abi.c
