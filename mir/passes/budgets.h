@@ -66,6 +66,9 @@ enum {
     INLINE_FREE_GROWTH = 2500,
     INLINE_GROWTH_FACTOR = 3,
     INLINE_MOST_GROWTH = 20000,
+    /* How much of that may come from functions that lead back to it, or each in a ring would hold them all.
+     */
+    INLINE_CYCLE_GROWTH = 300,
     /* How deep inlined calls may nest, which bounds the search for recursion. A deeper call stays. */
     INLINE_DEPTH = 100,
     /* How often a function is scanned and simplified. A call that only a further scan would resolve stays. */

@@ -85,6 +85,21 @@ static void of_many_recursions_the_smallest_are_unrolled(G_GNUC_UNUSED void **st
     assert_int_equal(count_of(function_named(program, "r301"), MIR_SWITCH), 1);
 }
 
+static void a_ring_of_functions_is_not_copied_into_each(G_GNUC_UNUSED void **state) {
+    enum { RING = 60, MOST_COPIES = 150 }; /* without a limit, some hold over 400 */
+    g_autoptr(GString) text = g_string_new("(fn f (params (%c Chain)) (results int) (tail-call r0 %c))");
+    for (int i = 0; i < RING; i++)
+        g_string_append_printf(
+            text,
+            "(fn r%d (params (%%c Chain)) (results int) (switch %%c (End a) (else b)) a: (return %d)"
+            "b: (%%n = field Link 0 %%c) (%%t = field Link 1 %%c) (switch %%n (0 x) (else y))"
+            "x: (tail-call r%d %%t) y: (tail-call r%d %%t))",
+            i, i, (i + 1) % RING, (i + 7) % RING);
+    const MirProgram *program = optimised("inline", text->str);
+    EACH (i, program->functions)
+        assert_in_range(count_of(program->functions.items[i], MIR_RETURN), 0, MOST_COPIES);
+}
+
 int test_inline(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_known_closure_is_applied_without_being_made),
@@ -95,6 +110,7 @@ int test_inline(void) {
         cmocka_unit_test(a_recursive_apply_tests_for_the_leaves_and_inlines_them),
         cmocka_unit_test(a_small_recursion_is_unrolled_twice),
         cmocka_unit_test(of_many_recursions_the_smallest_are_unrolled),
+        cmocka_unit_test(a_ring_of_functions_is_not_copied_into_each),
     };
     return cmocka_run_group_tests_name("inline", tests, NULL, forget_texts);
 }

@@ -33,9 +33,10 @@ typedef struct {
     Arena *scratch;
     uint32_t *uses; /* NULL, or by function id: its calls and closures */
     bool is_early;
-    bool was_guarded;  /* whether a call that it has inlined had an unwind edge */
-    int64_t room;      /* how much the function may still grow */
-    int64_t overdraft; /* and how much beyond that, by tiny callees */
+    bool was_guarded;      /* whether a call that it has inlined had an unwind edge */
+    int64_t room;          /* how much the function may still grow */
+    int64_t overdraft;     /* and how much beyond that, by tiny callees */
+    uint32_t cycle_growth; /* what it has taken from the other functions of its recursion */
     VEC(Pending) pending;
     GHashTable *reached; /* the blocks that a scanned edge goes to */
 } Inliner;
@@ -110,6 +111,11 @@ static bool try_inlining(Inliner *inliner, MirInstr *call, const Origin *origin)
     uint32_t size = mir_function_size(callee, INLINE_LARGEST);
     if (size > INLINE_LARGEST || !pays(inliner, call, size) || would_recurse(origin, call)) return false;
     if (inliner->is_early && mir_is_repeatable(call) && mir_has_loop(callee)) return false;
+    /* Callees come first in the program, so a later one leads back here. */
+    if (callee->id > inliner->builder.function->id && !callee->is_adapter && !is_used_once(inliner, callee)) {
+        if (inliner->cycle_growth + size > INLINE_CYCLE_GROWTH) return false;
+        inliner->cycle_growth += size;
+    }
     inliner->room -= size;
     inliner->was_guarded |= call->unwind != NULL;
     if (inliner->uses && !is_used_once(inliner, callee)) count_uses(inliner->uses, callee);
