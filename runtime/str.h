@@ -15,6 +15,8 @@
 enum { RT_FIRST_GEOMETRIC_STR = 64 };
 /* A text of up to this many bytes is handled as two words. */
 enum { RT_SHORT_STR = 16 };
+/* A text of this many bytes is taken to be output, which goes on growing. */
+enum { RT_LONG_STR = 64 };
 
 #define RT_EACH_BYTE (UINT64_MAX / 0xff)
 
@@ -171,8 +173,15 @@ RT_INLINE RtStr *rt_str_put_word(RtStr *text, uint64_t word, int64_t count) {
     return text;
 }
 
-/* The same for any Str. Its slow path is a tail call, so that the fast one needs no stack frame. */
+/* The same for any Str. A long one is not about to be read by words, so it takes one plain store. The slow path
+ * is a tail call, so that the fast ones need no stack frame. */
 RT_INLINE RtStr *rt_str_push_word(RtStr *text, uint64_t word, int64_t count) {
+    int64_t length = text->length;
+    if (length >= RT_LONG_STR && RT_LIKELY(rt_str_can_take(text, sizeof word))) {
+        rt_store_word(text->bytes + length, word);
+        text->length = length + count;
+        return text;
+    }
     return RT_LIKELY(rt_str_can_take(text, count)) ? rt_str_put_word(text, word, count)
                                                    : rt_str_make_room_and_put_word(text, word, count);
 }
