@@ -22,13 +22,20 @@ RT_INLINE int64_t rt_hash_int(int64_t hash, int64_t n) {
     return (int64_t)rt_fold_product((uint64_t)(hash ^ n), RT_HASH_FACTOR);
 }
 
-/* The length goes into the last factor, where no choice of bytes can cancel it. */
-RT_INLINE int64_t rt_hash_str(int64_t hash, const RtStr *text) {
+RT_INLINE int64_t rt_hash_leading_words(int64_t hash, const RtStr *text) {
 #pragma clang loop unroll(disable)
-    for (int64_t at = 0; at + 8 < text->length; at += 8)
+    for (int64_t at = 0; at + RT_SHORT_STR < text->length; at += 8)
         hash = rt_hash_int(hash, (int64_t)rt_load_word(text->bytes + at));
-    return (int64_t)rt_fold_product((uint64_t)hash ^ rt_str_last_word(text),
-                                    RT_HASH_FACTOR + 2 * text->length);
+    return hash;
+}
+
+/* The last two words take one product and no branch. Each factor depends on the seed, and the length goes in
+ * where no choice of bytes can cancel it. */
+RT_INLINE int64_t rt_hash_str(int64_t hash, const RtStr *text) {
+    if (RT_UNLIKELY(text->length > RT_SHORT_STR)) hash = rt_hash_leading_words(hash, text);
+    uint64_t salt = ((uint64_t)hash ^ RT_HASH_FACTOR) * (2 * text->length + 1);
+    return (int64_t)rt_fold_product(rt_str_last_word(text) ^ (uint64_t)hash,
+                                    rt_str_word_before_last(text) ^ salt);
 }
 
 #endif

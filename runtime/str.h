@@ -83,6 +83,12 @@ RT_INLINE uint64_t rt_str_last_word(const RtStr *text) {
     return rt_load_word((const char *)text + offset) << (-8 * text->length & 63);
 }
 
+/* The word before that one, which in a Str of one word is its length. So two words tell short Strs apart. */
+RT_INLINE uint64_t rt_str_word_before_last(const RtStr *text) {
+    int64_t offset = (int64_t)offsetof(RtStr, length) + ((text->length - (text->length > 0)) & ~7);
+    return rt_load_word((const char *)text + offset);
+}
+
 /* The one to eight bytes before `end` as a word. The eight before `end` must be readable, as in any Str. */
 RT_INLINE uint64_t rt_bytes_before(const char *end, int64_t count) {
     return rt_load_word(end - 8) >> (-8 * count & 63);
@@ -90,8 +96,11 @@ RT_INLINE uint64_t rt_bytes_before(const char *end, int64_t count) {
 
 /* memcpy, without the call for the short texts that most are. */
 RT_INLINE void rt_copy_bytes(char *to, const char *from, int64_t length) {
-    if (length > 16) {
+    if (length > 32) {
         memcpy(to, from, (size_t)length);
+    } else if (length > 16) {
+        memcpy(to, from, 16);
+        memcpy(to + length - 16, from + length - 16, 16);
     } else if (length >= 8) {
         memcpy(to, from, 8);
         memcpy(to + length - 8, from + length - 8, 8);
@@ -121,8 +130,7 @@ RT_INLINE int64_t rt_str_word_at(const RtStr *text, int64_t offset, int64_t coun
 RT_INLINE int64_t rt_str_eq(const RtStr *a, const RtStr *b) {
     int64_t length = a->length;
     if (length != b->length || rt_str_last_word(a) != rt_str_last_word(b)) return false;
-    if (length <= 8) return true;
-    if (length <= 16) return rt_load_word(a->bytes) == rt_load_word(b->bytes);
+    if (RT_LIKELY(length <= RT_SHORT_STR)) return rt_str_word_before_last(a) == rt_str_word_before_last(b);
     return memcmp(a->bytes, b->bytes, (size_t)length) == 0;
 }
 
@@ -173,8 +181,8 @@ RT_INLINE RtStr *rt_str_put_word(RtStr *text, uint64_t word, int64_t count) {
     return text;
 }
 
-/* The same for any Str. A long one is not about to be read by words, so it takes one plain store. The slow path
- * is a tail call, so that the fast ones need no stack frame. */
+/* The same for any Str. A long one is not about to be read by words, so it takes one plain store. The slow
+ * path is a tail call, so that the fast ones need no stack frame. */
 RT_INLINE RtStr *rt_str_push_word(RtStr *text, uint64_t word, int64_t count) {
     int64_t length = text->length;
     if (length >= RT_LONG_STR && RT_LIKELY(rt_str_can_take(text, sizeof word))) {
