@@ -45,7 +45,7 @@ RT_INLINE int64_t rt_map_next(const RtMap *map, int64_t from) {
 /* The candidate that follows the candidate `after`, or the first if that is -1; then -1. */
 RT_INLINE int64_t rt_map_probe(const RtMap *map, int64_t hash, int64_t after) {
     if (RT_LIKELY(map->capacity > 0)) return rt_table_probe(map, rt_map_short_hash(hash), after);
-    return map->capacity ? rt_tree_probe(map, rt_map_short_hash(hash), after) : -1;
+    return map->capacity ? rt_index_find(&rt_tree_of(map)->index, rt_map_short_hash(hash), after) : -1;
 }
 
 /* Whether an entry has this number. */

@@ -20,25 +20,8 @@ static uint64_t key_of(uint32_t hash, int64_t entry) {
     return (uint64_t)entry << HASH_BITS | hash;
 }
 
-/* A bit for each slot that holds this hash. */
 static unsigned slots_with(const RtBucket *bucket, uint32_t hash) {
-    typedef uint32_t Hashes __attribute__((ext_vector_type(RT_BUCKET_SLOTS)));
-    typedef bool Matches __attribute__((ext_vector_type(RT_BUCKET_SLOTS)));
-    Hashes hashes;
-    __builtin_memcpy(&hashes, bucket->hashes, sizeof hashes);
-    Matches matches = __builtin_convertvector(hashes == hash, Matches);
-    uint8_t slots = 0;
-    __builtin_memcpy(&slots, &matches, sizeof slots);
-    return slots;
-}
-
-static int64_t find_in_bucket(const RtBucket *bucket, uint32_t hash, int64_t after) {
-    int64_t found = -1;
-    for (unsigned slots = slots_with(bucket, hash); slots; slots &= slots - 1) {
-        uint32_t entry = bucket->entries[__builtin_ctz(slots)];
-        if (entry < (uint64_t)after && entry > found) found = entry;
-    }
-    return found;
+    return rt_hashes_equal_to(bucket->hashes, hash);
 }
 
 /* False if the bucket is full. */
@@ -124,27 +107,45 @@ static void remove_key(IndexNode **link, unsigned shift, uint64_t key) {
     *link = NULL;
 }
 
-/* Below the forks that the hash decides, any child may hold it. */
-static __attribute__((noinline)) int64_t find_anywhere(const IndexNode *node, uint32_t hash, int64_t after) {
-    if (!node->is_fork) return find_in_bucket(&node->bucket, hash, after);
-    int64_t found = -1;
-    for (int i = 0; i < FORK_WAYS; i++) {
-        int64_t entry = node->children[i] ? find_anywhere(node->children[i], hash, after) : -1;
-        if (entry > found) found = entry;
+/* These two give the first entry with the hash once they have passed `*after`, which then becomes -1. */
+static int64_t find_in_bucket(const RtBucket *bucket, uint32_t hash, int64_t *after) {
+    for (unsigned slots = slots_with(bucket, hash); slots; slots &= slots - 1) {
+        uint32_t entry = bucket->entries[__builtin_ctz(slots)];
+        if (*after < 0) return entry;
+        if (*after == entry) *after = -1;
     }
+    return -1;
+}
+
+/* Below the forks that the hash decides, any child may hold it. */
+static int64_t find_in_node(const IndexNode *node, unsigned shift, uint32_t hash, int64_t *after) {
+    if (!node) return -1;
+    if (!node->is_fork) return find_in_bucket(&node->bucket, hash, after);
+    if (shift + FORK_BITS <= HASH_BITS)
+        return find_in_node(node->children[(hash >> shift) % FORK_WAYS], shift + FORK_BITS, hash, after);
+    int64_t found = -1;
+    for (int i = 0; i < FORK_WAYS && found < 0; i++)
+        found = find_in_node(node->children[i], shift, hash, after);
     return found;
 }
 
-int64_t rt_index_find(const RtIndex *index, uint32_t hash, int64_t after) {
-    int64_t found = find_in_bucket(&index->newest, hash, after);
+static RT_SLOW_PATH __attribute__((noinline)) int64_t find_further(const RtIndex *index, uint32_t hash,
+                                                                   int64_t after) {
+    int64_t found = find_in_bucket(&index->newest, hash, &after);
+    return found >= 0 ? found : find_in_node(index->root, 0, hash, &after);
+}
+
+/* The first candidate nearly always decides, so it is found without a call. */
+RT_SLOW_PATH int64_t rt_index_find(const RtIndex *index, uint32_t hash, int64_t after) {
+    if (RT_UNLIKELY(after >= 0)) return find_further(index, hash, after);
+    int64_t found = find_in_bucket(&index->newest, hash, &after);
     if (found >= 0) return found;
     const IndexNode *node = index->root;
-    for (unsigned shift = 0; node; shift += FORK_BITS) {
-        if (!node->is_fork) return find_in_bucket(&node->bucket, hash, after);
-        if (shift + FORK_BITS > HASH_BITS) return find_anywhere(node, hash, after);
-        node = node->children[(hash >> shift) % FORK_WAYS];
+    for (uint32_t rest = hash; node && node->is_fork; rest >>= FORK_BITS) {
+        if (RT_UNLIKELY(rest < FORK_WAYS)) return find_further(index, hash, after);
+        node = node->children[rest % FORK_WAYS];
     }
-    return -1;
+    return node ? find_in_bucket(&node->bucket, hash, &after) : -1;
 }
 
 void rt_index_make_room(RtIndex *index) {

@@ -9,7 +9,7 @@
 #ifndef RUNTIME_MAP_INDEX_H
 #define RUNTIME_MAP_INDEX_H
 
-#include <stdint.h>
+#include "runtime/options.h"
 
 enum { RT_BUCKET_SLOTS = 8 };
 
@@ -24,16 +24,28 @@ typedef struct {
     RtBucket newest;
 } RtIndex;
 
-/* The entries with this hash, from the highest number down: the one below `after`, or the first if that is
- * -1; then -1. */
-int64_t rt_index_find(const RtIndex *index, uint32_t hash, int64_t after);
+/* The entries with this hash, in some order: the one that follows `after`, or the first if that is -1; then
+ * -1. The hash has its top bit set. */
+RT_SLOW_PATH RT_READS_ONLY int64_t rt_index_find(const RtIndex *index, uint32_t hash, int64_t after);
 /* Leaves the content as it is, but makes the next rt_index_add cheap. */
 void rt_index_make_room(RtIndex *index);
-/* The number is higher than any before. */
+/* The number is not in the index yet. */
 void rt_index_add(RtIndex *index, uint32_t hash, int64_t entry);
 void rt_index_remove(RtIndex *index, uint32_t hash, int64_t entry);
 /* A copy of an RtIndex is retained, and each is released. */
 void rt_index_retain(const RtIndex *index);
 void rt_index_release(const RtIndex *index);
+
+/* A bit for each of RT_BUCKET_SLOTS hashes that is this one. */
+RT_INLINE unsigned rt_hashes_equal_to(const uint32_t *first, uint32_t hash) {
+    typedef uint32_t Hashes __attribute__((ext_vector_type(RT_BUCKET_SLOTS)));
+    typedef bool Matches __attribute__((ext_vector_type(RT_BUCKET_SLOTS)));
+    Hashes hashes;
+    __builtin_memcpy(&hashes, first, sizeof hashes);
+    Matches matches = __builtin_convertvector(hashes == hash, Matches);
+    uint8_t slots = 0;
+    __builtin_memcpy(&slots, &matches, sizeof slots);
+    return slots;
+}
 
 #endif

@@ -3,8 +3,7 @@
 #include "runtime/map_tree.h"
 
 #include "runtime/map_table.h"
-
-#include <string.h>
+#include "runtime/str.h"
 
 size_t rt_tree_size(const RtObject *part) {
     if (rt_map_form(part) == RT_TREE) return sizeof(RtMap) + ((const RtMap *)part)->entries_size;
@@ -35,10 +34,6 @@ RT_SLOW_PATH char *rt_tree_entry(const RtMap *map, int64_t entry, int64_t size) 
 
 uint32_t rt_tree_hash(const RtMap *map, int64_t entry) {
     return page_of(rt_tree_of(map), entry)->hashes[slot_in_page(entry)];
-}
-
-RT_SLOW_PATH int64_t rt_tree_probe(const RtMap *map, uint32_t hash, int64_t after) {
-    return rt_index_find(&rt_tree_of(map)->index, hash, after);
 }
 
 /* The first entry at or after `from` in the node that `from` belongs to, or -1. */
@@ -74,9 +69,11 @@ static RtPage *own_page(RtObject **link, const RtObject *map) {
     *page = (RtPage){page->object, .form = RT_TREE_PAGE};
     if (!old) return page;
     memcpy(page->hashes, old->hashes, sizeof page->hashes);
-    memcpy(page->entries, old->entries, (size_t)RT_PAGE_ENTRIES * layout->size);
-    for (int64_t i = 0; i < RT_PAGE_ENTRIES; i++)
-        if (page->hashes[i]) rt_retain_elements(layout, page->entries + i * layout->size, 1);
+    for (unsigned slots = rt_page_slots(old); slots; slots &= slots - 1) {
+        size_t offset = (size_t)__builtin_ctz(slots) * layout->size;
+        rt_copy_bytes(page->entries + offset, old->entries + offset, layout->size);
+        rt_retain_elements(layout, old->entries + offset, 1);
+    }
     rt_release_shared(&old->object);
     return page;
 }
@@ -147,8 +144,7 @@ void rt_tree_append(RtMap *map, uint32_t hash) {
 /* Frees the nodes on the way to a removed entry that hold no other. They are all unique. */
 static void prune(RtObject **link, uint32_t bits, int64_t entry) {
     if (bits == RT_PAGE_BITS) {
-        for (int i = 0; i < RT_PAGE_ENTRIES; i++)
-            if (((RtPage *)*link)->hashes[i]) return;
+        if (rt_page_slots((RtPage *)*link)) return;
     } else {
         RtObject **children = ((RtFork *)*link)->children;
         prune(&children[way_in_fork(entry, bits)], bits - RT_FORK_BITS, entry);

@@ -53,7 +53,6 @@ size_t rt_tree_size(const RtObject *part);
 
 /* These answer for map.h. */
 RT_SLOW_PATH RT_READS_ONLY int64_t rt_tree_next(const RtMap *map, int64_t from);
-RT_SLOW_PATH RT_READS_ONLY int64_t rt_tree_probe(const RtMap *map, uint32_t hash, int64_t after);
 RT_SLOW_PATH RT_READS_ONLY char *rt_tree_entry(const RtMap *map, int64_t entry, int64_t size);
 uint32_t rt_tree_hash(const RtMap *map, int64_t entry);
 
@@ -69,6 +68,13 @@ RT_INLINE RtTree *rt_tree_of(const RtMap *map) {
 
 RT_INLINE size_t rt_page_size(const RtLayout *layout) {
     return sizeof(RtPage) + (size_t)RT_PAGE_ENTRIES * layout->size;
+}
+
+/* A bit for each entry that the page has. */
+RT_INLINE unsigned rt_page_slots(const RtPage *page) {
+    _Static_assert((int)RT_PAGE_ENTRIES == (int)RT_BUCKET_SLOTS,
+                   "a page's hashes are compared as a bucket's are");
+    return rt_hashes_equal_to(page->hashes, 0) ^ ((1 << RT_PAGE_ENTRIES) - 1);
 }
 
 /* Of any object with a Map's layout id: a table's capacity, or one of the forms above. */

@@ -49,8 +49,9 @@ static RtObject **release_tree_part(RtObject **top, const RtLayout *layout, RtOb
         return release_all(top, (void *)(RtObject *[]){tree->root, tree->last_page}, 2);
     }
     const RtPage *page = (RtPage *)part;
-    for (int64_t i = 0; layout->references && i < RT_PAGE_ENTRIES; i++)
-        if (page->hashes[i]) top = release_all(top, page->entries + i * layout->size, layout->references);
+    for (unsigned slots = rt_page_slots(page); slots; slots &= slots - 1)
+        top =
+            release_all(top, page->entries + (size_t)__builtin_ctz(slots) * layout->size, layout->references);
     return top;
 }
 

@@ -73,7 +73,7 @@ fault(runtime-map-copy-does-not-retain runtime/map_table.c
 fault(runtime-map-remove-leaks runtime/map.c
       "rt_release(references[i]);" "")
 fault(runtime-tree-page-copy-does-not-retain runtime/map_tree.c
-      "if (page->hashes[i]) rt_retain_elements" "if (i && page->hashes[i]) rt_retain_elements")
+      "rt_retain_elements(layout, old->entries + offset, 1);" "rt_retain_elements(layout, old->entries + offset, offset > 0);")
 fault(runtime-tree-writes-a-shared-fork runtime/map_tree.c
       "(RtFork *)*link;\n    if (old && rt_is_unique(&old->object))" "(RtFork *)*link;\n    if (old)")
 fault(runtime-shared-list-reversed runtime/list.c
