@@ -33,18 +33,23 @@ static void emit_ordered_build(Generator *g, const Ordered *o) {
 }
 
 static void emit_ordered_merge(Generator *g, const Ordered *o) {
+    /* Of each arm: its node's Str, and two ways to merge one child and keep the other. */
+    static const char *const NAMES[] = {"s", "t"};
+    static const char *const CHILDREN[][2] = {{"xs b) l", "l b) xs"}, {"a ys) r", "a r) ys"}};
     const char *keys[2];
     choose_steps(g, (const char *[]){"x", "y"}, keys);
-    bool keeps_names = gen_chance(g, 70), keeps_both = gen_chance(g, ALIKE_PERCENT) == keeps_names;
     emit(g, "(fn %s (type (fn-type (params %s %s) (ret %s))) (params a b) (body (match (app Pair a b)",
          o->merge, o->tree, o->tree, o->tree);
     emit(g, " (case (Pair %s _) b) (case (Pair _ %s) a)", o->tip, o->tip);
     emit(g, " (case (Pair (%s x s xs l) (%s y t ys r)) (if (app %s x y)", o->node, o->node,
          RANDOM_ITEM(&g->random, ORDERS));
-    emit(g, " (let k %s (app %s k %s (app %s xs b) l))", keys[0], o->node, keeps_names ? "s" : "\"-\"",
-         o->merge);
-    emit(g, " (let k %s (app %s k %s (app %s a ys) r)))))))", keys[1], o->node, keeps_both ? "t" : "\"+\"",
-         o->merge);
+    bool keeps_name = gen_chance(g, 70);
+    for (int arm = 0; arm < 2; arm++) {
+        emit(g, " (let k %s (app %s k %s (app %s %s))", keys[arm], o->node, keeps_name ? NAMES[arm] : "\"-\"",
+             o->merge, CHILDREN[arm][gen_chance(g, 30)]);
+        keeps_name ^= !gen_chance(g, ALIKE_PERCENT);
+    }
+    emit(g, ")))))");
 }
 
 static void emit_ordered_find(Generator *g, const Ordered *o) {
@@ -77,9 +82,9 @@ void emit_ordered_functions(Generator *g) {
     GenFn driver = {.name = gen_global_name(g, "ordered"), .roles = "", .cost = ORDERED_COST, .weight = 1};
     driver.type = gen_fn(g->arena, (GenTypes){0}, g->plain[BUILTIN_UNIT], EFFECT_IO);
     emit(g, "(fn %s (type %s) (params) (body (let one (app %s %u 3))", driver.name, driver.type->text,
-         o.build, gen_between(g, 1, 5));
+         o.build, gen_between(g, 3, 6));
     emit(g, " (for key (app range 0 6) (app print (app %s one key)))", o.find);
-    emit(g, " (app print (app %s one (app %s %u 5))) %s))", o.merge, o.build, gen_between(g, 1, 5),
+    emit(g, " (app print (app %s one (app %s %u 5))) %s))", o.merge, o.build, gen_between(g, 3, 6),
          gen_chance(g, 50) ? "(app print one)" : "");
     PUSH(g->arena, g->functions, driver);
 }

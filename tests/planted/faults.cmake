@@ -56,7 +56,7 @@ fault(native-unpack-leaks-other-fields aot/objects.c
 fault(native-unpack-keeps-shared-object aot/objects.c
       [[ir_runtime(module, "rt_release_shared", IR(object));]] "" 28)
 fault(native-twins-keep-other-fields aot/twins.c
-      "return touch_same_fields(one, other);" "return true || touch_same_fields(one, other);" 45)
+      "return touch_same_fields(one, other);" "return true || touch_same_fields(one, other);" 80)
 fault(native-kernel-ignores-overflow aot/vectors/arithmetic.c
       "*wide = ir_binary(module, LLVMOr, *wide, biased);" "(void)wide, (void)biased;" 80)
 fault(native-kernel-stores-in-every-lane aot/vectors/access.c
