@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 
 # The oracle needs clang's guaranteed tail calls, and the runtime's bitcode must match LLVM's version.
 if(NOT CMAKE_C_COMPILER)
-  find_program(CMAKE_C_COMPILER NAMES clang-19 clang-20 clang-18 clang REQUIRED)
+  find_program(CMAKE_C_COMPILER NAMES clang-19 clang-20 clang REQUIRED)
 endif()
 project(ail VERSION 0.2.1 LANGUAGES C)
 

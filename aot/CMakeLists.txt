@@ -1,5 +1,8 @@
 # The runtime's bitcode comes from this clang, so libLLVM must be of the same version.
 string(REGEX MATCH "^[0-9]+" llvm_major ${CMAKE_C_COMPILER_VERSION})
+if(llvm_major LESS 19)
+  message(FATAL_ERROR "ail needs clang and LLVM 19 or later, for the calling convention preserve_none")
+endif()
 find_program(AIL_LLVM_CONFIG NAMES llvm-config-${llvm_major} llvm-config REQUIRED)
 foreach(part includedir libdir)
   execute_process(COMMAND ${AIL_LLVM_CONFIG} --${part} OUTPUT_VARIABLE llvm_${part}

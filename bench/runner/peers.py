@@ -56,7 +56,7 @@ class Peer:
         source = workload.source(self.suffix)
         if self.compiler is None:
             return [self.find_tool(), source]
-        inputs = [source, BENCH / "workloads" / "common.h", Path(__file__)]
+        inputs = [source, BENCH / "workloads" / "common.h", BENCH / "everyday" / "fx.rs", Path(__file__)]
         key = hashlib.sha256(self.version().encode() + b"".join(path.read_bytes() for path in inputs))
         executable = CACHE / f"{source.name}-{key.hexdigest()[:12]}"
         if not executable.exists():

@@ -3,25 +3,7 @@ use std::{collections::HashMap, rc::Rc};
 fn next(s: u32) -> u32 {
     s.wrapping_mul(1103515245).wrapping_add(12345) & 0x7fffffff
 }
-#[derive(Default, Clone)]
-struct Fx(u64);
-impl std::hash::Hasher for Fx {
-    fn finish(&self) -> u64 {
-        self.0.rotate_left(26)
-    }
-    fn write(&mut self, b: &[u8]) {
-        for &x in b {
-            self.write_u64(x as u64)
-        }
-    }
-    fn write_u64(&mut self, x: u64) {
-        self.0 = self.0.wrapping_add(x).wrapping_mul(0xf1357aea2e62a9c5)
-    }
-    fn write_i64(&mut self, x: i64) {
-        self.write_u64(x as u64)
-    }
-}
-type Fast = std::hash::BuildHasherDefault<Fx>;
+include!("../fx.rs");
 #[derive(Clone)]
 enum Type {
     Num,
