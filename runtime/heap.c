@@ -32,18 +32,21 @@ static bool is_on_malloc(size_t size) {
 
 /* These two stay out of line, so that the paths for small objects need no stack frame. */
 __attribute__((noinline)) void *rt_obtain_unpooled(size_t size) {
+    if (RT_HEAP == RT_WATCHED) return rt_obtain_watched(size);
     unpooled_blocks++;
     note_unpooled(0, size);
     if (is_huge(size)) return rt_obtain_pages(size);
-    return or_out_of_memory(RT_HEAP == RT_WATCHED ? rt_obtain_watched(size) : malloc(size));
+    return or_out_of_memory(malloc(size));
 }
 
 __attribute__((noinline)) void rt_discard_unpooled(void *memory, size_t size) {
+    if (RT_HEAP == RT_WATCHED) {
+        rt_discard_watched(memory, size);
+        return;
+    }
     unpooled_blocks--;
     note_unpooled(size, 0);
-    if (RT_HEAP == RT_WATCHED)
-        rt_discard_watched(memory, size);
-    else if (is_huge(size))
+    if (is_huge(size))
         rt_discard_pages(memory, size);
     else
         free(memory);

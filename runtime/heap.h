@@ -14,8 +14,8 @@ void rt_discard_unpooled(void *memory, size_t size);
 RT_ALLOCATES void *rt_resize(void *object, size_t old_size, size_t new_size);
 /* realloc, for the runtime's own buffers. */
 RT_ALLOCATES void *rt_reallocate(void *buffer, size_t size);
-/* How many blocks were obtained and not discarded. It is not zero after a leak, and may be negative after a
- * double free. Takes time for each free cell. */
+/* How many blocks were obtained and not discarded, unless the heap is watched. It is not zero after a leak,
+ * and may be negative after a double free. Takes time for each free cell. */
 int64_t rt_blocks_in_use(void);
 
 RT_INLINE int64_t rt_checked_length(int64_t length) {

@@ -17,7 +17,7 @@ uint32_t rt_site;
 
 void *rt_obtain_watched(size_t size) {
     RtTag *tag = rt_watcher.obtain(sizeof(RtTag) + size);
-    if (!tag) return NULL;
+    if (!tag) rt_out_of_memory();
     *tag = (RtTag){.serial = rt_counters.events[RT_ALLOC] + 1, .allocated_at = rt_site};
     return tag + 1;
 }
