@@ -62,6 +62,12 @@ RT_SLOW_PATH RtMap *rt_map_make_room_and_extend(RtMap *map, uint32_t hash) {
     return map;
 }
 
+int64_t rt_map_probe_again(const RtMap *map, int64_t hash, int64_t after) {
+    return rt_map_is_tree(map)
+               ? rt_index_find_further(&rt_tree_of(map)->index, rt_map_short_hash(hash), after)
+               : rt_table_probe_further(map, rt_map_short_hash(hash), after);
+}
+
 RtMap *rt_map_delete(RtMap *map, int64_t entry) {
     const RtLayout *layout = rt_layout(&map->object);
     RtObject **references = (RtObject **)rt_map_entry_to_write(map, entry, layout->size);

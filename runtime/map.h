@@ -18,6 +18,10 @@ RT_SLOW_PATH RT_ALLOCATES RtMap *rt_map_make_room_and_extend(RtMap *map, uint32_
 /* Releases an entry of a unique Map. The others may get new numbers. */
 RtMap *rt_map_delete(RtMap *map, int64_t entry);
 
+/* The candidate that follows the candidate `after`, or -1. Being `cold`, it tells LLVM that the first one
+ * fits. */
+__attribute__((cold)) RT_READS_ONLY int64_t rt_map_probe_again(const RtMap *map, int64_t hash, int64_t after);
+
 RT_INLINE bool rt_map_is_tree(const RtMap *map) {
     return map->capacity < 0;
 }
@@ -42,10 +46,10 @@ RT_INLINE int64_t rt_map_next(const RtMap *map, int64_t from) {
     return RT_UNLIKELY(rt_map_is_tree(map)) ? rt_tree_next(map, from) : rt_table_next(map, from);
 }
 
-/* The candidate that follows the candidate `after`, or the first if that is -1; then -1. */
-RT_INLINE int64_t rt_map_probe(const RtMap *map, int64_t hash, int64_t after) {
-    if (RT_LIKELY(map->capacity > 0)) return rt_table_probe(map, rt_map_short_hash(hash), after);
-    return map->capacity ? rt_index_find(&rt_tree_of(map)->index, rt_map_short_hash(hash), after) : -1;
+/* The first entry that may have this hash, or -1. */
+RT_INLINE int64_t rt_map_probe(const RtMap *map, int64_t hash) {
+    if (RT_LIKELY(map->capacity > 0)) return rt_table_probe(map, rt_map_short_hash(hash));
+    return map->capacity ? rt_index_find(&rt_tree_of(map)->index, rt_map_short_hash(hash)) : -1;
 }
 
 /* Whether an entry has this number. */

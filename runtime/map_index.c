@@ -129,20 +129,20 @@ static int64_t find_in_node(const IndexNode *node, unsigned shift, uint32_t hash
     return found;
 }
 
-static RT_SLOW_PATH __attribute__((noinline)) int64_t find_further(const RtIndex *index, uint32_t hash,
-                                                                   int64_t after) {
+RT_SLOW_PATH __attribute__((noinline)) int64_t rt_index_find_further(const RtIndex *index, uint32_t hash,
+                                                                     int64_t after) {
     int64_t found = find_in_bucket(&index->newest, hash, &after);
     return found >= 0 ? found : find_in_node(index->root, 0, hash, &after);
 }
 
 /* The first candidate nearly always decides, so it is found without a call. */
-RT_SLOW_PATH int64_t rt_index_find(const RtIndex *index, uint32_t hash, int64_t after) {
-    if (RT_UNLIKELY(after >= 0)) return find_further(index, hash, after);
+RT_SLOW_PATH int64_t rt_index_find(const RtIndex *index, uint32_t hash) {
+    int64_t after = -1;
     int64_t found = find_in_bucket(&index->newest, hash, &after);
     if (found >= 0) return found;
     const IndexNode *node = index->root;
     for (uint32_t rest = hash; node && node->is_fork; rest >>= FORK_BITS) {
-        if (RT_UNLIKELY(rest < FORK_WAYS)) return find_further(index, hash, after);
+        if (RT_UNLIKELY(rest < FORK_WAYS)) return rt_index_find_further(index, hash, -1);
         node = node->children[rest % FORK_WAYS];
     }
     return node ? find_in_bucket(&node->bucket, hash, &after) : -1;

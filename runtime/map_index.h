@@ -24,9 +24,10 @@ typedef struct {
     RtBucket newest;
 } RtIndex;
 
-/* The entries with this hash, in some order: the one that follows `after`, or the first if that is -1; then
- * -1. The hash has its top bit set. */
-RT_SLOW_PATH RT_READS_ONLY int64_t rt_index_find(const RtIndex *index, uint32_t hash, int64_t after);
+/* The entries with this hash, whose top bit is set, in some order: the first, and the one that follows
+ * `after`; then -1. */
+RT_SLOW_PATH RT_READS_ONLY int64_t rt_index_find(const RtIndex *index, uint32_t hash);
+RT_SLOW_PATH RT_READS_ONLY int64_t rt_index_find_further(const RtIndex *index, uint32_t hash, int64_t after);
 /* Leaves the content as it is, but makes the next rt_index_add cheap. */
 void rt_index_make_room(RtIndex *index);
 /* The number is not in the index yet. */

@@ -28,7 +28,7 @@ RT_ALLOCATES RtMap *rt_table_copy(RtMap *map);
 /* Gives up a table that has no room at all, for an empty one that has some. */
 RT_ALLOCATES RtMap *rt_table_start(RtMap *map);
 
-/* As rt_map_probe, for the searches that the first group does not decide. */
+/* The candidate that follows `after`, or the first if that is -1; then -1. */
 RT_SLOW_PATH RT_READS_ONLY int64_t rt_table_probe_further(const RtMap *map, uint32_t hash, int64_t after);
 
 /* The rest change a unique table. The first two may give the entries new numbers. */
@@ -87,14 +87,11 @@ RT_INLINE int64_t rt_table_first_of(const RtMap *map, const RtGroup *group, unsi
     return ((const uint32_t *)group)[__builtin_ctz(slots)] & rt_table_mask(map);
 }
 
-RT_INLINE int64_t rt_table_probe(const RtMap *map, uint32_t hash, int64_t after) {
-    if (RT_LIKELY(after < 0)) {
-        const RtGroup *group = rt_table_group(map, hash);
-        unsigned matches = rt_table_matches(map, *group, hash);
-        if (matches) return rt_table_first_of(map, group, matches);
-        if (RT_LIKELY(rt_slots_where(*group == RT_EMPTY_SLOT))) return -1;
-    }
-    return rt_table_probe_further(map, hash, after);
+RT_INLINE int64_t rt_table_probe(const RtMap *map, uint32_t hash) {
+    const RtGroup *group = rt_table_group(map, hash);
+    unsigned matches = rt_table_matches(map, *group, hash);
+    if (matches) return rt_table_first_of(map, group, matches);
+    return RT_LIKELY(rt_slots_where(*group == RT_EMPTY_SLOT)) ? -1 : rt_table_probe_further(map, hash, -1);
 }
 
 RT_INLINE void rt_table_enter(RtMap *map, uint32_t hash, int64_t entry) {

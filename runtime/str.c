@@ -69,8 +69,15 @@ RtStr *rt_str_new(int64_t length) {
     return str_with_capacity(length, length);
 }
 
-void rt_str_free(RtObject *text) {
+static RT_SLOW_PATH __attribute__((noinline)) void free_any_str(RtObject *text) {
     rt_free(text, rt_str_size(text->layout));
+}
+
+RT_SLOW_PATH void rt_str_free(RtObject *text) {
+    if (RT_LIKELY(RT_HEAP == RT_POOLED && text->layout < RT_FIRST_GEOMETRIC_STR))
+        rt_free(text, 8 * (size_t)text->layout);
+    else
+        free_any_str(text);
 }
 
 RtStr *rt_str_with_room(int64_t room) {

@@ -45,7 +45,8 @@ RtStr *rt_str_concat(RtStr *text, const RtStr *more);
 RtStr *rt_str_append(RtStr *text, const char *bytes, int64_t length);
 /* A copy as a C string, which the caller frees. */
 char *rt_str_terminated(const RtStr *text);
-void rt_str_free(RtObject *text);
+/* It is called often, but needs so few registers that it saves them itself. */
+RT_SLOW_PATH void rt_str_free(RtObject *text);
 
 RT_INLINE void rt_release_str(RtObject *text) {
     if (rt_release_is_last(text)) rt_str_free(text);

@@ -19,8 +19,9 @@ static const Entry *entry_at(const RtMap *map, int64_t entry) {
 }
 
 static int64_t find_entry(const RtMap *map, int64_t key) {
-    int64_t entry = rt_map_probe(map, hash_of(key), -1);
-    while (entry >= 0 && entry_at(map, entry)->key != key) entry = rt_map_probe(map, hash_of(key), entry);
+    int64_t entry = rt_map_probe(map, hash_of(key));
+    while (entry >= 0 && entry_at(map, entry)->key != key)
+        entry = rt_map_probe_again(map, hash_of(key), entry);
     return entry;
 }
 
