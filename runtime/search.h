@@ -11,22 +11,17 @@
 /* A longer pattern could make the search quadratic, so it is left to memmem. */
 enum { STRETCH_BYTES = 32, LONGEST_SHORT_PATTERN = 32 };
 
-typedef char SixteenBytes __attribute__((ext_vector_type(16)));
 typedef uint64_t TwoWords __attribute__((ext_vector_type(2)));
 
-static inline uint32_t bytes_equal_to(SixteenBytes bytes, char byte) {
-    typedef bool Bits __attribute__((ext_vector_type(16)));
-    Bits bits = __builtin_convertvector(bytes == byte, Bits);
-    uint16_t marks = 0;
-    memcpy(&marks, &bits, sizeof marks);
-    return marks;
+static inline uint32_t bytes_equal_to(RtSixteenBytes low, RtSixteenBytes high, char byte) {
+    return rt_bytes_where(low == byte) | rt_bytes_where(high == byte) << 16;
 }
 
 /* All the bytes of the stretch are in the text. */
 static inline uint32_t marks_in_whole_stretch(const char *stretch, char byte) {
-    SixteenBytes halves[2];
+    RtSixteenBytes halves[2];
     memcpy(halves, stretch, sizeof halves);
-    return bytes_equal_to(halves[0], byte) | bytes_equal_to(halves[1], byte) << 16;
+    return bytes_equal_to(halves[0], halves[1], byte);
 }
 
 /* Where the text has this byte, in the stretch from `start`, which is a multiple of 8 below the length. It
@@ -38,7 +33,7 @@ static inline uint32_t marks_in_stretch(const RtStr *text, int64_t start, char b
     TwoWords low = {rt_load_word(bytes), rt_load_word(bytes + (last < 8 ? last : 8))};
     TwoWords high = {rt_load_word(bytes + (last < 16 ? last : 16)),
                      rt_load_word(bytes + (last < 24 ? last : 24))};
-    uint32_t marks = bytes_equal_to((SixteenBytes)low, byte) | bytes_equal_to((SixteenBytes)high, byte) << 16;
+    uint32_t marks = bytes_equal_to((RtSixteenBytes)low, (RtSixteenBytes)high, byte);
     return marks & UINT32_MAX >> (rest < STRETCH_BYTES ? STRETCH_BYTES - rest : 0);
 }
 

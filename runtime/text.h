@@ -23,6 +23,17 @@ RT_INLINE int64_t rt_line_length(const char *line, const char *line_feed) {
     return line_feed - line - (line_feed > line && line_feed[-1] == '\r');
 }
 
+typedef char RtSixteenBytes __attribute__((ext_vector_type(16)));
+
+/* A bit for each byte in which a comparison holds. */
+RT_INLINE uint32_t rt_bytes_where(RtSixteenBytes holds) {
+    typedef bool Bits __attribute__((ext_vector_type(16)));
+    Bits bits = __builtin_convertvector(holds, Bits);
+    uint16_t marks = 0;
+    memcpy(&marks, &bits, sizeof marks);
+    return marks;
+}
+
 RT_INLINE bool rt_is_space(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
@@ -33,7 +44,13 @@ RT_INLINE int64_t rt_word_start(const RtStr *text, int64_t from) {
     return from;
 }
 
+/* It looks at 16 bytes at once, so that no branch depends on the length of an ordinary word. */
 RT_INLINE int64_t rt_word_end(const RtStr *text, int64_t from) {
+    for (RtSixteenBytes bytes; from + (int64_t)sizeof bytes <= text->length; from += sizeof bytes) {
+        memcpy(&bytes, text->bytes + from, sizeof bytes);
+        uint32_t spaces = rt_bytes_where((bytes == ' ') | ((bytes >= '\t') & (bytes <= '\r')));
+        if (RT_LIKELY(spaces)) return from + __builtin_ctz(spaces);
+    }
     while (from < text->length && !rt_is_space(text->bytes[from])) from++;
     return from;
 }

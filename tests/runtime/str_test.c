@@ -165,6 +165,18 @@ static void splitting_and_replacing_agree_with_glib(void **state) {
     }
 }
 
+static void a_word_ends_at_any_white_space(void **state) {
+    (void)state;
+    RtStr *text = STR("a word that is longer than two vectors are");
+    for (int64_t at = 0; at < text->length; at++) {
+        for (int byte = 0; byte < 256; byte++) {
+            memset(text->bytes, 'x', (size_t)text->length);
+            text->bytes[at] = (char)byte;
+            assert_int_equal(rt_word_end(text, 0), g_ascii_isspace(byte) || byte == '\v' ? at : text->length);
+        }
+    }
+}
+
 static void only_ascii_letters_change_case(void **state) {
     (void)state;
     char bytes[256] = {0};
@@ -196,6 +208,7 @@ int run_str_tests(void) {
         HEAP_TEST(any_two_pieces_join_to_the_whole),
         HEAP_TEST(splitting_keeps_what_each_rule_says),
         HEAP_TEST(splitting_and_replacing_agree_with_glib),
+        HEAP_TEST(a_word_ends_at_any_white_space),
         HEAP_TEST(only_ascii_letters_change_case),
         HEAP_TEST(rewriting_handles_the_ends),
     };
