@@ -5,6 +5,7 @@
 enum {
     SMALLEST_TABLE = 4, /* so that the hashes after the entries are aligned, whatever an entry's size */
     PREFETCH_DISTANCE = 16,
+    LARGE_TABLE_BYTES = 2 << 20,
 };
 
 RT_SLOW_PATH int64_t rt_table_probe_further(const RtMap *map, uint32_t hash, int64_t after) {
@@ -93,8 +94,12 @@ RtMap *rt_table_start(RtMap *map) {
     return table;
 }
 
+/* Closing the gaps is enough if that frees half of the table. In a large one an eighth will do, since more
+ * cache misses would cost more than rebuilding it more often. */
 RtMap *rt_table_make_room(RtMap *map) {
-    if (map->length <= map->capacity / 2) return rebuild(map, map->capacity);
+    bool is_large = rt_table_size(rt_layout(&map->object), map->capacity) >= LARGE_TABLE_BYTES;
+    if ((map->capacity - map->length) * (is_large ? 8 : 2) >= map->capacity)
+        return rebuild(map, map->capacity);
     if (map->capacity == RT_LARGEST_MAP) rt_out_of_memory();
     return rebuild(map, 2 * map->capacity);
 }

@@ -187,6 +187,17 @@ static void a_walk_crosses_a_gap_in_one_step(void **state) {
     rt_release(&map->object);
 }
 
+static void a_large_table_closes_its_gaps_rather_than_grow(void **state) {
+    (void)state;
+    enum { LENGTH = 100000 }; /* three quarters of its capacity */
+    RtMap *map = filled(LENGTH);
+    int64_t capacity = map->capacity;
+    for (int64_t key = 0; key < LENGTH; key++) map = put(without(map, key), LENGTH + key, 0);
+    assert_int_equal(map->capacity, capacity);
+    assert_int_equal(entry_at(map, rt_map_next(map, 0))->key, LENGTH);
+    rt_release(&map->object);
+}
+
 static RtCounters counters_under_seed(uint64_t seed) {
     rt_seed = seed;
     rt_counters = (RtCounters){0};
@@ -207,6 +218,7 @@ int run_map_tests(void) {
         HEAP_TEST(a_tree_that_is_no_longer_shared_becomes_a_table_again),
         HEAP_TEST(a_tree_keeps_only_what_it_holds),
         HEAP_TEST(a_walk_crosses_a_gap_in_one_step),
+        HEAP_TEST(a_large_table_closes_its_gaps_rather_than_grow),
         HEAP_TEST(no_counter_depends_on_the_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
