@@ -1,5 +1,6 @@
 /* The translation of a function's body, one piece at a time. body.c has its blocks and variables, objects.c
- * its operations on the heap, prims.c its primitives, and calls.c its calls, returns and unwinding. */
+ * its operations on the heap, prims.c its primitives, choices.c its tests without branches, and calls.c its
+ * calls, returns and unwinding. */
 #ifndef AOT_BODY_H
 #define AOT_BODY_H
 

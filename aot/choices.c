@@ -14,11 +14,11 @@ const MirInstr *choices_comparison(const MirInstr *test) {
 
 static bool comes_from_memory(const MirInstr *instr, uint32_t depth) {
     EACH (i, instr->args) {
-        const MirValue *operand = instr->args.items[i];
-        const MirInstr *def =
-            operand->kind == MIR_VARIABLE && !mir_is_reference(operand->type) ? operand->def : NULL;
-        if (def &&
-            (mir_reads_part(def) || (depth > 0 && def->op == MIR_PRIM && comes_from_memory(def, depth - 1))))
+        const MirInstr *def = instr->args.items[i]->kind == MIR_VARIABLE ? instr->args.items[i]->def : NULL;
+        if (!def) continue;
+        if (mir_reads_part(def)) return true;
+        if (depth > 0 && def->op == MIR_PRIM && !mir_takes_reference(def) &&
+            comes_from_memory(def, depth - 1))
             return true;
     }
     return false;
@@ -51,9 +51,8 @@ static bool needs_guard(const MirInstr *instr) {
 static bool is_cheap(const MirInstr *instr) {
     if (instr->op == MIR_JUMP) return true;
     if (instr->op == MIR_SWITCH) return instr->args.items[0]->type->kind == MIR_INT && instr->arms.count == 2;
-    if (instr->op != MIR_PRIM || mir_effect(instr) != MIR_EFFECT_PURE) return false;
-    EACH (i, instr->args)
-        if (mir_is_reference(instr->args.items[i]->type)) return false;
+    if (instr->op != MIR_PRIM || mir_effect(instr) != MIR_EFFECT_PURE || mir_takes_reference(instr))
+        return false;
     return mir_has_trait(instr, MIR_TRAIT_COMPARES | MIR_TRAIT_NEUTRAL_0);
 }
 

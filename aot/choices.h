@@ -11,8 +11,7 @@
 
 /* The comparison that a switch of two arms tests, or NULL. */
 const MirInstr *choices_comparison(const MirInstr *test);
-/* Whether there is one, and it compares a number that was read from memory, or that this many primitives made
- * of one. */
+/* Whether there is one, of something that was read from memory at most `depth` operations earlier. */
 bool choices_compares_data(const MirInstr *test, uint32_t depth);
 
 /* By block id: if a choice starts with its switch, the blocks that it covers, in order, and last the one

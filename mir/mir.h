@@ -273,6 +273,12 @@ static inline bool mir_is_prim(const MirInstr *instr, MirPrim prim) {
     return instr->op == MIR_PRIM && instr->prim == prim;
 }
 
+static inline bool mir_takes_reference(const MirInstr *instr) {
+    EACH (i, instr->args)
+        if (mir_is_reference(instr->args.items[i]->type)) return true;
+    return false;
+}
+
 /* This and the next hold in tail position too. */
 static inline bool mir_is_direct_call(const MirInstr *instr) {
     return instr->op == MIR_CALL || instr->op == MIR_TAIL_CALL;

@@ -2,6 +2,10 @@
 
 #include "aot/memory.h"
 
+/* Reading a vector that overlaps two recent stores stalls the processor. Less than this many elements behind
+ * a store, a kernel is slower than the loop. */
+enum { SETTLED_DISTANCE = 24 };
+
 static bool walks(const Batch *batch, const MirInstr *access) {
     return lanes_shape(batch->vector, access->args.items[1]).kind == LANES_COUNT;
 }
@@ -42,8 +46,8 @@ static void require_apart(Batch *batch, ListAccess earlier, ListAccess later) {
         return;
     }
     LLVMValueRef is_far =
-        ir_compare(module, LLVMIntUGT, ir_binary(module, LLVMAdd, ahead, ir_int(module, LANES - 1)),
-                   ir_int(module, (int64_t)2 * (LANES - 1)));
+        ir_binary(module, LLVMOr, ir_compare(module, LLVMIntSGE, ahead, ir_int(module, LANES)),
+                  ir_compare(module, LLVMIntSLE, ahead, ir_int(module, -SETTLED_DISTANCE)));
     LLVMValueRef is_safe = ir_binary(module, LLVMOr, are_two, is_far);
     if (later.value)
         is_safe = ir_binary(module, LLVMOr, is_safe, llvm.BuildIsNull(module->builder, ahead, ""));

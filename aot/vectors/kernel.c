@@ -223,7 +223,8 @@ IrValues kernel_run(const IrModule *module, const VectorLoop *vector, LLVMValueR
         ir_binary(module, LLVMAnd, ir_compare(module, LLVMIntSGE, left, ir_int(module, VECTOR_ITERATIONS)),
                   ir_runtime(module, "rt_has_avx2", (IrValues){0}));
     LLVMBasicBlockRef skipped = llvm.GetInsertBlock(module->builder);
-    LLVMBasicBlockRef join = ir_if(module, pays, EVEN_ODDS);
+    /* A long loop makes up for a cold call, and a short one should not pay for it. */
+    LLVMBasicBlockRef join = ir_if(module, pays, UNLIKELY);
     LLVMValueRef results = ir_call(module, kernel, inputs);
     uint32_t count = 0;
     LLVMValueRef done = llvm.BuildExtractValue(module->builder, results, count++, "");

@@ -32,14 +32,9 @@ static bool is_copy(LaneShape one, LaneShape other) {
     return one.kind == other.kind && mir_same_value(one.origin, other.origin);
 }
 
-static bool takes_only_numbers(const MirInstr *instr) {
-    EACH (i, instr->args)
-        if (mir_is_reference(instr->args.items[i]->type)) return false;
-    return instr->results.count == 1 && !mir_is_reference(instr->results.items[0]->type);
-}
-
 static bool shape_arithmetic(LaneSurvey *survey, const MirInstr *instr) {
-    if (!takes_only_numbers(instr) || !mir_is_repeatable(instr) || instr->args.count == 0) return false;
+    if (instr->args.count == 0 || mir_takes_reference(instr) || !mir_is_repeatable(instr)) return false;
+    if (instr->results.count != 1 || mir_is_reference(instr->results.items[0]->type)) return false;
     const MirValue *result = instr->results.items[0];
     LaneShape a = shape_of_arg(survey, instr, 0), b = shape_of_arg(survey, instr, instr->args.count - 1);
     if (a.kind == LANES_EQUAL && b.kind == LANES_EQUAL) {

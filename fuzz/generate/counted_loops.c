@@ -140,24 +140,34 @@ static void emit_counted_function(Generator *g, const char *name, char *table) {
             " (for-yield word words (for-yield i (app range 0 (app str_len word)) (at word i))) rows)))");
 }
 
+void emit_caught_calls(Generator *g, const char *callee, uint32_t count, uint32_t cost,
+                       void (*emit_arguments)(Generator *g, uint32_t call)) {
+    GenFn driver = {.name = gen_global_name(g, "count"), .roles = "", .cost = cost, .weight = 1};
+    driver.type = gen_fn(g->arena, (GenTypes){0}, g->plain[BUILTIN_UNIT], EFFECT_IO);
+    emit(g, "(fn %s (type %s) (params) (body", driver.name, driver.type->text);
+    for (uint32_t i = 0; i < count; i++) {
+        emit(g, " (app print (catch (app %s ", callee);
+        emit_arguments(g, i);
+        emit(g, ")))");
+    }
+    emit(g, "))");
+    PUSH(g->arena, g->functions, driver);
+}
+
+static void emit_counted_arguments(Generator *g, uint32_t call) {
+    uint32_t n = gen_between(g, 3, 12);
+    uint32_t size = call == 0 ? 2 * n + 2 : n - 1 + gen_between(g, 0, 3);
+    uint32_t a = gen_between(g, 0, 1);
+    uint32_t b = gen_between(g, 0, 2);
+    int64_t far = INT64_MAX - (call == 0 ? INT64_MAX - 7 : gen_between(g, n - 3, n + 1));
+    emit(g, "%u %u %u %u %" G_GINT64_FORMAT, size, n, a, b, far);
+}
+
 void emit_counted_loops(Generator *g) {
     char *table = arena_printf(g->arena, "%s", gen_global_name(g, "table"));
     emit(g, "(const %s (type (con List (con Int))) (body (app collect (app range 5 %u))))", table,
          gen_between(g, 12, 40));
     const char *name = gen_global_name(g, "counted");
     emit_counted_function(g, name, table);
-
-    GenFn driver = {.name = gen_global_name(g, "count"), .roles = "", .cost = COUNTED_COST, .weight = 1};
-    driver.type = gen_fn(g->arena, (GenTypes){0}, g->plain[BUILTIN_UNIT], EFFECT_IO);
-    emit(g, "(fn %s (type %s) (params) (body", driver.name, driver.type->text);
-    for (uint32_t i = 0; i < COUNTED_CALLS; i++) {
-        uint32_t n = gen_between(g, 3, 12);
-        uint32_t size = i == 0 ? 2 * n + 2 : n - 1 + gen_between(g, 0, 3);
-        uint32_t a = gen_between(g, 0, 1);
-        uint32_t b = gen_between(g, 0, 2);
-        int64_t far = INT64_MAX - (i == 0 ? INT64_MAX - 7 : gen_between(g, n - 3, n + 1));
-        emit(g, " (app print (catch (app %s %u %u %u %u %" G_GINT64_FORMAT ")))", name, size, n, a, b, far);
-    }
-    emit(g, "))");
-    PUSH(g->arena, g->functions, driver);
+    emit_caught_calls(g, name, COUNTED_CALLS, COUNTED_COST, emit_counted_arguments);
 }

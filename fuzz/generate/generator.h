@@ -209,6 +209,9 @@ void emit_printer(Generator *g);
 
 /* counted_loops.c */
 void emit_counted_loops(Generator *g);
+/* Adds a function that calls the callee several times, each under a `catch`, and prints what it gives. */
+void emit_caught_calls(Generator *g, const char *callee, uint32_t count, uint32_t cost,
+                       void (*emit_arguments)(Generator *g, uint32_t call));
 
 /* long_loops.c */
 void emit_long_loops(Generator *g);

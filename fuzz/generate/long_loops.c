@@ -38,6 +38,8 @@ static const char *const LONG_OPERATIONS[] = {
     "(assign (at xs $i) $v)",
     "(assign (at (at rows b) $i) $v)",
     "(assign (at reals $i) (app + (app sqrt (at reals k)) (app int_to_float $v)))",
+    "(if $c (assign (at xs k) $v))",
+    "(if (app lt $e 7) (update xs list_push k))",
     "(if $c $p)",
     "(if $c $p $p)",
     "(if (app eq $v 12) (app panic \"twelve\"))",
@@ -115,21 +117,17 @@ static void emit_long_function(Generator *g, const char *name) {
     emit(g, " (str xs ys kept total rows named reals)))");
 }
 
+static void emit_long_arguments(Generator *g, uint32_t call) {
+    uint32_t n = gen_between(g, 20, 40);
+    uint32_t size = call == 0 || gen_chance(g, 70) ? n + 5 : n - 2 + gen_between(g, 0, 4);
+    uint32_t a = gen_between(g, 0, 1);
+    uint32_t b = gen_between(g, 0, 1);
+    int64_t wide = call == 0 ? 6 : RANDOM_ITEM(&g->random, WIDE_ELEMENTS);
+    emit(g, "%u %u %u %u %" G_GINT64_FORMAT, size, n, a, b, wide);
+}
+
 void emit_long_loops(Generator *g) {
     const char *name = gen_global_name(g, "long");
     emit_long_function(g, name);
-
-    GenFn driver = {.name = gen_global_name(g, "run_long"), .roles = "", .cost = LONG_COST, .weight = 1};
-    driver.type = gen_fn(g->arena, (GenTypes){0}, g->plain[BUILTIN_UNIT], EFFECT_IO);
-    emit(g, "(fn %s (type %s) (params) (body", driver.name, driver.type->text);
-    for (uint32_t i = 0; i < LONG_CALLS; i++) {
-        uint32_t n = gen_between(g, 20, 40);
-        uint32_t size = gen_chance(g, 75) ? n + 5 : n - 2 + gen_between(g, 0, 4);
-        uint32_t a = gen_between(g, 0, 1);
-        uint32_t b = gen_between(g, 0, 1);
-        emit(g, " (app print (catch (app %s %u %u %u %u %" G_GINT64_FORMAT ")))", name, size, n, a, b,
-             RANDOM_ITEM(&g->random, WIDE_ELEMENTS));
-    }
-    emit(g, "))");
-    PUSH(g->arena, g->functions, driver);
+    emit_caught_calls(g, name, LONG_CALLS, LONG_COST, emit_long_arguments);
 }
