@@ -98,12 +98,17 @@ static RtObject **own_path(RtTree *tree, const RtObject *map, int64_t entry) {
     return link;
 }
 
-static RtPage *page_to_write(RtTree *tree, const RtObject *map, int64_t entry) {
-    return own_page(entry >= tree->last_start ? &tree->last_page : own_path(tree, map, entry), map);
+static RT_SLOW_PATH __attribute__((noinline)) RtPage *page_to_write(RtMap *map, int64_t entry) {
+    RtTree *tree = rt_tree_of(map);
+    return own_page(entry >= tree->last_start ? &tree->last_page : own_path(tree, &map->object, entry),
+                    &map->object);
 }
 
+/* An entry that was just added lies on a page that is unique already. */
 RT_SLOW_PATH char *rt_tree_entry_to_write(RtMap *map, int64_t entry, int64_t size) {
-    return page_to_write(rt_tree_of(map), &map->object, entry)->entries + slot_in_page(entry) * size;
+    RtPage *page = (RtPage *)rt_tree_of(map)->last_page;
+    if (entry < rt_tree_of(map)->last_start || !rt_is_unique(&page->object)) page = page_to_write(map, entry);
+    return page->entries + slot_in_page(entry) * size;
 }
 
 static void add_level(RtTree *tree, const RtObject *map) {
@@ -113,13 +118,16 @@ static void add_level(RtTree *tree, const RtObject *map) {
     if (old_root) own_fork(&tree->root, map)->children[0] = old_root;
 }
 
-/* Moves the last page into the trie, if the entry lies past it. */
-static void turn_page_for(RtTree *tree, const RtObject *map, int64_t entry) {
-    if (entry < (int64_t)tree->last_start + RT_PAGE_ENTRIES) return;
+static __attribute__((noinline)) void turn_page(RtTree *tree, const RtObject *map, int64_t entry) {
     while ((int64_t)tree->last_start >> tree->bits) add_level(tree, map);
     if (tree->last_page) *own_path(tree, map, tree->last_start) = tree->last_page;
     tree->last_page = NULL;
     tree->last_start = (uint32_t)(entry - slot_in_page(entry));
+}
+
+/* Moves the last page into the trie, if the entry lies past it. */
+static void turn_page_for(RtTree *tree, const RtObject *map, int64_t entry) {
+    if (entry >= (int64_t)tree->last_start + RT_PAGE_ENTRIES) turn_page(tree, map, entry);
 }
 
 /* The entry's number is higher than any before. */
@@ -157,7 +165,7 @@ static void prune(RtObject **link, uint32_t bits, int64_t entry) {
 
 void rt_tree_remove(RtMap *map, int64_t entry) {
     RtTree *tree = rt_tree_of(map);
-    uint32_t *hash = &page_to_write(tree, &map->object, entry)->hashes[slot_in_page(entry)];
+    uint32_t *hash = &page_to_write(map, entry)->hashes[slot_in_page(entry)];
     rt_index_remove(&tree->index, *hash, entry);
     *hash = 0;
     map->length--;

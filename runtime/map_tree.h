@@ -72,8 +72,8 @@ RT_INLINE size_t rt_page_size(const RtLayout *layout) {
 
 /* A bit for each entry that the page has. */
 RT_INLINE unsigned rt_page_slots(const RtPage *page) {
-    _Static_assert((int)RT_PAGE_ENTRIES == (int)RT_BUCKET_SLOTS,
-                   "a page's hashes are compared as a bucket's are");
+    _Static_assert(sizeof page->hashes == sizeof(uint32_t[RT_BUCKET_SLOTS]),
+                   "they are compared as a bucket's are");
     return rt_hashes_equal_to(page->hashes, 0) ^ ((1 << RT_PAGE_ENTRIES) - 1);
 }
 

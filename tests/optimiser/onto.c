@@ -14,30 +14,23 @@ static uint32_t calls_of_copies(const char *functions) {
     return count;
 }
 
+/* The code comes after a private `%a` and a call that gives `%t`. */
+#define AFTER_A_CALL(code)                                                                                   \
+    NUMBER FN("(%x int) (%given Str)", "Str", "(%a = str_push_int \"\" %x) (%t = call number %x)" code)
+
 static void a_callee_appends_to_a_private_str(G_GNUC_UNUSED void **state) {
     assert_int_equal(
-        calls_of_copies(NUMBER FN("(%x int)", "Str",
-                                  "(%a = str_push_int \"\" %x) (%t = call number %x)"
-                                  "(%b = str_concat %a \",\") (%c = str_concat %b %t) (return %c)")),
-        1);
+        calls_of_copies(AFTER_A_CALL("(%b = str_concat %a \",\") (%c = str_concat %b %t) (return %c)")), 1);
 }
 
 static void but_not_to_one_that_may_have_another_holder(G_GNUC_UNUSED void **state) {
-    assert_int_equal(calls_of_copies(NUMBER FN("(%x int) (%a Str)", "Str",
-                                               "(%t = call number %x) (%c = str_concat %a %t) (return %c)")),
-                     0);
-    assert_int_equal(
-        calls_of_copies(NUMBER FN("(%x int)", "Str",
-                                  "(%a = str_push_int \"\" %x) (%t = call number %x) (write_line %a)"
-                                  "(%c = str_concat %a %t) (return %c)")),
-        0);
+    assert_int_equal(calls_of_copies(AFTER_A_CALL("(%c = str_concat %given %t) (return %c)")), 0);
+    assert_int_equal(calls_of_copies(AFTER_A_CALL("(write_line %a) (%c = str_concat %a %t) (return %c)")), 0);
 }
 
 static void nor_if_some_path_drops_the_result(G_GNUC_UNUSED void **state) {
-    assert_int_equal(calls_of_copies(NUMBER FN("(%x int)", "Str",
-                                               "(%a = str_push_int \"\" %x) (%t = call number %x)"
-                                               "(switch %x (0 no) (else yes)) no: (return %a)"
-                                               "yes: (%c = str_concat %a %t) (return %c)")),
+    assert_int_equal(calls_of_copies(AFTER_A_CALL("(switch %x (0 no) (else yes)) no: (return %a)"
+                                                  "yes: (%c = str_concat %a %t) (return %c)")),
                      0);
 }
 
