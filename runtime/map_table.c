@@ -12,8 +12,9 @@ RT_SLOW_PATH int64_t rt_table_probe_further(const RtMap *map, uint32_t hash, int
     bool is_past = after < 0;
     for (uint32_t at = hash;; at += RT_GROUP_SLOTS) {
         const RtGroup *group = rt_table_group(map, at);
-        for (unsigned matches = rt_table_matches(map, *group, hash); matches; matches &= matches - 1) {
-            int64_t entry = rt_table_first_of(map, group, matches);
+        for (unsigned matches = rt_table_matches(map, *group, hash), slot = 0; matches; matches ^= slot) {
+            slot = rt_preferred_slot(matches, hash);
+            int64_t entry = rt_table_first_of(map, group, slot);
             if (is_past) return entry;
             is_past = entry == after;
         }

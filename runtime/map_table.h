@@ -1,8 +1,8 @@
 /* A Map as a table: one allocation with the entries, their hashes, and an index.
  *
- * The low bits of a hash choose a group of four slots in the index, which are all compared at once. A slot
- * holds the other bits, and in place of those, the entry's number. What does not fit its group goes to the
- * next one, so a search ends at a group with an empty slot.
+ * The low bits of a hash choose its own slot in the index. If that is taken, the entry gets another in the
+ * same group of four, which are all compared at once. What does not fit its group goes to the next one, so a
+ * search ends at a group with an empty slot. A slot holds the hash's other bits, and the entry's number.
  *
  * A removed entry leaves a gap until the table is rebuilt. Where the first and the last
  * entry of a gap had their hashes stands the length of the gap, so that a walk crosses it in one step.
@@ -82,12 +82,21 @@ RT_INLINE unsigned rt_table_matches(const RtMap *map, RtGroup group, uint32_t ha
     return rt_slots_where((group & (int32_t)~rt_table_mask(map)) == rt_table_slot(map, hash, 0));
 }
 
+/* One of these slots, as a bit: the hash's own if that is among them, and else the first. */
+RT_INLINE unsigned rt_preferred_slot(unsigned slots, uint32_t hash) {
+    unsigned own = slots & 1U << hash % RT_GROUP_SLOTS;
+    return __builtin_unpredictable(own) ? own : slots & -slots;
+}
+
 /* The entry in the first of these slots. */
 RT_INLINE int64_t rt_table_first_of(const RtMap *map, const RtGroup *group, unsigned slots) {
     return ((const uint32_t *)group)[__builtin_ctz(slots)] & rt_table_mask(map);
 }
 
+/* Most entries are in their hash's own slot, which gives the answer sooner than the group does. */
 RT_INLINE int64_t rt_table_probe(const RtMap *map, uint32_t hash) {
+    uint32_t mask = rt_table_mask(map), own = rt_table_index(map)[hash & mask];
+    if ((own ^ hash) <= mask) return own & mask;
     const RtGroup *group = rt_table_group(map, hash);
     unsigned matches = rt_table_matches(map, *group, hash);
     if (matches) return rt_table_first_of(map, group, matches);
@@ -98,8 +107,7 @@ RT_INLINE void rt_table_enter(RtMap *map, uint32_t hash, int64_t entry) {
     RtGroup *group = rt_table_group(map, hash);
     for (uint32_t at = hash; RT_UNLIKELY(!rt_slots_where(*group >= 0));)
         group = rt_table_group(map, at += RT_GROUP_SLOTS);
-    unsigned free_slots = rt_slots_where(*group >= 0);
-    RtGroup chosen = (RtGroup){1, 2, 4, 8} == (int32_t)(free_slots & -free_slots);
+    RtGroup chosen = (RtGroup){1, 2, 4, 8} == (int32_t)rt_preferred_slot(rt_slots_where(*group >= 0), hash);
     *group = (*group & ~chosen) | (rt_table_slot(map, hash, entry) & chosen);
 }
 
