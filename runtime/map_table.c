@@ -95,11 +95,11 @@ RtMap *rt_table_start(RtMap *map) {
     return table;
 }
 
-/* Closing the gaps is enough if that frees half of the table. In a large one an eighth will do, since more
+/* Closing the gaps is enough if that frees half of the table. In a large one a quarter will do, since more
  * cache misses would cost more than rebuilding it more often. */
 RtMap *rt_table_make_room(RtMap *map) {
     bool is_large = rt_table_size(rt_layout(&map->object), map->capacity) >= LARGE_TABLE_BYTES;
-    if ((map->capacity - map->length) * (is_large ? 8 : 2) >= map->capacity)
+    if ((map->capacity - map->length) * (is_large ? 4 : 2) >= map->capacity)
         return rebuild(map, map->capacity);
     if (map->capacity == RT_LARGEST_MAP) rt_out_of_memory();
     return rebuild(map, 2 * map->capacity);

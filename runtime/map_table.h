@@ -4,8 +4,8 @@
  * same group of four, which are all compared at once. What does not fit its group goes to the next one, so a
  * search ends at a group with an empty slot. A slot holds the hash's other bits, and the entry's number.
  *
- * A removed entry leaves a gap until the table is rebuilt. Where the first and the last
- * entry of a gap had their hashes stands the length of the gap, so that a walk crosses it in one step.
+ * A removed entry leaves a gap until the table is rebuilt. Where the first and the last entry of a gap had
+ * their hashes stands the length of the gap, so that a walk crosses it in one step.
  */
 #ifndef RUNTIME_MAP_TABLE_H
 #define RUNTIME_MAP_TABLE_H

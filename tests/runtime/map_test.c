@@ -189,7 +189,7 @@ static void a_walk_crosses_a_gap_in_one_step(void **state) {
 
 static void a_large_table_closes_its_gaps_rather_than_grow(void **state) {
     (void)state;
-    enum { LENGTH = 100000 }; /* three quarters of its capacity */
+    enum { LENGTH = 90000 }; /* two thirds of its capacity */
     RtMap *map = filled(LENGTH);
     int64_t capacity = map->capacity;
     for (int64_t key = 0; key < LENGTH; key++) map = put(without(map, key), LENGTH + key, 0);
