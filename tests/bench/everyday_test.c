@@ -18,7 +18,12 @@ static void each_native_build_prints_the_recorded_output(void **state) {
     g_autoptr(GDir) folder = g_dir_open(WORKLOADS, 0, NULL);
     assert_non_null(folder);
     int count = 0;
-    for (const char *name = NULL; (name = g_dir_read_name(folder)); count++) check_workload(name);
+    for (const char *name = NULL; (name = g_dir_read_name(folder));) {
+        g_autofree char *path = g_build_filename(WORKLOADS, name, NULL);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR)) continue; /* code that the peers have in common */
+        check_workload(name);
+        count++;
+    }
     assert_true(count >= 12);
 }
 
