@@ -46,7 +46,7 @@ enum {
     HOT_RUNS = 32,
     /* Hot code of twice this weight is divided into parts of at least this, which are compiled side by side.
      * A call from one part to another is not inlined by LLVM. */
-    PART_WEIGHT = 3000,
+    PART_WEIGHT = 2000,
 };
 
 /* ---- Vectors: past any of these, a loop runs one iteration at a time ---- */

@@ -153,7 +153,7 @@ enum {
     /* All the copies together may be this large, and add one instruction in so many to the program, since
      * LLVM must compile each. The larger recursions then make all their calls. */
     UNROLL_FREE_GROWTH = 800,
-    UNROLL_SIZE_PER_GROWTH = 20,
+    UNROLL_SIZE_PER_GROWTH = 40,
 };
 
 /* ---- The ownership passes ---- */
