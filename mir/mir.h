@@ -166,10 +166,12 @@ typedef struct {
 /* mir/instructions.def says what each `op` does, and which of these members it uses. */
 struct MirInstr {
     MirOp op;
-    uint32_t index;     /* of a field, or of a mutable local */
-    bool is_with;       /* this MIR_NEW is a `with`, which the language promises to do in place */
-    bool is_lazy;       /* this MIR_UNPACK gives a null token for a shared object, so its `reuse` allocates */
-    uint32_t free_slot; /* inside the reference interpreter only: the first after the variables before it */
+    uint32_t index; /* of a field, or of a mutable local */
+    bool is_with;   /* this MIR_NEW is a `with`, which the language promises to do in place */
+    bool is_lazy;   /* this MIR_UNPACK gives a null token for a shared object, so its `reuse` allocates */
+    /* Inside the reference interpreter only: see interp/walk/slots.h. */
+    uint32_t free_slot;
+    int32_t arg_slots[2];
     MirInstr *previous, *next;
     MirValues args, results;
     union {

@@ -11,6 +11,9 @@ INLINE void require(bool holds, FaultKind kind, RtObject *object) {
 
 /* An int, a float or a hole. */
 INLINE Word plain_operand(Running at, uint32_t index) {
+    const int32_t *slots = at.instr->arg_slots;
+    if (index < G_N_ELEMENTS(at.instr->arg_slots) && RT_LIKELY(slots[index] >= 0))
+        return at.frame->slots[slots[index]];
     const MirValue *value = at.instr->args.items[index];
     if (RT_UNLIKELY(value->kind != MIR_VARIABLE)) return (Word){.integer = value->integer};
     return at.frame->slots[value->slot];

@@ -11,6 +11,9 @@ static uint32_t number_block(const MirBlock *block, uint32_t slot) {
     slot = number_variables(block->params, slot);
     EACH_INSTR (instr, block) {
         instr->free_slot = slot;
+        for (uint32_t i = 0; i < MIN(instr->args.count, G_N_ELEMENTS(instr->arg_slots)); i++)
+            instr->arg_slots[i] =
+                instr->args.items[i]->kind == MIR_VARIABLE ? (int32_t)instr->args.items[i]->slot : -1;
         slot = number_variables(instr->results, slot);
     }
     return slot;

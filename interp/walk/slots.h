@@ -12,8 +12,9 @@
 
 #include "mir/mir.h"
 
-/* Sets the `slot` of each variable and the `free_slot` of each instruction. The parameters of a block, and
- * the results of an instruction, get consecutive slots. Gives how many the frame needs. */
+/* Sets the `slot` of each variable, and gives how many the frame needs. The parameters of a block get
+ * consecutive slots, and so do the results of an instruction, from its `free_slot` on. Its `arg_slots` repeat
+ * those of its first arguments, which spares two loads for each, and are -1 for a constant. */
 uint32_t slots_number(const MirFunction *function);
 
 #endif

@@ -56,15 +56,15 @@ fault(native-unpack-leaks-other-fields aot/objects.c
 fault(native-unpack-keeps-shared-object aot/objects.c
       [[ir_runtime(module, "rt_release_shared", IR(object));]] "" 28)
 fault(native-twins-keep-other-fields aot/twins.c
-      "return touch_same_fields(one, other);" "return true || touch_same_fields(one, other);" 80)
+      "return touch_same_fields(one, other);" "return true || touch_same_fields(one, other);")
 fault(native-kernel-ignores-overflow aot/vectors/arithmetic.c
-      "*wide = ir_binary(module, LLVMOr, *wide, biased);" "(void)wide, (void)biased;" 80)
+      "*wide = ir_binary(module, LLVMOr, *wide, biased);" "(void)wide, (void)biased;")
 fault(native-kernel-stores-in-every-lane aot/vectors/access.c
-      "store.mask, store.value, load_lanes(batch, store.instr, 0)" "store.mask, store.value, store.value" 80)
+      "store.mask, store.value, load_lanes(batch, store.instr, 0)" "store.mask, store.value, store.value")
 fault(native-choice-pushes-always aot/choices.c
-      "IR(args.items[0], mask)" "IR(args.items[0], ir_compare(module, LLVMIntEQ, mask, mask))" 80)
+      "IR(args.items[0], mask)" "IR(args.items[0], ir_compare(module, LLVMIntEQ, mask, mask))")
 fault(native-choice-takes-the-other-arm aot/choices.c
-      "i == 0 ? LLVMIntEQ : LLVMIntNE" "i == 0 ? LLVMIntNE : LLVMIntEQ" 80)
+      "i == 0 ? LLVMIntEQ : LLVMIntNE" "i == 0 ? LLVMIntNE : LLVMIntEQ")
 fault(native-tail-calls-pass-on-the-stack aot/abi.c
       "has_tail_calls && !fits;" "false && !fits;" 80)
 
