@@ -169,7 +169,7 @@ static json_t *reduce_saved(uint64_t job, void *context) {
 static const char *reproducing_command(const Failure *failure) {
     if (failure->verdict->kind == VERDICT_TEST) return "ail eval -O0";
     const char *run = failure->verdict->run;
-    if (run && g_str_has_prefix(run, "asan")) return "ail diff --all";
+    if (run && (g_str_has_prefix(run, "asan") || g_str_has_suffix(run, "bare"))) return "ail diff --all";
     return run && g_str_has_suffix(run, "-O0") ? "ail diff -O0" : "ail diff";
 }
 

@@ -27,12 +27,12 @@ static bool is_same_failure(const Verdict *a, const Verdict *b) {
 static DiffOptions narrowed(DiffOptions options, const Verdict *failure) {
     const char *run = failure->run ? failure->run : "oracle -O0";
     options.skip_diagnosis = true;
-    options.both_levels = false;
+    options.both_levels = g_str_has_suffix(run, "bare");
     options.skip_native = g_str_has_prefix(run, "oracle");
     options.skip_release = !g_str_has_prefix(run, "release");
     options.always_walks = g_str_has_prefix(run, "oracle ");
     options.sanitizes = g_str_has_prefix(run, "asan");
-    if (g_str_has_suffix(run, "-O0")) options.compile.level = LEVEL_O0;
+    if (options.both_levels || g_str_has_suffix(run, "-O0")) options.compile.level = LEVEL_O0;
     return options;
 }
 
