@@ -36,7 +36,7 @@ fault(pass-onto-drops-a-late-append mir/passes/optimise/onto/onto.c
 fault(pass-cons-skips-an-effect mir/passes/cons.c
       "effect == MIR_EFFECT_PURE;" "effect != MIR_EFFECT_RAISES;")
 fault(pass-unpack-keeps-a-foreign-field mir/passes/unpack.c
-      "end->op == MIR_UNPACK && read->layout != end->layout" "false")
+      "end->op == MIR_UNPACK && read->layout != end->layout" "false" 27)
 fault(pass-any-slot-counts-as-replaced mir/passes/in_place/slots.c
       "if (!is_same_element(read, index)) return ELEMENTS_PASSED_ON;" "" 60)
 fault(pass-catch-sees-an-empty-ref mir/passes/in_place/slots.c
