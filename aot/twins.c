@@ -64,8 +64,8 @@ LLVMValueRef twins_choose(const Body *body, LLVMValueRef own, LLVMValueRef twins
 
 /* Whether a switch of two arms takes this one. */
 static LLVMValueRef takes_arm(const Body *body, const MirInstr *branch, uint32_t arm) {
-    return llvm.BuildICmp(body->module->builder, arm == 0 ? LLVMIntEQ : LLVMIntNE, body_arg(body, branch, 0),
-                          ir_int(body->module, branch->arms.items[0].key), "");
+    return ir_compare(body->module, arm == 0 ? LLVMIntEQ : LLVMIntNE, body_arg(body, branch, 0),
+                      ir_int(body->module, branch->arms.items[0].key));
 }
 
 static MirBlock *arm_of(const MirInstr *branch, uint32_t arm) {
@@ -85,9 +85,7 @@ static void emit_as_one(Body *body, LLVMValueRef is_first, const MirBlock *first
 static bool only_compares(const Body *body, const MirBlock *block) {
     const MirInstr *compare = choices_comparison(block->last);
     if (compare != block->first || compare->next != block->last || !is_private(body, block)) return false;
-    EACH (i, compare->args)
-        if (mir_is_reference(compare->args.items[i]->type)) return false;
-    return mir_effect(compare) == MIR_EFFECT_PURE;
+    return !mir_takes_reference(compare) && mir_effect(compare) == MIR_EFFECT_PURE;
 }
 
 /* A search tests for less, then for greater, and is left with equal. That rare case is tested for first. */
@@ -99,8 +97,7 @@ static bool emit_three_ways(Body *body, const MirInstr *branch, uint32_t arm) {
         if (!are_twins(body, arm_of(branch, arm), arm_of(second, i))) continue;
         body_emit_instr(body, further->first);
         LLVMValueRef is_first = takes_arm(body, branch, arm);
-        LLVMValueRef is_either =
-            llvm.BuildOr(body->module->builder, is_first, takes_arm(body, second, i), "");
+        LLVMValueRef is_either = ir_binary(body->module, LLVMOr, is_first, takes_arm(body, second, i));
         LLVMBasicBlockRef both = ir_block(body->module);
         ir_branch(body->module, is_either, EVEN_ODDS, both, body_block(body, arm_of(second, 1 - i)));
         ir_enter(body->module, both);

@@ -45,11 +45,9 @@ static void fill_printer(Generator *g, void *context, char hole) {
     } else if (hole == 'r') {
         emit(g, "(app %s (app - n 1) %s)", inner.name, gen_chance(g, 70) ? "s" : "(str n)");
     } else if (hole == 'p' || inner.depth++ == DEEPEST_PIECE || gen_chance(g, 40)) {
-        emit_template(g, PRINTED_PIECES[random_below(&g->random, G_N_ELEMENTS(PRINTED_PIECES))], fill_printer,
-                      &inner);
+        emit_template(g, RANDOM_ITEM(&g->random, PRINTED_PIECES), fill_printer, &inner);
     } else {
-        emit_template(g, PRINTED_TEXTS[random_below(&g->random, G_N_ELEMENTS(PRINTED_TEXTS))], fill_printer,
-                      &inner);
+        emit_template(g, RANDOM_ITEM(&g->random, PRINTED_TEXTS), fill_printer, &inner);
     }
 }
 
